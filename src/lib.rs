@@ -1,0 +1,4 @@
+//! A unit-test harness for OpenCL drivers.
+
+mod exit;
+mod report;

@@ -1,0 +1,5 @@
+//! Verdicts and reports.
+
+mod record;
+
+pub use record::{Header, Picture, Record, Status};
