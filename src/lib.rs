@@ -2,3 +2,4 @@
 
 mod exit;
 mod report;
+mod text;

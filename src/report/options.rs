@@ -1,0 +1,86 @@
+//! The command-line options about expectations and outputs.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::results::Run;
+use super::{compare, files};
+use crate::exit::{Exit, Fatal};
+
+const EXPECTATIONS: &str = "Expectations";
+const REPORTS: &str = "Reports";
+
+// A doc comment here would become the `about` text of the command that flattens it.
+#[derive(clap::Args, Clone, Debug)]
+pub struct ReportOptions {
+    /// Expect the results in FILE, which has `name,Status` lines
+    #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
+    pub baseline: Option<PathBuf>,
+    /// Record the failures in FILE, keeping its comments and the cases that did not run
+    #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
+    pub write_baseline: Option<PathBuf>,
+    /// Do not run the cases that match a regular expression in FILE
+    #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
+    pub skips: Vec<PathBuf>,
+    /// Accept any result of the cases that match a regular expression in FILE
+    #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
+    pub flakes: Vec<PathBuf>,
+    /// Fail if a case that ran in this earlier --json file is now skipped
+    #[arg(long, value_name = "RESULTS", help_heading = EXPECTATIONS)]
+    pub require_ran: Option<PathBuf>,
+
+    /// Write each result to FILE as it comes, as JSON Lines
+    #[arg(long, value_name = "FILE", help_heading = REPORTS)]
+    pub json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE", help_heading = REPORTS)]
+    pub junit: Option<PathBuf>,
+    /// Write one self-contained web page
+    #[arg(long, value_name = "FILE", help_heading = REPORTS)]
+    pub html: Option<PathBuf>,
+    /// Go on with the unfinished run in the --json file
+    #[arg(long, requires = "json", help_heading = REPORTS)]
+    pub resume: bool,
+    /// Run only the cases that failed in this earlier --json file
+    #[arg(long, value_name = "RESULTS", help_heading = REPORTS)]
+    pub rerun_failed: Option<PathBuf>,
+    /// Run nothing: merge the shards among these --json files and compare the runs with the first
+    #[arg(long, value_name = "RESULTS", num_args = 1.., help_heading = REPORTS)]
+    #[arg(conflicts_with_all = ["resume", "rerun_failed"])]
+    pub report: Vec<PathBuf>,
+    /// Print every case, not only the unexpected results
+    #[arg(short, long, help_heading = REPORTS)]
+    pub verbose: bool,
+}
+
+impl ReportOptions {
+    /// Does the whole job of `--report`, if that was given.
+    pub fn compare(&self) -> Option<Result<Exit, Fatal>> {
+        (!self.report.is_empty()).then(|| compare::report(self))
+    }
+
+    /// The names that `--rerun-failed` selects, if that was given.
+    pub fn failed_before(&self) -> Result<Option<HashSet<String>>, Fatal> {
+        let Some(path) = &self.rerun_failed else { return Ok(None) };
+        let records = Run::read(path)?.records.into_iter();
+        Ok(Some(records.filter(|record| record.status.is_failure()).map(|record| record.name).collect()))
+    }
+
+    /// Refuses an output that cannot be written, or that would overwrite another file in use.
+    pub(super) fn check_outputs(&self) -> Result<(), Fatal> {
+        let lists = self.skips.iter().chain(&self.flakes);
+        let mut in_use: HashSet<_> = lists.chain(&self.report).map(|path| files::resolve(path)).collect();
+        let baseline = self.baseline.as_deref().map(files::resolve);
+        let reports = [&self.json, &self.junit, &self.html].into_iter().flatten();
+        let outputs = reports.map(|path| (path, false)).chain(self.write_baseline.iter().map(|path| (path, true)));
+        for (path, is_baseline) in outputs {
+            files::check_writable(path, is_baseline)?;
+            let target = files::resolve(path);
+            let clobbers_baseline = !is_baseline && baseline.as_ref() == Some(&target);
+            if !files::is_stream(path) && (clobbers_baseline || !in_use.insert(target)) {
+                return Err(Fatal::file(path, "another option uses this file; give the output a name of its own"));
+            }
+        }
+        Ok(())
+    }
+}

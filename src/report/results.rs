@@ -1,0 +1,111 @@
+//! Result files: JSON Lines, a header and then one line for each case.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::error_at;
+use super::record::{Header, Record};
+use crate::exit::Fatal;
+use crate::text::read_text;
+
+/// Goes up when a field changes its meaning; added fields leave it alone.
+const VERSION: u32 = 1;
+
+/// The results of one run, or of its shards together.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub header: Header,
+    /// How many cases were selected: a file with fewer records is incomplete.
+    #[serde(default)]
+    pub cases: usize,
+    /// The `K` of each shard that a merge lacked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_shards: Vec<u32>,
+    #[serde(skip)]
+    pub records: Vec<Record>,
+    /// The files that the results were read from.
+    #[serde(skip)]
+    pub sources: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+impl Run {
+    pub fn read(path: &Path) -> Result<Self, Fatal> {
+        Self::parse(path, &read_text(path)?)?.ok_or_else(|| Fatal::file(path, "is empty, not a --json result file"))
+    }
+
+    /// `None` if nothing was written yet.
+    pub fn parse(path: &Path, text: &str) -> Result<Option<Self>, Fatal> {
+        // After a power cut, blocks that never reached the disk read as zeros.
+        let lines = text.trim_end_matches('\0').split_inclusive('\n').zip(1..);
+        let mut lines = lines.filter(|(line, _)| !line.trim().is_empty());
+        let Some((line, number)) = lines.next() else { return Ok(None) };
+        let mut run = Self::parse_header(line).map_err(|cause| error_at(path, number, cause))?;
+        run.sources.push(path.display().to_string());
+
+        let mut names = HashSet::new();
+        for (line, number) in lines {
+            match serde_json::from_str::<Record>(line) {
+                Ok(record) if names.insert(record.name.clone()) => run.records.push(record),
+                Ok(record) => return Err(error_at(path, number, format!("a second result for {:?}", record.name))),
+                // The writer died in the middle of the last line.
+                Err(cause) if cause.is_eof() && !line.ends_with('\n') => {}
+                Err(_) if Self::parse_header(line).is_ok() => {
+                    return Err(error_at(path, number, "a second header; give each run as a file of its own"));
+                }
+                Err(cause) => return Err(error_at(path, number, format!("not a result: {}", in_line(&cause)))),
+            }
+        }
+        Ok(Some(run))
+    }
+
+    fn parse_header(line: &str) -> Result<Self, String> {
+        let complain = |cause| format!("not the header of a --json result file: {}", in_line(&cause));
+        let Versioned { version, content } = serde_json::from_str::<Versioned<serde_json::Value>>(line).map_err(complain)?;
+        if version != VERSION {
+            return Err(format!("the format is version {version}, and this program reads version {VERSION}"));
+        }
+        serde_json::from_value(content).map_err(complain)
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_line(out, &Versioned { version: VERSION, content: self })?;
+        self.records.iter().try_for_each(|record| write_line(out, record))
+    }
+
+    /// How many selected cases have no result.
+    pub fn shortfall(&self) -> usize {
+        self.cases.saturating_sub(self.records.len())
+    }
+
+    /// One sentence for each way in which the run is incomplete.
+    pub fn gaps(&self) -> Vec<String> {
+        let mut gaps: Vec<_> = self.missing_shards.iter().map(|shard| format!("shard {shard} is missing")).collect();
+        if self.shortfall() > 0 {
+            gaps.push(format!("{} of {} selected cases have no result", self.shortfall(), self.cases));
+        }
+        gaps
+    }
+}
+
+/// One write for the whole line, so that a reader of the growing file sees whole lines.
+pub fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    out.write_all(&line)
+}
+
+/// Each line is parsed alone, so the parser's own line number would mislead.
+fn in_line(cause: &serde_json::Error) -> String {
+    cause.to_string().replace(&format!(" at line {} column ", cause.line()), " at column ")
+}

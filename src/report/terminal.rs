@@ -1,0 +1,127 @@
+//! What a run prints while it goes.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::time::Duration;
+
+use colored::{Color, Colorize};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::record::{Header, Record, Status};
+use super::verdict::Verdict;
+
+/// With no more cases than this, every one is printed.
+const FEW_CASES: usize = 20;
+
+pub struct Terminal {
+    /// Draws on standard error, and only if that is a terminal.
+    bar: ProgressBar,
+    show_all: bool,
+    unexpected: usize,
+}
+
+impl Terminal {
+    pub fn new(verbose: bool, cases: usize) -> Self {
+        Self { bar: ProgressBar::hidden(), show_all: verbose || cases <= FEW_CASES, unexpected: 0 }
+    }
+
+    pub fn show_progress(&mut self, remaining: usize) {
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {prefix}{wide_msg}");
+        self.bar = ProgressBar::new(remaining as u64)
+            .with_style(style.expect("the template is valid"))
+            .with_finish(ProgressFinish::AndClear);
+        if !self.bar.is_hidden() {
+            // The clock keeps going while a case hangs.
+            self.bar.enable_steady_tick(Duration::from_millis(500));
+        }
+    }
+
+    pub fn case_started(&self, name: &str) {
+        if !self.bar.is_hidden() {
+            self.bar.set_message(one_line(name).into_owned());
+        }
+    }
+
+    pub fn case_ended(&mut self, record: &Record, verdict: Verdict) {
+        if verdict.is_unexpected() {
+            self.unexpected += 1;
+            self.bar.set_prefix(format!("{} failed  ", self.unexpected));
+        }
+        if verdict.is_unexpected() || self.show_all {
+            self.bar.suspend(|| print(&describe_case(record, verdict)));
+        }
+        self.bar.inc(1);
+    }
+
+    pub fn clear_progress(&self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Prints a line. With nobody reading, the run goes on: its files and exit status still count.
+pub fn print(text: &str) {
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+pub fn describe_header(header: &Header) -> String {
+    let Header { device, driver, opencl, seed, shard } = header;
+    let shard = shard.map(|[index, count]| format!(", shard {index}/{count}")).unwrap_or_default();
+    one_line(&format!("{device} ({driver}; {opencl}), seed {seed}{shard}")).into_owned()
+}
+
+pub fn status_word(status: Status) -> String {
+    format!("{status:?}").to_uppercase()
+}
+
+fn describe_case(record: &Record, verdict: Verdict) -> String {
+    let colour = match verdict {
+        _ if verdict.is_unexpected() => Color::Red,
+        Verdict::Passed => Color::Green,
+        _ => Color::Yellow,
+    };
+    let word = format!("{:7}", status_word(record.status)).color(colour).bold();
+    let mut text = format!("{word} {}", one_line(&record.name));
+    let _ = match verdict {
+        Verdict::Skipped => return format!("{text} ({})", headline(&record.message)),
+        Verdict::Passed | Verdict::NewFailure => write!(text, " ({:.2} s)", record.seconds),
+        _ => write!(text, " ({})", verdict.describe()),
+    };
+    for line in details(record).lines() {
+        let _ = write!(text, "\n    {}", one_line(line));
+    }
+    text
+}
+
+/// The message, the driver's output and the command to run the case again.
+pub fn details(record: &Record) -> String {
+    let mut lines: Vec<_> = record.message.trim_end().lines().map(str::to_owned).collect();
+    if !record.output.trim().is_empty() {
+        lines.push("driver output:".to_owned());
+        lines.extend(record.output.trim_end().lines().map(|line| format!("| {line}")));
+    }
+    if !record.rerun.is_empty() {
+        lines.push(format!("rerun: {}", record.rerun));
+    }
+    lines.join("\n")
+}
+
+/// The first line of a message, safe to print.
+pub fn headline(message: &str) -> Cow<'_, str> {
+    one_line(message.lines().next().unwrap_or_default())
+}
+
+/// Spells out the characters that could move the cursor, reorder the text or break an XML parser.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unsafe(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe.into()
+}

@@ -1,0 +1,11 @@
+//! Reading the text files that people write.
+
+use std::path::Path;
+
+use crate::exit::Fatal;
+
+/// Reads UTF-8, or the encoding that a byte order mark names.
+pub fn read_text(path: &Path) -> Result<String, Fatal> {
+    let bytes = std::fs::read(path).map_err(|cause| Fatal::file(path, cause))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
