@@ -6,7 +6,7 @@ use super::conclusion::{self, Conclusion, print_list};
 use super::options::ReportOptions;
 use super::record::{Record, Status};
 use super::results::Run;
-use super::terminal::{Terminal, describe_header, headline, one_line, print};
+use super::terminal::{Terminal, describe_header, headline, print};
 use super::verdict::IN_SKIP_LIST;
 use super::{files, shards};
 use crate::exit::{Exit, Fatal};
@@ -73,10 +73,10 @@ pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
 
     let (run, others) = runs.split_last().expect("--report takes at least one file");
     if let Some(first) = others.first() {
-        print(&format!("\nThe verdict on {}:", sources(run)));
+        print(&format!("\nThe verdict on {}:", run.label()));
         if expectations.baseline.is_none() {
             let failures = first.records.iter().filter(|record| record.status.is_failure());
-            expectations.failed_before = failures.map(|record| record.name.clone()).collect();
+            expectations.failed_before = failures.map(|record| (record.name.clone(), record.status)).collect();
         }
     }
     let names: HashSet<_> = run.records.iter().map(|record| record.name.as_str()).collect();
@@ -104,16 +104,12 @@ pub fn side_by_side<'a>(runs: &[&'a Run]) -> Vec<(&'a str, Vec<Option<&'a Record
     rows
 }
 
-fn sources(run: &Run) -> String {
-    one_line(&run.sources.join(" + ")).into_owned()
-}
-
 fn describe_run(run: &Run) -> String {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     run.records.iter().for_each(|record| *counts.entry(record.status).or_default() += 1);
     let counts = counts.iter().map(|(status, count)| format!("{count} {status:?}").to_lowercase());
     let facts: Vec<_> = counts.chain(run.gaps()).collect();
-    format!("{}: {}\n  {}", sources(run), describe_header(&run.header), facts.join(", "))
+    format!("{}: {}\n  {}", run.label(), describe_header(&run.header), facts.join(", "))
 }
 
 fn print_changes(first: &Run, run: &Run, verbose: bool) {
@@ -130,6 +126,6 @@ fn print_changes(first: &Run, run: &Run, verbose: bool) {
         changes.entry(change).or_default().push(line.trim_end().to_owned());
     }
     let outcome = if changes.is_empty() { " no change" } else { "" };
-    print(&format!("\nFrom {} to {}:{outcome}", sources(first), sources(run)));
+    print(&format!("\nFrom {} to {}:{outcome}", first.label(), run.label()));
     changes.iter().for_each(|(change, lines)| print_list(change.label(), lines, lines.len(), verbose));
 }

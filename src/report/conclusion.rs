@@ -1,6 +1,6 @@
 //! The end of a run, live or read from files: its outputs, its summary and its exit status.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use colored::Colorize;
@@ -11,7 +11,7 @@ use super::record::{Record, Status};
 use super::results::Run;
 use super::terminal::{headline, one_line, print, status_word};
 use super::verdict::{Expectations, IN_SKIP_LIST, Verdict};
-use super::{files, junit};
+use super::{files, html, junit};
 use crate::exit::{Exit, Fatal};
 
 /// The longest list printed without `--verbose`.
@@ -38,11 +38,18 @@ impl Conclusion<'_> {
         written.map(|()| exit)
     }
 
+    /// One sentence for each way in which the run is incomplete.
+    pub fn gaps(&self) -> Vec<String> {
+        let stopped = self.stopped_early.then(|| "the run was stopped early".to_owned());
+        stopped.into_iter().chain(self.run.gaps()).collect()
+    }
+
     fn write_outputs(&self, judged: &[(&Record, Verdict)]) -> Result<(), Fatal> {
         let options = self.options;
         let baseline = options.write_baseline.as_deref().map(|path| self.write_baseline(path));
         let junit = options.junit.as_deref().map(|path| files::write(path, |out| junit::write(self, judged, out)));
-        [baseline, junit].into_iter().flatten().collect()
+        let html = options.html.as_deref().map(|path| files::write(path, |out| html::write(self, out)));
+        [baseline, junit, html].into_iter().flatten().collect()
     }
 
     fn write_baseline(&self, path: &Path) -> Result<(), Fatal> {
@@ -79,19 +86,18 @@ impl Conclusion<'_> {
         }
         if !self.stopped_early {
             print_list("missing result", &self.missing, self.missing.len(), verbose);
-            failed += self.run.shortfall() + self.run.missing_shards.len();
+            failed = (failed + self.run.missing_shards.len()).saturating_add(self.run.shortfall());
         }
         for known in [Verdict::KnownFailure, Verdict::KnownFlake].into_iter().filter(|&known| count(known) > 0) {
             print(&format!("{} ({}): as expected, and not counted below", known.label(), count(known)));
         }
 
-        let gaps = self.run.gaps();
-        if self.stopped_early {
-            print(&"The run was stopped early.".red().bold().to_string());
+        let mut gaps = self.gaps();
+        for other in self.others {
+            gaps.extend(other.gaps().iter().map(|gap| format!("in {}, {gap}", other.label())));
         }
-        gaps.iter().for_each(|gap| print(&format!("{} {gap}", "Incomplete:".red().bold())));
-        let others_incomplete = self.others.iter().any(|run| !run.gaps().is_empty());
-        let exit = if failed > 0 || self.stopped_early || others_incomplete {
+        gaps.iter().for_each(|gap| print(&format!("{} {}", "Incomplete:".red().bold(), one_line(gap))));
+        let exit = if failed > 0 || !gaps.is_empty() {
             Exit::Unexpected
         } else if judged.iter().all(|(record, _)| record.status == Status::Skip) {
             print("Nothing was tested.");
@@ -130,8 +136,7 @@ pub fn print_strangers(expectations: &Expectations, known: &dyn Fn(&str) -> bool
         let lines: Vec<_> = baseline.strangers(known).into_iter().map(place).collect();
         print_list(&format!("baseline entries that {lack}"), &lines, lines.len(), verbose);
     }
-    let gone: HashSet<_> = expectations.ran_before.iter().filter(|name| !known(name)).collect();
-    let mut gone = Vec::from_iter(gone);
+    let mut gone: Vec<_> = expectations.ran_before.iter().filter(|name| !known(name)).collect();
     gone.sort_unstable();
     print_list(&format!("--require-ran entries that {lack}"), &gone, gone.len(), verbose);
 }

@@ -19,14 +19,11 @@ pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut d
     for &(record, verdict) in judged {
         families.entry(family(&record.name)).or_default().push(test_case(record, verdict));
     }
-    let mut gaps = conclusion.run.gaps();
-    if conclusion.stopped_early {
-        gaps.push("the run was stopped early".to_owned());
-    }
+    let gaps = conclusion.gaps();
     if !gaps.is_empty() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_type("missing result").set_message(gaps.join("; "));
-        status.set_description(safe_lines(&conclusion.missing.join("\n")));
+        status.set_description(conclusion.missing.iter().map(|name| one_line(name) + "\n").collect::<String>());
         families.entry(RUN_SUITE).or_default().push(TestCase::new("the run is complete", status));
     }
 
@@ -66,7 +63,7 @@ fn test_case(record: &Record, verdict: Verdict) -> TestCase {
         Verdict::Skipped => status.set_message(&*summary),
         _ => {
             let message = format!("{:?} ({}) {summary}", record.status, verdict.describe());
-            status.set_message(message.trim_end()).set_description(safe_lines(&details(record)))
+            status.set_message(message.trim_end()).set_description(details(record))
         }
     };
     // Jenkins' schema allows no type on a skip.
@@ -76,8 +73,4 @@ fn test_case(record: &Record, verdict: Verdict) -> TestCase {
     let mut case = TestCase::new(&*one_line(&record.name), status);
     case.set_time(Duration::try_from_secs_f64(record.seconds).unwrap_or_default());
     case
-}
-
-fn safe_lines(text: &str) -> String {
-    text.lines().map(one_line).collect::<Vec<_>>().join("\n")
 }

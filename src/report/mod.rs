@@ -4,6 +4,7 @@ mod baseline;
 mod compare;
 mod conclusion;
 mod files;
+mod html;
 mod journal;
 mod junit;
 mod options;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::error_at;
 use super::record::{Header, Record};
+use super::terminal::one_line;
 use crate::exit::Fatal;
 use crate::text::read_text;
 
@@ -81,6 +82,11 @@ impl Run {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         write_line(out, &Versioned { version: VERSION, content: self })?;
         self.records.iter().try_for_each(|record| write_line(out, record))
+    }
+
+    /// What to call a run that was read from files.
+    pub fn label(&self) -> String {
+        one_line(&self.sources.join(" + ")).into_owned()
     }
 
     /// How many selected cases have no result.

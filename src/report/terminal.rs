@@ -88,12 +88,12 @@ fn describe_case(record: &Record, verdict: Verdict) -> String {
         _ => write!(text, " ({})", verdict.describe()),
     };
     for line in details(record).lines() {
-        let _ = write!(text, "\n    {}", one_line(line));
+        let _ = write!(text, "\n    {line}");
     }
     text
 }
 
-/// The message, the driver's output and the command to run the case again.
+/// The message, the driver's output and the command to run the case again, safe to print.
 pub fn details(record: &Record) -> String {
     let mut lines: Vec<_> = record.message.trim_end().lines().map(str::to_owned).collect();
     if !record.output.trim().is_empty() {
@@ -103,7 +103,7 @@ pub fn details(record: &Record) -> String {
     if !record.rerun.is_empty() {
         lines.push(format!("rerun: {}", record.rerun));
     }
-    lines.join("\n")
+    lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// The first line of a message, safe to print.

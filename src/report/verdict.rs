@@ -1,6 +1,6 @@
 //! What a result means, given what was expected of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::baseline::Baseline;
 use super::options::ReportOptions;
@@ -44,11 +44,11 @@ impl Verdict {
         }
     }
 
-    /// The label, with what the baseline has where that differs.
+    /// The label, with what was expected where that differs.
     pub fn describe(self) -> String {
         match self {
             Self::ChangedFailure { was } | Self::UnexpectedPass { was } => {
-                format!("{}, the baseline has {was:?}", self.label())
+                format!("{}, expected {was:?}", self.label())
             }
             _ => self.label().to_owned(),
         }
@@ -62,8 +62,8 @@ pub struct Expectations {
     pub flakes: Patterns,
     /// The cases that `--require-ran` forbids to skip.
     pub ran_before: HashSet<String>,
-    /// Stands in for a baseline when runs are compared: these may fail, and may also pass.
-    pub failed_before: HashSet<String>,
+    /// Stands in for a baseline when runs are compared: these may fail as before, and may also pass.
+    pub failed_before: HashMap<String, Status>,
 }
 
 impl Expectations {
@@ -75,7 +75,7 @@ impl Expectations {
             skips: Patterns::read(&options.skips)?,
             flakes: Patterns::read(&options.flakes)?,
             ran_before: earlier.filter(|record| record.status != Status::Skip).map(|record| record.name).collect(),
-            failed_before: HashSet::new(),
+            failed_before: HashMap::new(),
         })
     }
 
@@ -90,17 +90,17 @@ impl Expectations {
     pub fn judge(&self, record: &Record) -> Verdict {
         let listed = self.listed(&record.name);
         let flaky = || listed == Some(Status::Flake) || self.flakes.matches(&record.name);
-        match (record.status, listed.filter(|status| status.is_failure())) {
+        let earlier = self.failed_before.get(&record.name).copied();
+        match (record.status, listed.filter(|status| status.is_failure()).or(earlier)) {
             (Status::Skip, _) => {
                 let used_to_run = listed.is_some_and(|was| was != Status::Skip) || self.ran_before.contains(&record.name);
                 if used_to_run && record.message != IN_SKIP_LIST { Verdict::NewlySkipped } else { Verdict::Skipped }
             }
-            (Status::Pass, Some(was)) if !flaky() => Verdict::UnexpectedPass { was },
+            (Status::Pass, Some(was)) if !flaky() && earlier.is_none() => Verdict::UnexpectedPass { was },
             (Status::Pass, _) => Verdict::Passed,
             _ if flaky() => Verdict::KnownFlake,
-            _ if self.failed_before.contains(&record.name) => Verdict::KnownFailure,
-            (Status::Flake, _) => Verdict::UnlistedFlake,
             (now, Some(was)) if now == was => Verdict::KnownFailure,
+            (Status::Flake, _) => Verdict::UnlistedFlake,
             (_, Some(was)) => Verdict::ChangedFailure { was },
             (_, None) => Verdict::NewFailure,
         }
