@@ -103,14 +103,14 @@ pub fn without_comment(line: &str) -> &str {
 
 fn parse_line(line: &str) -> Result<Option<(&str, Status)>, String> {
     let content = without_comment(line);
-    // Spreadsheets quote fields, and pad rows with commas.
-    let fields: Vec<_> = content.split(',').map(|field| field.trim().trim_matches('"').trim()).collect();
-    match fields[..] {
-        _ if fields.iter().all(|field| field.is_empty()) || fields[0].starts_with('#') => Ok(None),
+    // Spreadsheets choose their own separator, quote fields and pad rows.
+    let fields = content.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"').trim());
+    match fields.filter(|field| !field.is_empty()).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [first, ..] if first.starts_with('#') => Ok(None),
+        [_, heading, ..] if heading.eq_ignore_ascii_case("status") => Ok(None),
         // deqp-runner's own results have the seconds in a third field.
-        [name, word, ref rest @ ..]
-            if !name.is_empty() && rest.iter().all(|field| field.is_empty() || field.parse::<f64>().is_ok()) =>
-        {
+        [name, word, ref rest @ ..] if rest.iter().all(|field| field.parse::<f64>().is_ok()) => {
             let choices = "Fail, Crash, Timeout, Flake, Skip or Pass";
             let status = parse_status(word).ok_or_else(|| format!("{word:?} is not a status; use {choices}"))?;
             Ok(Some((name, status)))

@@ -141,3 +141,6 @@ impl Reporter {
         closed.and(exit)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,7 @@
+//! Verdicts and reports, through `run_utests --report` on result files written here. No driver is needed.
+
+mod baselines;
+mod comparing;
+mod folder;
+mod html;
+mod outputs;
