@@ -1,0 +1,138 @@
+//! Faults that test the harness: a driver that crashes, hangs, floods its output or does nothing.
+
+use crate::calls::{self, Build, Call, KernelInfo, Launch, ProgramInfo, ReleaseContext};
+use crate::{LOG_VARIABLE, ONCE_VARIABLE};
+use opencl_sys::{CL_KERNEL_FUNCTION_NAME, CL_PROGRAM_SOURCE, CL_SUCCESS};
+use std::fs::File;
+use std::io::{Write, stderr, stdout};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, process, thread};
+
+const FLOOD_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Effect {
+    /// The call succeeds without reaching the driver.
+    Nothing,
+    Segfault,
+    Abort,
+    Exit,
+    Hang,
+    Flood,
+    /// Every later call fails.
+    Sticky,
+}
+
+impl Effect {
+    fn parse(word: &str) -> Result<Self, String> {
+        Ok(match word {
+            "nothing" => Self::Nothing,
+            "segfault" => Self::Segfault,
+            "abort" => Self::Abort,
+            "exit" => Self::Exit,
+            "hang" => Self::Hang,
+            "flood" => Self::Flood,
+            "sticky" => Self::Sticky,
+            _ => return Err(format!("no effect is called {word}")),
+        })
+    }
+
+    fn happen(self) {
+        eprintln!("injected fault: {self:?}");
+        match self {
+            Self::Nothing => {}
+            // SAFETY: nothing is mapped in the first page, so the write only raises the signal.
+            Self::Segfault => unsafe { std::ptr::dangling_mut::<u64>().write_volatile(0) },
+            Self::Abort => process::abort(),
+            Self::Exit => process::exit(0),
+            Self::Hang => hang(),
+            Self::Flood => flood(),
+            Self::Sticky => calls::lose_device(),
+        }
+    }
+}
+
+fn hang() {
+    for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
+    loop {
+        thread::park();
+    }
+}
+
+fn flood() {
+    let every_byte: Vec<u8> = (0..=u8::MAX).cycle().take(FLOOD_BYTES).collect();
+    // A driver does not care whether anyone listens.
+    let _ = stdout().write_all(&every_byte).and_then(|()| stdout().flush());
+    let _ = stderr().write_all(&every_byte);
+}
+
+struct Fault(Vec<Effect>);
+
+impl Fault {
+    /// Returns whether the call is to be left out.
+    fn fire(&self) -> bool {
+        if env::var_os(ONCE_VARIABLE).is_some_and(|marker| File::create_new(marker).is_err()) {
+            return false;
+        }
+        if let Some(log) = env::var_os(LOG_VARIABLE) {
+            let line = format!("{}\n", process::id());
+            let log = File::options().create(true).append(true).open(log);
+            log.and_then(|mut log| log.write_all(line.as_bytes())).expect("the fault log is writable");
+        }
+        self.0.iter().for_each(|effect| effect.happen());
+        self.0.contains(&Effect::Nothing)
+    }
+
+    fn on_launch(self, applies: impl Fn(&str) -> bool + Send + Sync + 'static) {
+        Launch::replace(move |call| {
+            let (kernel, name) = (call.kernel, CL_KERNEL_FUNCTION_NAME);
+            let function =
+                calls::query_text(|size, value, size_ret| KernelInfo { kernel, name, size, value, size_ret }.forward());
+            if applies(&function) && self.fire() { call.skip() } else { call.forward() }
+        });
+    }
+
+    fn on<C: Call>(self, applies: impl Fn(C) -> bool + Send + Sync + 'static) {
+        C::replace(move |call| match applies(call) && self.fire() {
+            true => (C::Value::default(), CL_SUCCESS),
+            false => call.forward(),
+        });
+    }
+}
+
+/// The harness adds `_N` to a kernel's name when several cases share a program.
+fn is_kernel(function: &str, kernel: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    function == kernel || function.rsplit_once('_').is_some_and(|(stem, n)| stem == kernel && is_number(n))
+}
+
+/// Arms the fault `EFFECT[+EFFECT...]@TRIGGER`.
+pub fn inject(text: &str) -> Result<(), String> {
+    let (effects, trigger) = text.split_once('@').ok_or(format!("{text} is not EFFECT@TRIGGER"))?;
+    let fault = Fault(effects.split('+').map(Effect::parse).collect::<Result<_, _>>()?);
+    let (event, subject) = trigger.split_once(':').unwrap_or((trigger, ""));
+    let subject = subject.to_owned();
+    match event {
+        "load" => _ = fault.fire(),
+        "teardown" => fault.on(|_: ReleaseContext| true),
+        "build" => fault.on(move |Build { program, .. }| {
+            let name = CL_PROGRAM_SOURCE;
+            calls::query_text(|size, value, size_ret| ProgramInfo { program, name, size, value, size_ret }.forward())
+                .contains(&subject)
+        }),
+        "launch" => fault.on_launch(move |function| subject.is_empty() || is_kernel(function, &subject)),
+        "after" => {
+            let (culprit, victim) = subject.split_once(':').ok_or("after needs two kernels")?;
+            let (culprit, victim) = (culprit.to_owned(), victim.to_owned());
+            let corrupted = AtomicBool::new(false);
+            fault.on_launch(move |function| {
+                corrupted.fetch_or(is_kernel(function, &culprit), Ordering::Relaxed) && is_kernel(function, &victim)
+            });
+        }
+        _ => return Err(format!("no trigger is called {event}")),
+    }
+    Ok(())
+}
