@@ -1,5 +1,58 @@
 //! A unit-test harness for OpenCL drivers.
+//!
+//! A test is a plain function that takes a [`Test`], registered with [`make_utest!`]. A suite is a
+//! binary that calls [`main`], and so gets the whole command line of `run_utests`.
+//!
+//! ```no_run
+//! use cl_utest::{NdRange, Outcome, Test, make_utest};
+//!
+//! /// Every work-item runs once.
+//! fn each_item_runs(t: &Test) -> Outcome {
+//!     let kernel = t.kernel("store_global_id")?; // kernels/store_global_id.cl
+//!     let ids = t.output::<u32>(64)?;
+//!     kernel.launch(NdRange::new([64], [8]), (&ids,))?;
+//!     t.expect_each(&ids.read()?, |i| i as u32)
+//! }
+//! make_utest!(each_item_runs);
+//!
+//! fn main() -> std::process::ExitCode {
+//!     cl_utest::main(cl_utest::suite!(kernels = "$CARGO_MANIFEST_DIR/kernels", tests = "$CARGO_MANIFEST_DIR/src"))
+//! }
+//! ```
 
+mod case;
+mod cl;
 mod exit;
 mod report;
+mod repro;
+mod runner;
+mod source;
 mod text;
+
+pub use case::{Check, IntoWant, Named, Need, Outcome, Result, Scalar, Stop, Test, Type, Want};
+pub use cl::{
+    AddressOf, Arg, Args, Buffer, ByValue, Data, Device, Handle, Kernel, Local, Mapped, NULL, NdRange, Null, Object,
+    POISON, Param, Program, Verbatim, Version, poison, status_name,
+};
+pub use half::f16;
+/// OpenCL's constants and raw types.
+pub use opencl_sys as sys;
+pub use runner::{Suite, main};
+pub use source::Source;
+pub use {bytemuck, rand};
+
+/// What the macros expand to.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::case::registry::{Body, Registration, expand};
+    pub use crate::cl::call::{Call, loader, room_for_answer};
+    pub use {include_dir, inventory};
+}
+
+/// FNV-1a. Seeds and shards must not change with the Rust release, as the standard hasher may.
+fn stable_hash(text: &str) -> u64 {
+    use std::hash::Hasher;
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
+}

@@ -1,2 +1,14 @@
-//! The suite.
-fn main() {}
+//! `run_utests`: the suite. Each top-level module is a family of tests.
+
+mod group_size;
+
+use cl_utest::suite;
+
+fn main() -> std::process::ExitCode {
+    #[cfg(feature = "live-kernels")]
+    let suite = suite!(tests = "$CARGO_MANIFEST_DIR/utests")
+        .with_kernel_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels"));
+    #[cfg(not(feature = "live-kernels"))]
+    let suite = suite!(kernels = "$CARGO_MANIFEST_DIR/kernels", tests = "$CARGO_MANIFEST_DIR/utests");
+    cl_utest::main(suite)
+}

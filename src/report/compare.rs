@@ -88,7 +88,8 @@ pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
     if let Some(path) = &options.json {
         files::write(path, |out| run.write(out))?;
     }
-    Conclusion { options, expectations: &expectations, run, others, missing: Vec::new(), stopped_early: false }.deliver()
+    Conclusion { options, expectations: &expectations, run, others, missing: Vec::new(), stopped_early: false }
+        .deliver()
 }
 
 /// Every name in `runs`, in order, with its record in each of them.
@@ -117,9 +118,12 @@ fn print_changes(first: &Run, run: &Run, verbose: bool) {
     for (name, records) in side_by_side(&[first, run]) {
         let Some(change) = Change::between(records[0], records[1]) else { continue };
         let line = match (change, records[0], records[1]) {
-            (Change::MuchSlower, Some(before), Some(now)) => format!("{name}  {:.2} s, was {:.2} s", now.seconds, before.seconds),
+            (Change::MuchSlower, Some(before), Some(now)) => {
+                format!("{name}  {:.2} s, was {:.2} s", now.seconds, before.seconds)
+            }
             (_, before, now) => {
-                let [was, is] = [before, now].map(|record| record.map_or("absent".to_owned(), |record| format!("{:?}", record.status)));
+                let [was, is] = [before, now]
+                    .map(|record| record.map_or("absent".to_owned(), |record| format!("{:?}", record.status)));
                 format!("{name}  {was} -> {is}  {}", now.map(|now| headline(&now.message)).unwrap_or_default())
             }
         };

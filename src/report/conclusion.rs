@@ -30,7 +30,8 @@ pub struct Conclusion<'a> {
 
 impl Conclusion<'_> {
     pub fn deliver(&self) -> Result<Exit, Fatal> {
-        let mut judged: Vec<_> = self.run.records.iter().map(|record| (record, self.expectations.judge(record))).collect();
+        let mut judged: Vec<_> =
+            self.run.records.iter().map(|record| (record, self.expectations.judge(record))).collect();
         judged.sort_unstable_by_key(|&(record, _)| &record.name);
         // An output that fails must not cost the summary too.
         let written = self.write_outputs(&judged);
@@ -53,10 +54,12 @@ impl Conclusion<'_> {
     }
 
     fn write_baseline(&self, path: &Path) -> Result<(), Fatal> {
-        let says_something = |record: &&Record| record.message != IN_SKIP_LIST && !self.expectations.flakes.matches(&record.name);
+        let says_something =
+            |record: &&Record| record.message != IN_SKIP_LIST && !self.expectations.flakes.matches(&record.name);
         let records = self.run.records.iter().filter(says_something);
         let results: BTreeMap<_, _> = records.map(|record| (record.name.as_str(), record.status)).collect();
-        if let Some((name, _)) = results.iter().find(|(name, status)| status.is_failure() && !baseline::can_hold(name)) {
+        if let Some((name, _)) = results.iter().find(|(name, status)| status.is_failure() && !baseline::can_hold(name))
+        {
             return Err(Fatal::file(path, format!("a baseline cannot hold the name {name:?}")));
         }
         // Read only now, to keep what was edited during the run.

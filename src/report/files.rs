@@ -21,7 +21,8 @@ pub fn write_error(path: &Path) -> impl Fn(io::Error) -> Fatal {
 
 /// The file that `path` stands for, whether or not it exists yet.
 pub fn resolve(path: &Path) -> PathBuf {
-    let in_real_folder = |_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default()));
+    let in_real_folder =
+        |_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default()));
     path.canonicalize().or_else(in_real_folder).unwrap_or_else(|_| path.to_owned())
 }
 

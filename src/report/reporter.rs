@@ -46,7 +46,12 @@ impl Reporter {
     }
 
     /// Returns those of `selected` that are still to run. `known` tells whether a name could be a case's.
-    pub fn start(&mut self, header: Header, selected: &[&str], known: &dyn Fn(&str) -> bool) -> Result<HashSet<String>, Fatal> {
+    pub fn start(
+        &mut self,
+        header: Header,
+        selected: &[&str],
+        known: &dyn Fn(&str) -> bool,
+    ) -> Result<HashSet<String>, Fatal> {
         self.pending = selected.iter().map(|&name| name.to_owned()).collect();
         self.run = Run { header, cases: self.pending.len(), ..Run::default() };
         self.terminal = Terminal::new(self.options.verbose, self.run.cases);
@@ -85,7 +90,10 @@ impl Reporter {
             return refuse(format!("that run has {:?}, which is not selected now", stranger.name));
         }
         if unfinished.cases > self.run.cases {
-            return refuse(format!("that run selected {} cases, and this one only {}", unfinished.cases, self.run.cases));
+            return refuse(format!(
+                "that run selected {} cases, and this one only {}",
+                unfinished.cases, self.run.cases
+            ));
         }
 
         terminal::print(&format!("Resuming {} after {} results", path.display(), unfinished.records.len()));
@@ -125,9 +133,9 @@ impl Reporter {
         Ok(verdict.is_unexpected())
     }
 
-    /// Whether the baseline or a flake list expects this case to fail.
-    pub fn expects_failure(&self, name: &str) -> bool {
-        self.expectations.expects_failure(name)
+    /// Whether the baseline lists this very result.
+    pub fn expects(&self, name: &str, status: Status) -> bool {
+        self.expectations.expects(name, status)
     }
 
     /// Writes the remaining outputs and the summary. A run that stopped early is never green.

@@ -72,7 +72,8 @@ impl Run {
 
     fn parse_header(line: &str) -> Result<Self, String> {
         let complain = |cause| format!("not the header of a --json result file: {}", in_line(&cause));
-        let Versioned { version, content } = serde_json::from_str::<Versioned<serde_json::Value>>(line).map_err(complain)?;
+        let Versioned { version, content } =
+            serde_json::from_str::<Versioned<serde_json::Value>>(line).map_err(complain)?;
         if version != VERSION {
             return Err(format!("the format is version {version}, and this program reads version {VERSION}"));
         }

@@ -40,14 +40,17 @@ fn join(mut shards: Vec<Run>) -> Result<Run, Fatal> {
         for record in &shard.records {
             if let Some(first) = homes.insert(&record.name, &shard.sources[0]) {
                 let (name, second) = (&record.name, &shard.sources[0]);
-                return Err(Fatal::usage(format!("{first} and {second} are not shards of one run: both have {name:?}")));
+                return Err(Fatal::usage(format!(
+                    "{first} and {second} are not shards of one run: both have {name:?}"
+                )));
             }
         }
     }
 
     let mut run = Run { header: shards[0].header.clone(), ..Run::default() };
     run.header.shard = None;
-    run.missing_shards = (1..=count).filter(|&index| shards.iter().all(|shard| shard.header.shard != Some([index, count]))).collect();
+    run.missing_shards =
+        (1..=count).filter(|&index| shards.iter().all(|shard| shard.header.shard != Some([index, count]))).collect();
     let mut devices: Vec<_> = shards.iter().map(|shard| shard.header.device.as_str()).collect();
     devices.sort_unstable();
     devices.dedup();

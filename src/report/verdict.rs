@@ -83,8 +83,8 @@ impl Expectations {
         self.baseline.as_ref()?.status(name)
     }
 
-    pub fn expects_failure(&self, name: &str) -> bool {
-        self.listed(name).is_some_and(Status::is_failure) || self.flakes.matches(name)
+    pub fn expects(&self, name: &str, status: Status) -> bool {
+        self.listed(name) == Some(status)
     }
 
     pub fn judge(&self, record: &Record) -> Verdict {
@@ -93,7 +93,8 @@ impl Expectations {
         let earlier = self.failed_before.get(&record.name).copied();
         match (record.status, listed.filter(|status| status.is_failure()).or(earlier)) {
             (Status::Skip, _) => {
-                let used_to_run = listed.is_some_and(|was| was != Status::Skip) || self.ran_before.contains(&record.name);
+                let used_to_run =
+                    listed.is_some_and(|was| was != Status::Skip) || self.ran_before.contains(&record.name);
                 if used_to_run && record.message != IN_SKIP_LIST { Verdict::NewlySkipped } else { Verdict::Skipped }
             }
             (Status::Pass, Some(was)) if !flaky() && earlier.is_none() => Verdict::UnexpectedPass { was },

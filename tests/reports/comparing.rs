@@ -33,7 +33,9 @@ fn a_missing_shard_is_noticed_even_after_merging() {
 fn shards_of_different_runs_do_not_complete_each_other() {
     let folder = Folder::new();
     shard(&folder, "1.json", 1, "a=pass");
-    for other in [json!({"shard": [2, 2], "seed": 8}), json!({"shard": [2, 2], "driver": "Toy 2"}), json!({"shard": [2, 3]})] {
+    for other in
+        [json!({"shard": [2, 2], "seed": 8}), json!({"shard": [2, 2], "driver": "Toy 2"}), json!({"shard": [2, 3]})]
+    {
         folder.results_with("2.json", other, &records("b=pass"));
         folder.run("--report 1.json 2.json").exits(1).says("shard 1 is missing").says("shard 2 is missing");
     }
@@ -98,7 +100,9 @@ fn runs_are_set_side_by_side() {
 #[test]
 fn a_comparison_is_green_when_nothing_got_worse() {
     let folder = Folder::new();
-    for (file, index, words) in [("old1", 1, "a=fail"), ("old2", 2, "b=fail"), ("new1", 1, "a=fail"), ("new2", 2, "b=pass")] {
+    for (file, index, words) in
+        [("old1", 1, "a=fail"), ("old2", 2, "b=fail"), ("new1", 1, "a=fail"), ("new2", 2, "b=pass")]
+    {
         shard(&folder, file, index, words);
     }
     folder.run("--report old1 old2 new1 new2").exits(0).says("From old1 + old2 to new1 + new2:\nfixed (1)");

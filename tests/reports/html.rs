@@ -20,7 +20,10 @@ fn render(folder: &Folder, fragment: &str) -> String {
 
 /// The text after each `start`, up to the next tag.
 fn texts_after<'a>(page: &'a str, start: &str) -> Vec<&'a str> {
-    page.split(start).skip(1).map(|rest| rest.split(['>', '<']).skip(1).find(|text| !["", "title"].contains(text)).unwrap()).collect()
+    page.split(start)
+        .skip(1)
+        .map(|rest| rest.split(['>', '<']).skip(1).find(|text| !["", "title"].contains(text)).unwrap())
+        .collect()
 }
 
 fn pictured(name: &str, picture: Value) -> Value {
@@ -36,11 +39,9 @@ fn filters_and_search_choose_the_cases() {
     folder.results("old.json", "f::a=pass f::b=fail g::c=pass g::d=skip g::e=fail");
     folder.results("new.json", "f::a=fail f::b=pass g::c=pass g::d=skip g::e=fail");
     folder.run("--report old.json new.json --html r.html").exits(1);
-    for (fragment, cases) in [
-        ("", &["f::a", "f::b"][..]),
-        ("show=failing&family=g", &["g::e"]),
-        ("show=all&search=WHY+::c", &["g::c"]),
-    ] {
+    for (fragment, cases) in
+        [("", &["f::a", "f::b"][..]), ("show=failing&family=g", &["g::e"]), ("show=all&search=WHY+::c", &["g::c"])]
+    {
         assert_eq!(texts_after(&render(&folder, fragment), "<button aria-expanded"), cases, "#{fragment}");
     }
 }

@@ -52,7 +52,8 @@ fn an_unwritable_output_is_refused_first_and_a_full_disk_is_an_error() {
     folder.results("run.json", "a=fail");
     for option in ["json", "junit", "html", "write-baseline"] {
         for path in ["no/such/folder", ".", "new/"] {
-            let outcome = folder.run(&format!("--report run.json --{option} {path}")).exits(2).says("cannot be written");
+            let outcome =
+                folder.run(&format!("--report run.json --{option} {path}")).exits(2).says("cannot be written");
             assert!(!outcome.text.contains("FAIL"), "{}", outcome.text);
         }
         folder.run(&format!("--report run.json --{option} /dev/full")).exits(2).says("No space left");
@@ -82,8 +83,14 @@ fn junit_fails_only_what_is_unexpected() {
         let outcome = case.first_element_child().map_or("", |child| child.tag_name().name());
         format!("{} {} {outcome}", case.attribute("classname").unwrap(), case.attribute("name").unwrap())
     });
-    let expected =
-        ["f f::fixed failure", "f f::known skipped", "f f::ok ", "g g::absent skipped", "g g::dead error", "g g::new failure"];
+    let expected = [
+        "f f::fixed failure",
+        "f f::known skipped",
+        "f f::ok ",
+        "g g::absent skipped",
+        "g g::dead error",
+        "g g::new failure",
+    ];
     assert_eq!(cases.collect::<Vec<_>>(), expected);
     let totals = ["tests", "failures", "errors"].map(|name| document.root_element().attribute(name).unwrap());
     assert_eq!(totals, ["6", "2", "1"]);

@@ -50,9 +50,12 @@ struct Cell<'a> {
 
 pub fn write(conclusion: &Conclusion, out: &mut dyn Write) -> io::Result<()> {
     let runs: Vec<_> = conclusion.others.iter().chain([conclusion.run]).collect();
-    let mut columns: Vec<_> = runs.iter().map(|run| Column { header: &run.header, sources: &run.sources, gaps: run.gaps() }).collect();
+    let mut columns: Vec<_> =
+        runs.iter().map(|run| Column { header: &run.header, sources: &run.sources, gaps: run.gaps() }).collect();
     columns[conclusion.others.len()].gaps = conclusion.gaps();
-    let rows = side_by_side(&runs).into_iter().map(|(name, records)| Row { name: one_line(name), cells: cells(conclusion, &records) });
+    let rows = side_by_side(&runs)
+        .into_iter()
+        .map(|(name, records)| Row { name: one_line(name), cells: cells(conclusion, &records) });
     let page = Page { runs: columns, cases: rows.collect() };
     // With no `<` left, nothing in the data can end its script element.
     let data = serde_json::to_string(&page)?.replace('<', "\\u003c");

@@ -1,0 +1,182 @@
+//! Compares results with expectations, and says which work-items got them wrong.
+
+use super::want::is_unwritten;
+use super::{IntoWant, Outcome, Scalar, Stop, Test, Type, Want};
+use crate::cl::trace::{self, Name, Step};
+use crate::report::Picture;
+use crate::{Data, NdRange};
+use bytemuck::Pod;
+use std::fmt::Write;
+use std::marker::PhantomData;
+
+const SHOWN: usize = 6;
+const REPRODUCED: usize = 16;
+
+type PerIndex<'a, R> = Option<Box<dyn Fn(usize) -> R + 'a>>;
+
+/// A comparison being set up; [`each`](Self::each) carries it out. See [`Test::check`].
+#[must_use = "nothing is compared until `each` is called"]
+pub struct Check<'a, T> {
+    subject: Subject<'a>,
+    element: PhantomData<T>,
+}
+
+/// The part of a check that does not depend on the element type, so that it is compiled once.
+struct Subject<'a> {
+    test: &'a Test<'a>,
+    bytes: &'a [u8],
+    name: Name,
+    launch: Option<NdRange>,
+    title: Option<String>,
+    item_of: PerIndex<'a, usize>,
+    lane_of: PerIndex<'a, [u32; 2]>,
+    note: PerIndex<'a, String>,
+}
+
+impl<'a, T: Pod> Check<'a, T> {
+    pub(super) fn new(test: &'a Test<'a>, data: &'a Data<T>) -> Self {
+        let (bytes, name, launch) = (bytemuck::cast_slice(data.peek()), data.name, data.launch);
+        let subject = Subject { test, bytes, name, launch, title: None, item_of: None, lane_of: None, note: None };
+        Self { subject, element: PhantomData }
+    }
+
+    /// Says what is being compared, at the start of a failure's message.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.subject.title = Some(title.into());
+        self
+    }
+
+    /// Says which work-item (by linear global id) wrote each element. Without this, element `i`
+    /// belongs to item `i` if there are as many elements as items.
+    pub fn item_of(mut self, item_of: impl Fn(usize) -> usize + 'a) -> Self {
+        self.subject.item_of = Some(Box::new(item_of));
+        self
+    }
+
+    /// Says that each work-item wrote `count` elements in a row.
+    pub fn per_item(self, count: usize) -> Self {
+        self.item_of(move |index| index / count)
+    }
+
+    /// Gives `[sub-group id, lane]` for each work-item.
+    pub fn lane_of(mut self, lane_of: impl Fn(usize) -> [u32; 2] + 'a) -> Self {
+        self.subject.lane_of = Some(Box::new(lane_of));
+        self
+    }
+
+    /// Adds a remark, such as the inputs, to each wrong element that is shown.
+    pub fn note(mut self, note: impl Fn(usize) -> String + 'a) -> Self {
+        self.subject.note = Some(Box::new(note));
+        self
+    }
+
+    /// Compares each element with what `expected` gives for its index.
+    pub fn each<W: IntoWant<T>>(self, mut expected: impl FnMut(usize) -> W) -> Outcome
+    where
+        T: Scalar,
+    {
+        self.subject.compare(T::TYPE, &mut |index| expected(index).into_want().map(&T::bits))
+    }
+
+    /// As [`each`](Self::each) for a type chosen at run time: reads the memory as elements of
+    /// `element`, and takes expected values as their bit patterns.
+    pub fn each_as<W: IntoWant<u64>>(self, element: Type, mut expected: impl FnMut(usize) -> W) -> Outcome {
+        self.subject.compare(element, &mut |index| expected(index).into_want())
+    }
+}
+
+struct Wrong {
+    index: usize,
+    want: Want<u64>,
+    got: u64,
+}
+
+impl Subject<'_> {
+    fn compare(&self, element: Type, expected: &mut dyn FnMut(usize) -> Want<u64>) -> Outcome {
+        let (mut compared, mut differing) = (0, 0);
+        let mut wrong = Vec::new();
+        for (index, got) in element.decode(self.bytes).enumerate() {
+            let want = expected(index);
+            compared += usize::from(want != Want::Undefined);
+            if !want.allows(element, got) {
+                differing += 1;
+                if wrong.len() < Picture::MAX_ITEMS {
+                    wrong.push(Wrong { index, want, got });
+                }
+            }
+        }
+        if differing == 0 {
+            if compared > 0 {
+                self.test.passed(Some(self.name));
+            }
+            return Ok(());
+        }
+        trace::record(|| self.reproduce(element, &wrong));
+        let title = self.title.as_ref().map_or(String::new(), |title| format!("{title}: "));
+        let mut message = format!("{title}{differing} of {compared} {element} values differ");
+        for entry in wrong.iter().take(SHOWN) {
+            let _ = write!(message, "\n{}", self.describe(element, entry));
+        }
+        if differing > SHOWN {
+            let _ = write!(message, "\n... and {} more", differing - SHOWN);
+        }
+        if let Some(launch) = self.launch {
+            let _ = write!(message, "\nlaunch: {launch}");
+        }
+        self.test.failed(Stop::Fail(message), self.picture(element, &wrong))
+    }
+
+    fn item(&self, element: Type, index: usize) -> Option<usize> {
+        let items = self.launch?.items();
+        let item = match &self.item_of {
+            Some(item_of) => item_of(index),
+            None => (self.bytes.len() / element.size() == items).then_some(index)?,
+        };
+        (item < items).then_some(item)
+    }
+
+    fn describe(&self, element: Type, wrong: &Wrong) -> String {
+        let mut line = format!("[{}]", wrong.index);
+        if let Some((launch, item)) = self.launch.zip(self.item(element, wrong.index)) {
+            let _ = write!(line, " {}", launch.describe_item(item));
+            if let Some([sub_group, lane]) = self.lane_of.as_ref().map(|lane_of| lane_of(item)) {
+                let _ = write!(line, " sub-group {sub_group} lane {lane}");
+            }
+        }
+        let got =
+            if is_unwritten(element, wrong.got) { "nothing (never written)".into() } else { element.show(wrong.got) };
+        let _ = write!(line, ": expected {}, got {got}", wrong.want.show(element));
+        if let Some(note) = &self.note {
+            let _ = write!(line, "; {}", note(wrong.index));
+        }
+        line
+    }
+
+    fn picture(&self, element: Type, wrong: &[Wrong]) -> Option<Picture> {
+        let launch = self.launch?;
+        let mut items: Vec<usize> = wrong.iter().filter_map(|entry| self.item(element, entry.index)).collect();
+        items.sort_unstable();
+        items.dedup();
+        let drawn = 0..launch.items().min(Picture::MAX_ITEMS);
+        (!items.is_empty()).then(|| Picture {
+            global: launch.global[..launch.dimensions].to_vec(),
+            local: launch.local.map(|local| local[..launch.dimensions].to_vec()),
+            wrong: items,
+            lanes: self.lane_of.as_ref().map_or(Vec::new(), |lane_of| drawn.map(lane_of).collect()),
+        })
+    }
+
+    fn reproduce(&self, element: Type, wrong: &[Wrong]) -> Step {
+        let statement = |entry: &Wrong| {
+            let mut condition = entry.want.c_condition(element);
+            if is_unwritten(element, entry.got) && !matches!(entry.want, Want::Exactly(_)) {
+                condition = format!("WRITTEN(got) && ({condition})");
+            }
+            format!("EXPECT(cl_{element}, {}, {}, {condition})", self.name, entry.index)
+        };
+        Step::Mismatch {
+            name: self.name.to_string(),
+            statements: wrong.iter().take(REPRODUCED).map(statement).collect(),
+        }
+    }
+}

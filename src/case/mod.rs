@@ -1,0 +1,20 @@
+//! What a test author touches: registration, the context, inputs and checks.
+
+mod check;
+mod need;
+pub(crate) mod programs;
+#[allow(missing_docs, reason = "what is public here serves the macros only")]
+pub(crate) mod registry;
+mod scalar;
+mod stop;
+mod test;
+mod want;
+
+pub use check::Check;
+pub use need::Need;
+pub use registry::Named;
+pub use scalar::{Scalar, Type};
+pub use stop::{Outcome, Result, Stop};
+pub use test::Test;
+pub(crate) use test::{Bench, Settings};
+pub use want::{IntoWant, Want};

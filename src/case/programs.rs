@@ -1,0 +1,68 @@
+//! The programs of one batch, and the kernels that its cases are waiting for.
+//!
+//! A case that asks for a template not yet built is stopped, and run again once the rest of the
+//! batch has asked for its own. Tests so need not declare their kernels ahead.
+
+use crate::cl::Session;
+use crate::source::{Composed, Unit, compose};
+use crate::{Program, Result};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Built {
+    pub program: Rc<Program>,
+    pub kernel: String,
+    pub part: Option<u32>,
+    /// The program holds more than this case would build alone.
+    pub shared: bool,
+}
+
+#[derive(Default)]
+pub struct Programs {
+    /// Keyed by the unit, less its kernel's name if it is built whole.
+    built: HashMap<Unit, Result<Built>>,
+}
+
+fn key(unit: &Unit) -> Unit {
+    match unit.template {
+        Some(_) => unit.clone(),
+        None => Unit { kernel: String::new(), ..unit.clone() },
+    }
+}
+
+impl Programs {
+    pub fn get(&self, unit: &Unit) -> Option<Result<Built>> {
+        let built = self.built.get(&key(unit))?.clone();
+        Some(match unit.template {
+            Some(_) => built,
+            None => built.map(|built| Built { kernel: unit.kernel.clone(), ..built }),
+        })
+    }
+
+    /// Builds distinct units as one program. The failure of a shared build is nobody's result.
+    pub fn build(&mut self, session: &Session, units: &[&Unit], shared: bool) -> Result<()> {
+        let Composed { text, kernels } = compose(units);
+        let program = Program::build(session, &units[0].file, &text, &units[0].options).map(Rc::new);
+        if shared {
+            program.clone()?;
+        }
+        for (unit, (kernel, part)) in units.iter().zip(kernels) {
+            self.built.insert(key(unit), program.clone().map(|program| Built { program, kernel, part, shared }));
+        }
+        Ok(())
+    }
+}
+
+/// Sorts units, without repeats, into sets that can each be one program.
+pub fn by_program<'a>(units: impl IntoIterator<Item = &'a Unit>) -> Vec<Vec<&'a Unit>> {
+    let mut programs: Vec<Vec<&Unit>> = Vec::new();
+    for unit in units {
+        match programs.iter_mut().find(|program| program[0].can_share_program(unit)) {
+            Some(program) if program.contains(&unit) => {}
+            Some(program) => program.push(unit),
+            None => programs.push(vec![unit]),
+        }
+    }
+    programs
+}

@@ -1,0 +1,164 @@
+//! The values that the specification allows for one result.
+
+use super::{Scalar, Type};
+use crate::POISON;
+
+/// What one element may be. A plain value means [`Exactly`](Self::Exactly) it, and `None` means
+/// [`Undefined`](Self::Undefined).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Want<T> {
+    /// These bits; for a NaN, any NaN.
+    Exactly(T),
+    /// This closed interval, compared by value: +0 equals -0, and a NaN is outside.
+    Between(T, T),
+    /// Any true value.
+    NonZero,
+    /// Any of these.
+    AnyOf(Vec<Want<T>>),
+    /// The result is undefined. It is not compared, and does not count as checked.
+    Undefined,
+}
+
+/// A [`Want`], a value or an optional value.
+pub trait IntoWant<T> {
+    /// The same as a [`Want`].
+    fn into_want(self) -> Want<T>;
+}
+
+impl<T: Scalar> IntoWant<T> for T {
+    fn into_want(self) -> Want<T> {
+        Want::Exactly(self)
+    }
+}
+
+impl<T: Scalar> IntoWant<T> for Option<T> {
+    fn into_want(self) -> Want<T> {
+        self.map_or(Want::Undefined, Want::Exactly)
+    }
+}
+
+impl<T: Scalar> IntoWant<T> for Want<T> {
+    fn into_want(self) -> Want<T> {
+        self
+    }
+}
+
+impl<T: Copy> Want<T> {
+    /// Equal by value: either zero will do for a zero.
+    pub fn equal(value: T) -> Self {
+        Self::Between(value, value)
+    }
+
+    /// The same with each value converted, as from bits to a type.
+    pub fn map<U>(&self, convert: &impl Fn(T) -> U) -> Want<U> {
+        match self {
+            Self::Exactly(value) => Want::Exactly(convert(*value)),
+            Self::Between(low, high) => Want::Between(convert(*low), convert(*high)),
+            Self::NonZero => Want::NonZero,
+            Self::AnyOf(choices) => Want::AnyOf(choices.iter().map(|choice| choice.map(convert)).collect()),
+            Self::Undefined => Want::Undefined,
+        }
+    }
+}
+
+/// Whether nothing wrote this element. Narrow types take the poison's value too often to tell.
+pub(super) fn is_unwritten(element: Type, bits: u64) -> bool {
+    element.size() >= 4 && bits == u64::from_ne_bytes([POISON; 8]) & element.mask()
+}
+
+/// Here the values are bit patterns of a type known at run time.
+impl Want<u64> {
+    pub(super) fn allows(&self, element: Type, got: u64) -> bool {
+        match *self {
+            Self::Exactly(bits) => {
+                bits & element.mask() == got
+                    || element.is_float() && element.real(bits).is_nan() && element.real(got).is_nan()
+            }
+            // The poison is non-zero and, as a float, within most tolerances of zero.
+            Self::Between(low, high) if is_unwritten(element, got) => {
+                [low, high].iter().any(|end| end & element.mask() == got)
+            }
+            Self::Between(low, high) if element.is_float() => {
+                (element.real(low)..=element.real(high)).contains(&element.real(got))
+            }
+            Self::Between(low, high) => (element.integer(low)..=element.integer(high)).contains(&element.integer(got)),
+            Self::NonZero => got != 0 && !is_unwritten(element, got),
+            Self::AnyOf(ref choices) => choices.iter().any(|choice| choice.allows(element, got)),
+            Self::Undefined => true,
+        }
+    }
+
+    pub(super) fn show(&self, element: Type) -> String {
+        let show = |bits: &u64| element.show(bits & element.mask());
+        match self {
+            Self::Exactly(bits) => show(bits),
+            Self::Between(low, high) if low == high => show(low),
+            Self::Between(low, high) => format!("{} to {}", show(low), show(high)),
+            Self::NonZero => "non-zero".into(),
+            Self::AnyOf(choices) => choices.iter().map(|choice| choice.show(element)).collect::<Vec<_>>().join(" or "),
+            Self::Undefined => "anything".into(),
+        }
+    }
+
+    /// A C condition on `got` that holds for the allowed values.
+    pub(super) fn c_condition(&self, element: Type) -> String {
+        let got = if element == Type::Half { "from_half(got)" } else { "got" };
+        let literal = |bits: u64| match (element.is_float(), element.real(bits), element.integer(bits)) {
+            (true, real, _) if real.is_infinite() => format!("{}INFINITY", if real < 0.0 { "-" } else { "" }),
+            (true, real, _) => format!("{real:?}"),
+            (false, _, integer) if integer == i64::MIN.into() => "CL_LONG_MIN".into(),
+            (false, _, integer) if integer > i64::MAX.into() => format!("{integer}u"),
+            (false, _, integer) => integer.to_string(),
+        };
+        match self {
+            Self::Exactly(bits) if element.is_float() && element.real(*bits).is_nan() => format!("isnan({got})"),
+            Self::Exactly(bits) if element.is_float() && element.real(*bits) == 0.0 => {
+                format!("{got} == 0 && {}signbit({got})", if *bits == 0 { "!" } else { "" })
+            }
+            Self::Exactly(bits) => format!("{got} == {}", literal(*bits)),
+            Self::Between(low, high) if low == high => format!("{got} == {}", literal(*low)),
+            Self::Between(low, high) => format!("{got} >= {} && {got} <= {}", literal(*low), literal(*high)),
+            Self::NonZero => "got != 0".into(),
+            Self::AnyOf(choices) => choices
+                .iter()
+                .map(|choice| format!("({})", choice.c_condition(element)))
+                .collect::<Vec<_>>()
+                .join(" || "),
+            Self::Undefined => "1".into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allows<T: Scalar>(want: Want<T>, got: T) -> bool {
+        want.map(&T::bits).allows(T::TYPE, got.bits())
+    }
+
+    #[test]
+    fn nan_matches_only_nan() {
+        assert!(allows(Want::Exactly(f32::NAN), -f32::NAN));
+        assert!(!allows(Want::Exactly(f32::NAN), 1.0));
+        assert!(!allows(Want::Between(f32::NEG_INFINITY, f32::INFINITY), f32::NAN));
+    }
+
+    #[test]
+    fn the_sign_of_zero_counts_only_when_exact() {
+        assert!(!allows(Want::Exactly(0.0_f64), -0.0));
+        assert!(allows(Want::equal(0.0_f64), -0.0));
+    }
+
+    #[test]
+    fn an_unwritten_element_is_neither_true_nor_near_zero() {
+        assert!(!allows(Want::<i32>::NonZero, crate::poison()));
+        assert!(!allows(Want::Between(-1e-6_f32, 1e-6), crate::poison()));
+    }
+
+    #[test]
+    fn intervals_follow_signedness() {
+        assert!(allows(Want::Between(-2_i8, 3), -1));
+        assert!(!allows(Want::Between(0_u64, u64::MAX - 1), u64::MAX));
+    }
+}

@@ -1,0 +1,34 @@
+//! The only OpenCL calls. Each goes through [`call!`](crate::call) or [`create!`](crate::create),
+//! which time it and record it for reproducers.
+
+mod buffer;
+#[allow(missing_docs, reason = "what is public here serves the macros only")]
+pub(crate) mod call;
+mod data;
+mod device;
+mod handle;
+mod kernel;
+mod ndrange;
+mod param;
+pub(crate) mod platform;
+mod program;
+mod session;
+pub(crate) mod trace;
+
+pub use buffer::{Buffer, Mapped};
+pub use data::{Data, POISON, poison};
+pub use device::{Device, Version};
+pub use handle::{Handle, Object};
+pub use kernel::{Arg, Args, ByValue, Kernel, Local};
+pub use ndrange::NdRange;
+pub use param::{AddressOf, NULL, Null, Param, Verbatim};
+pub use program::Program;
+pub(crate) use session::Session;
+
+/// The name of an OpenCL status code.
+pub fn status_name(code: i32) -> String {
+    match opencl3::error_codes::error_text(code) {
+        name if name.starts_with("CL_") => name.to_owned(),
+        _ => code.to_string(),
+    }
+}

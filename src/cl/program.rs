@@ -1,0 +1,43 @@
+//! Programs built from source.
+
+use super::{Data, Handle, NULL, Object, Session, trace};
+use crate::{Result, Stop, call, create, query};
+use opencl_sys::CL_PROGRAM_BUILD_LOG;
+
+/// A built program.
+pub struct Program(Handle);
+
+impl Program {
+    pub(crate) fn build(session: &Session, label: &str, text: &str, options: &str) -> Result<Self> {
+        if !session.device.has_compiler {
+            return Err(Stop::skip("the device has no compiler"));
+        }
+        // SAFETY: one NUL-terminated string is passed, as the count says.
+        let program = unsafe { create!(clCreateProgramWithSource(&session.context, 1, &[text], NULL)) }?;
+        // SAFETY: one device is passed, as the count says, and the options end in a NUL.
+        match unsafe { call!(clBuildProgram(&program, 1, &[&session.device], options, NULL, NULL)) } {
+            Err(Stop::Refused { code, .. }) => {
+                // SAFETY: `query!` sizes the answer.
+                let log: Result<Data<u8>> = trace::paused(|| unsafe {
+                    query!(clGetProgramBuildInfo(&program, &session.device, CL_PROGRAM_BUILD_LOG))
+                });
+                let log = trace::paused(|| log.map_or_else(|stop| stop.to_string(), |log| log.text()));
+                Err(Stop::Build { label: label.to_owned(), options: options.to_owned(), code, log })
+            }
+            outcome => outcome.map(|()| Self(program)),
+        }
+    }
+}
+
+/// For a program that a test has built through [`call!`].
+impl From<Handle> for Program {
+    fn from(handle: Handle) -> Self {
+        Self(handle)
+    }
+}
+
+impl Object for Program {
+    fn handle(&self) -> &Handle {
+        &self.0
+    }
+}

@@ -1,0 +1,74 @@
+//
+// Build with `cc FILE -lOpenCL`. Exits 0 if the driver is right; a hang ends by SIGALRM.
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static cl_platform_id platform;
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue queue;
+static cl_int status;
+static int wrong;
+
+#define ALIGNED _Alignas(128)
+#define REQUIRE(condition) \
+    if (!(condition)) { printf("line %d: status %d\n", __LINE__, status); exit(1); }
+#define CHECK(call) REQUIRE((status = (call)) == CL_SUCCESS)
+
+// if EXPECT(
+#define EXPECT(type, memory, index, condition) do { \
+    type got = ((type *)memory)[index]; \
+    if (!(condition)) { printf("[%d]: got %.20Lg, expected %s\n", index, (long double)got, #condition); wrong = 1; } \
+} while (0)
+
+// if WRITTEN(
+#define WRITTEN(value) memcmp(&value, "\xa5\xa5\xa5\xa5\xa5\xa5\xa5\xa5", sizeof value)
+
+// if GIVEN(
+// The verdict rests on these values, which another driver may rightly report differently.
+#define GIVEN(memory, recorded, size) \
+    if (memcmp(memory, recorded, size)) { printf("line %d: other values than in the failing run\n", __LINE__); exit(0); }
+
+// if from_half(
+static double from_half(cl_half bits) {
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                : exponent ? (1024 + fraction) * 0x1p-25 * (1 << exponent) : fraction * 0x1p-24;
+    return bits >> 15 ? -size : size;
+}
+
+// Takes the device of this name, or else the first.
+static void set_up(const char *wanted) {
+    cl_platform_id platforms[16];
+    cl_device_id devices[16];
+    cl_uint platform_count, device_count;
+    CHECK(clGetPlatformIDs(16, platforms, &platform_count));
+    for (cl_uint p = 0; p < platform_count && p < 16; p++) {
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 16, devices, &device_count) != CL_SUCCESS)
+            continue;
+        for (cl_uint d = 0; d < device_count && d < 16; d++) {
+            char name[512] = "";
+            clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
+            if (!device || !strncmp(name, wanted, strlen(wanted)))
+                platform = platforms[p], device = devices[d];
+        }
+    }
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    CHECK(status);
+    queue = clCreateCommandQueue(context, device, 0, &status);
+    CHECK(status);
+}
+
+DECLARATIONS
+
+int main(void) {
+CALLS
+    CHECK(clFinish(queue));
+    return wrong;
+}

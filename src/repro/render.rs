@@ -1,0 +1,149 @@
+//! Writes recorded steps as C.
+
+use super::slice;
+use crate::cl::trace::{Step, c_array, c_string};
+use crate::report::{Record, Status};
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::time::Duration;
+
+const FRAME: &str = include_str!("frame.c");
+
+#[derive(Default)]
+struct Body {
+    declarations: Vec<(String, String)>,
+    statements: Vec<String>,
+    /// Where the statements that show the failure begin.
+    verdict: usize,
+}
+
+struct Observation {
+    name: String,
+    bytes: Vec<u8>,
+    /// How many statements came before it.
+    position: usize,
+}
+
+impl Body {
+    fn from_steps(steps: Vec<Step>) -> Self {
+        let mut body = Self::default();
+        let mut observations: Vec<Observation> = Vec::new();
+        // The latest call's position, and its text with the status left unchecked.
+        let mut latest_call = (0, String::new());
+        let mut ends_in_release = None;
+        for step in steps {
+            ends_in_release = None;
+            let position = body.statements.len();
+            match step {
+                Step::Declare { name, code } => body.declarations.push((name, code)),
+                Step::Call(call) => {
+                    if call.starts_with("clEnqueueNDRangeKernel") {
+                        observations.retain(|seen| seen.position > position);
+                    }
+                    body.statements.push(format!("CHECK({call});"));
+                    latest_call = (position, format!("status = {call};"));
+                }
+                Step::Create(statement) => {
+                    body.statements.push(format!("{statement};\n    CHECK(status);"));
+                    latest_call = (position, format!("{statement};"));
+                }
+                Step::Release(call) => ends_in_release = Some(call),
+                Step::Statement(statement) => body.statements.push(format!("{statement};")),
+                Step::Refused => body.verdict = latest_call.0,
+                Step::ExpectStatus(codes) => {
+                    if let Some(statement) = body.statements.get_mut(latest_call.0) {
+                        let accepted: Vec<String> = codes.iter().map(|code| format!("status == {code}")).collect();
+                        *statement = format!("{}\n    REQUIRE({});", latest_call.1, accepted.join(" || "));
+                    }
+                }
+                Step::Observed { name, bytes } => observations.push(Observation { name, bytes, position }),
+                Step::Passed(Some(name)) => observations.retain(|seen| seen.name != name),
+                Step::Passed(None) => {}
+                Step::Mismatch { name, statements } => {
+                    observations.retain(|seen| seen.name != name);
+                    body.conclude(observations, statements.iter().map(|statement| format!("{statement};")).collect());
+                    return body;
+                }
+                Step::RuleBroken => {
+                    body.conclude(
+                        observations,
+                        vec![
+                            r#"puts("the driver gave the very values that broke the rule");"#.into(),
+                            "wrong = 1;".into(),
+                        ],
+                    );
+                    return body;
+                }
+            }
+        }
+        body.verdict = latest_call.0;
+        body.statements.extend(ends_in_release.map(|call| format!("CHECK({call});")));
+        body
+    }
+
+    /// Expected values can rest on what the device reported, such as its sub-group layout. On a
+    /// device that reports something else they say nothing, so the program then passes.
+    fn conclude(&mut self, premises: Vec<Observation>, verdict: Vec<String>) {
+        for (number, premise) in premises.iter().enumerate().rev() {
+            let (name, length) = (format!("source{}", 1_000_000 + number), premise.bytes.len());
+            let word = if length % 4 == 0 { 4 } else { 1 };
+            let (c_type, values) = c_array(&premise.bytes, word);
+            self.declarations
+                .push((name.clone(), format!("static const {c_type} {name}[{}] = {values};", (length / word).max(1))));
+            self.statements.insert(premise.position, format!("GIVEN({}, {name}, {length});", premise.name));
+        }
+        self.verdict = self.statements.len();
+        self.statements.extend(verdict);
+    }
+}
+
+pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &str) -> String {
+    let body = Body::from_steps(steps);
+    let statements: Vec<&str> = body.statements.iter().map(String::as_str).collect();
+    // Anything enqueued may be what crashed or hung, so all of it stays.
+    let first_needed = if record.status == Status::Fail { body.verdict } else { 0 };
+    let keep = slice::needed(&statements, first_needed);
+    let kept: Vec<&str> = statements.into_iter().zip(keep).filter_map(|(code, keep)| keep.then_some(code)).collect();
+    let used: HashSet<&str> = kept.iter().flat_map(|code| slice::variables(code)).collect();
+
+    let mut text = String::new();
+    for line in [record.name.as_str(), ""].into_iter().chain(record.message.lines().take(12)) {
+        let _ = writeln!(text, "{}", format!("// {}", comment(line)).trim_end());
+    }
+    let (head, tail) = FRAME.split_once("DECLARATIONS\n").expect("the frame has a place for declarations");
+    let calls: String = kept.iter().map(|code| format!("    {code}\n")).collect();
+    for paragraph in head.split_inclusive("\n\n") {
+        // An optional paragraph is left out unless the calls use the name that it defines.
+        match paragraph.strip_prefix("// if ").and_then(|rest| rest.split_once('\n')) {
+            Some((name, definition)) if calls.contains(name) => text.push_str(definition),
+            Some(_) => {}
+            None => text.push_str(paragraph),
+        }
+    }
+    for (_, code) in body.declarations.iter().filter(|(name, _)| used.contains(name.as_str())) {
+        let _ = writeln!(text, "{code}");
+    }
+    let (set_up, end) = tail.split_once("CALLS\n").expect("the frame has a place for calls");
+    let seconds = timeout.as_secs().max(1) + 5;
+    let _ = write!(text, "{set_up}    alarm({seconds});\n    set_up({});\n{calls}{end}", c_string(device));
+    text
+}
+
+/// Text that cannot end its `//` comment early or, by a backslash or its trigraph, late.
+fn comment(line: &str) -> String {
+    line.replace(|c: char| c.is_control() || c == '\\', " ").replace("??/", "?? /")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hostile_text_stays_in_its_comment_or_string() {
+        let record = Record::new("a\nint x; \\", Status::Fail, "*/ b\rint y; ??/\n#error z");
+        let text = program(Vec::new(), &record, Duration::from_secs(1), "\"); evil(\"");
+        let header: Vec<&str> = text.split(['\n', '\r']).take(4).collect();
+        assert_eq!(header, ["// a int x;", "//", "// */ b int y; ?? /", "// #error z"]);
+        assert!(text.contains(r#"set_up("\"); evil(\"");"#));
+    }
+}

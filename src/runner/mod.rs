@@ -1,0 +1,95 @@
+//! The command line, from the selection of cases to their last result.
+
+mod catalog;
+mod describe;
+mod environment;
+mod executor;
+mod options;
+mod process;
+mod protocol;
+mod results;
+mod schedule;
+mod selection;
+mod slot;
+mod suite;
+mod supervisor;
+mod timing;
+mod worker;
+
+pub use suite::Suite;
+
+use crate::exit::{Exit, Fatal};
+use crate::report::Reporter;
+use catalog::{Catalog, Entry};
+use clap::{CommandFactory, Parser};
+use environment::Environment;
+use options::Options;
+use results::Results;
+use std::io::Write;
+use std::process::ExitCode;
+use supervisor::Supervisor;
+
+/// Runs a suite as the command line asks. Call it first thing in `main`, before any thread starts.
+pub fn main(suite: Suite) -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == worker::FLAG) {
+        return worker::serve(&suite);
+    }
+    let exit = run(&suite, &Options::parse()).unwrap_or_else(|fatal| {
+        eprintln!("error: {fatal}");
+        fatal.exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn print(text: &str) -> Result<Exit, Fatal> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Fatal::usage(format!("cannot print: {error}")))
+        }
+        _ => Ok(Exit::AsExpected),
+    }
+}
+
+fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
+    if let Some(shell) = options.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Options::command(), options::program_name(), &mut script);
+        return print(&String::from_utf8_lossy(&script));
+    }
+    if let Some(compared) = options.reports.compare() {
+        return compared;
+    }
+    if options.list_devices {
+        return print(&Supervisor::new(options, &Environment::prepare(options)?)?.list_devices()?);
+    }
+    let catalog = Catalog::new(suite)?;
+    let selected = selection::select(&catalog, options)?;
+    if options.list {
+        return print(&selected.iter().map(|entry| format!("{}\n", entry.name)).collect::<String>());
+    }
+    if options.describe {
+        return print(&describe::cases(suite, &catalog, &selected));
+    }
+    if selected.is_empty() {
+        return Err(Fatal::nothing_tested("no case is selected"));
+    }
+    test(suite, options, &catalog, selected)
+}
+
+fn test(suite: &Suite, options: &Options, catalog: &Catalog, mut selected: Vec<Entry>) -> Result<Exit, Fatal> {
+    let mut reporter = Reporter::open(&options.reports)?;
+    let environment = Environment::prepare(options)?;
+    let stopped_early = if options.in_process {
+        let executor = executor::in_this_process(suite, &environment)?;
+        let mut results = Results::start(options, &mut reporter, executor.identity(), catalog, &mut selected)?;
+        executor.run_here(&selected, options, &environment, &mut results)?
+    } else {
+        let mut supervisor = Supervisor::new(options, &environment)?;
+        let identity = supervisor.connect(schedule::batches(&selected, options).len())?;
+        let mut results = Results::start(options, &mut reporter, identity, catalog, &mut selected)?;
+        let stopped_early = supervisor.run(&selected, &mut results)?;
+        supervisor.shut_down(&mut results)?;
+        stopped_early
+    };
+    reporter.finish(stopped_early)
+}

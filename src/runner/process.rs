@@ -1,0 +1,167 @@
+//! A worker process, as its supervisor sees it: a socket, a pipe of output, and an end.
+
+use super::environment::Environment;
+use super::protocol::{self, Event, Order};
+use crate::exit::Fatal;
+use std::collections::VecDeque;
+use std::io::{PipeReader, Read, Write};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+/// How much of the driver's output is kept for a failing case.
+const TAIL_BYTES: usize = 2048;
+const CHUNK_BYTES: usize = 1 << 16;
+
+pub struct Process {
+    child: Child,
+    channel: UnixStream,
+    unparsed: Vec<u8>,
+    output: Option<PipeReader>,
+    tail: VecDeque<u8>,
+    forward_output: bool,
+    /// The worker has closed its socket, or has written something that is no event.
+    pub gone: bool,
+    _cache: tempfile::TempDir,
+}
+
+/// Waits until one of the descriptors can be read, and tells whether one can.
+pub fn wait_readable(descriptors: impl IntoIterator<Item = RawFd>, longest: Duration) -> bool {
+    let mut entries: Vec<_> =
+        descriptors.into_iter().map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 }).collect();
+    // SAFETY: the pointer and the length are those of `entries`.
+    unsafe { libc::poll(entries.as_mut_ptr(), entries.len() as _, longest.as_millis() as _) > 0 }
+}
+
+impl Process {
+    pub fn spawn(wrapper: &[String], environment: &Environment, forward_output: bool) -> Result<Self, Fatal> {
+        let cache = environment.cache_folder()?;
+        let spawn = || -> std::io::Result<_> {
+            let mut words = wrapper.iter().map(Into::into).chain([std::env::current_exe()?.into_os_string()]);
+            let mut command = Command::new(words.next().unwrap_or_default());
+            let (channel, theirs) = UnixStream::pair()?;
+            let (output, printed) = std::io::pipe()?;
+            command.args(words).arg(super::worker::FLAG).process_group(0);
+            command.stdin(OwnedFd::from(theirs)).stdout(printed.try_clone()?).stderr(printed);
+            for (name, value) in environment.variables(cache.path()) {
+                match value {
+                    Some(value) => command.env(name, value),
+                    None => command.env_remove(name),
+                };
+            }
+            Ok((command.spawn()?, channel, Some(output)))
+        };
+        let program = wrapper.first().map_or("a worker", String::as_str);
+        let (child, channel, output) =
+            spawn().map_err(|error| Fatal::usage(format!("cannot start {program}: {error}")))?;
+        Ok(Self {
+            child,
+            channel,
+            unparsed: Vec::new(),
+            output,
+            tail: VecDeque::new(),
+            forward_output,
+            gone: false,
+            _cache: cache,
+        })
+    }
+
+    /// A worker that cannot be written to has died, which reading its events will show.
+    pub fn send(&self, order: &Order) {
+        let _ = protocol::send(&self.channel, order);
+    }
+
+    pub fn descriptors(&self) -> impl Iterator<Item = RawFd> {
+        self.output.iter().map(AsRawFd::as_raw_fd).chain([self.channel.as_raw_fd()])
+    }
+
+    pub fn has_output(&self) -> bool {
+        self.output.as_ref().is_some_and(|output| wait_readable([output.as_raw_fd()], Duration::ZERO))
+    }
+
+    /// The events that have arrived; does not wait.
+    pub fn events(&mut self) -> Vec<Event> {
+        let mut chunk = [0; CHUNK_BYTES];
+        while !self.gone && wait_readable([self.channel.as_raw_fd()], Duration::ZERO) {
+            let read = self.channel.read(&mut chunk).unwrap_or(0);
+            self.unparsed.extend_from_slice(&chunk[..read]);
+            self.gone = read == 0;
+        }
+        let complete = self.unparsed.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+        let lines: Vec<u8> = self.unparsed.drain(..complete).collect();
+        let parsed = lines.split_inclusive(|&byte| byte == b'\n').map(serde_json::from_slice);
+        parsed.map_while(|event| event.inspect_err(|_| self.gone = true).ok()).collect()
+    }
+
+    /// Call only after [`has_output`](Self::has_output) has said so.
+    pub fn collect_output(&mut self) {
+        let mut chunk = [0; CHUNK_BYTES];
+        let read = self.output.as_mut().and_then(|output| output.read(&mut chunk).ok()).unwrap_or(0);
+        if read == 0 {
+            self.output = None;
+        }
+        if self.forward_output {
+            let _ = std::io::stderr().write_all(&chunk[..read]);
+        }
+        self.tail.extend(&chunk[read.saturating_sub(TAIL_BYTES)..read]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+    }
+
+    pub fn take_output(&mut self) -> String {
+        String::from_utf8_lossy(&Vec::from(std::mem::take(&mut self.tail))).trim_end().to_owned()
+    }
+
+    /// Gives the worker `grace` to end by itself, then kills it with all that it started.
+    /// The status is absent if it did not end by itself.
+    pub fn end(&mut self, grace: Duration) -> Option<ExitStatus> {
+        let deadline = Instant::now() + grace;
+        let status = loop {
+            match self.child.try_wait() {
+                Ok(None) if Instant::now() < deadline && self.has_output() => self.collect_output(),
+                Ok(None) if Instant::now() < deadline => std::thread::sleep(Duration::from_micros(200)),
+                waited => break waited.ok().flatten(),
+            }
+        };
+        self.kill();
+        // A pipe holds one chunk, unless the driver has enlarged it.
+        for _ in 0..32 {
+            if self.has_output() {
+                self.collect_output();
+            }
+        }
+        status
+    }
+
+    fn kill(&mut self) {
+        // SAFETY: `killpg` touches no memory; the group is the one made at the spawn.
+        unsafe { libc::killpg(self.child.id() as _, libc::SIGKILL) };
+        // A process stuck in a kernel driver may never die, and must not hold the run up.
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            self.kill();
+        }
+    }
+}
+
+pub fn describe_end(status: Option<ExitStatus>) -> String {
+    match status.map(|status| (status.signal(), status.code())) {
+        Some((Some(signal), _)) => {
+            format!(
+                "crashed with {} (signal {signal})",
+                signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
+            )
+        }
+        Some((None, code)) => format!("the process exited with status {}", code.unwrap_or_default()),
+        None => "the process stopped answering".into(),
+    }
+}

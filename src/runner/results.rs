@@ -1,0 +1,105 @@
+//! Takes settled results to the reports: merges repeats, and adds rerun commands and reproducers.
+
+use super::catalog::{Catalog, Entry};
+use super::options::Options;
+use super::protocol::Identity;
+use crate::exit::Fatal;
+use crate::report::{Record, Reporter, Status};
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+/// Where a supervisor's results go.
+pub trait Sink {
+    fn started(&mut self, entry: &Entry) -> Result<(), Fatal>;
+    /// A result of the driver as a whole has no entry. Breaking stops the run.
+    fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal>;
+    /// Whether this failure is already known, and needs no second look.
+    fn expects(&self, name: &str, status: Status) -> bool;
+}
+
+pub struct Results<'a> {
+    options: &'a Options,
+    reporter: &'a mut Reporter,
+    device: String,
+    repeats: HashMap<String, Repeats>,
+}
+
+struct Repeats {
+    /// The first failure, or else the first result.
+    shown: Record,
+    runs: u16,
+    failures: u16,
+    agree: bool,
+}
+
+impl<'a> Results<'a> {
+    /// Starts the reports, and leaves in `selected` the cases that they still want run.
+    pub fn start(
+        options: &'a Options,
+        reporter: &'a mut Reporter,
+        identity: Identity,
+        catalog: &Catalog,
+        selected: &mut Vec<Entry>,
+    ) -> Result<Self, Fatal> {
+        let device = identity.device.clone();
+        let names: Vec<&str> = selected.iter().map(|entry| entry.name.as_str()).collect();
+        let remaining = reporter.start(options.header(identity), &names, &|name| catalog.could_have(name))?;
+        selected.retain(|entry| remaining.contains(&entry.name));
+        Ok(Self { options, reporter, device, repeats: HashMap::new() })
+    }
+
+    /// The result of all repeats, once the last has come.
+    fn merge_repeats(&mut self, record: Record) -> Option<Record> {
+        let (name, failed) = (record.name.clone(), record.status.is_failure());
+        let mut repeats =
+            self.repeats.remove(&name).unwrap_or(Repeats { shown: record.clone(), runs: 0, failures: 0, agree: true });
+        repeats.agree &= repeats.shown.status == record.status;
+        repeats.runs += 1;
+        repeats.failures += u16::from(failed);
+        if failed && repeats.failures == 1 {
+            repeats.shown = record;
+        }
+        if repeats.runs < self.options.repeat {
+            self.repeats.insert(name, repeats);
+            return None;
+        }
+        let Repeats { mut shown, runs, failures, agree } = repeats;
+        if !agree {
+            shown.status = Status::Flake;
+            shown.message = format!("its verdicts differ: {failures} of {runs} runs failed\n{}", shown.message);
+        }
+        Some(shown)
+    }
+}
+
+impl Sink for Results<'_> {
+    fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.reporter.case_started(&entry.name)
+    }
+
+    fn ended(
+        &mut self,
+        entry: Option<&Entry>,
+        mut record: Record,
+        trace: Option<&Path>,
+    ) -> Result<ControlFlow<()>, Fatal> {
+        if let Some(entry) = entry {
+            if record.status.is_failure() {
+                record.rerun = self.options.rerun_command(&entry.selectors());
+                if let Some((folder, trace)) = self.options.repro.as_ref().zip(trace) {
+                    let file = crate::repro::write(folder, trace, &record, self.options.timeout, &self.device)?;
+                    record.message += &format!("\nreproducer: {}", file.display());
+                }
+            }
+            let Some(merged) = self.merge_repeats(record) else { return Ok(ControlFlow::Continue(())) };
+            record = merged;
+        }
+        let unexpected = self.reporter.case_ended(record)?;
+        Ok(if unexpected && self.options.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn expects(&self, name: &str, status: Status) -> bool {
+        self.reporter.expects(name, status)
+    }
+}

@@ -1,0 +1,133 @@
+//! Turns names, globs and shards into the list of cases to run.
+
+use super::catalog::{Catalog, Entry};
+use super::options::Options;
+use crate::exit::Fatal;
+use globset::GlobMatcher;
+use std::collections::BTreeSet;
+
+enum Selector {
+    /// Whole segments, with `::` around them.
+    Segments(String),
+    Glob(GlobMatcher),
+}
+
+impl Selector {
+    fn parse(text: &str) -> Result<Self, Fatal> {
+        if !text.contains(['*', '?', '[', '{']) {
+            return Ok(Self::Segments(format!("::{}::", text.trim().trim_matches(':'))));
+        }
+        let glob = globset::Glob::new(&format!("*::{}::*", text.trim()))
+            .map_err(|error| Fatal::usage(format!("bad glob {text}: {}", error.kind())))?;
+        Ok(Self::Glob(glob.compile_matcher()))
+    }
+
+    /// `name` has `::` around it.
+    fn matches(&self, name: &str) -> bool {
+        match self {
+            Self::Segments(segments) => name.contains(segments),
+            Self::Glob(glob) => glob.is_match(name),
+        }
+    }
+}
+
+pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal> {
+    let texts: Vec<&String> = options.selectors.iter().chain(&options.cases).collect();
+    let mut entries = catalog.built_in();
+    if !texts.is_empty() {
+        entries = matching(entries, &texts)?;
+    }
+    entries.retain(|entry| {
+        let Some(test) = catalog.registered(&entry.name).map(|case| case.registration) else { return true };
+        let named = || texts.iter().any(|text| text.split("::").any(|segment| segment == test.function));
+        test.known_issue.is_empty() || options.all || !options.no_issues && named()
+    });
+    if let Some(failed) = options.reports.failed_before()? {
+        entries.retain(|entry| failed.contains(&entry.name));
+    }
+    if options.quick {
+        entries = sample(entries);
+    }
+    if let Some([k, n]) = options.shard {
+        entries.retain(|entry| crate::stable_hash(test_of(&entry.name)) % u64::from(n) == u64::from(k - 1));
+    }
+    Ok(entries)
+}
+
+/// `family::test`. A test's cases stay in one shard, where they can share builds.
+pub fn test_of(name: &str) -> &str {
+    name.match_indices("::").nth(1).map_or(name, |(end, _)| &name[..end])
+}
+
+/// One case of each test: the same one every time, but not always the first type or shape.
+fn sample(entries: Vec<Entry>) -> Vec<Entry> {
+    let tests = entries.chunk_by(|a, b| test_of(&a.name) == test_of(&b.name));
+    tests
+        .filter_map(|cases| cases.iter().min_by_key(|case| crate::stable_hash(&case.name).swap_bytes()).cloned())
+        .collect()
+}
+
+fn matching(entries: Vec<Entry>, texts: &[&String]) -> Result<Vec<Entry>, Fatal> {
+    let names: Vec<String> = entries.iter().map(|entry| format!("::{}::", entry.name)).collect();
+    let mut chosen = vec![false; entries.len()];
+    for text in texts {
+        let selector = Selector::parse(text)?;
+        // A full name means that case alone, so that a rerun command does not run its namesakes too.
+        let exact = entries.iter().position(|entry| entry.name == **text);
+        let matches: Vec<usize> =
+            exact.map_or_else(|| (0..names.len()).filter(|&i| selector.matches(&names[i])).collect(), |i| vec![i]);
+        if matches.is_empty() {
+            return Err(Fatal::usage(format!("no case or file is named {text}{}", suggestions(text, &entries))));
+        }
+        matches.into_iter().for_each(|index| chosen[index] = true);
+    }
+    Ok(entries.into_iter().zip(chosen).filter_map(|(entry, chosen)| chosen.then_some(entry)).collect())
+}
+
+fn suggestions(text: &str, entries: &[Entry]) -> String {
+    let length = text.split("::").count();
+    let mut candidates = BTreeSet::new();
+    for entry in entries {
+        candidates.extend(entry.name.split("::").collect::<Vec<_>>().windows(length).map(|run| run.join("::")));
+    }
+    let wanted = text.to_lowercase();
+    let closeness = |candidate: &str| {
+        let contained = if candidate.contains(&wanted) { 0.6 } else { 0.0 };
+        strsim::normalized_damerau_levenshtein(&wanted, candidate).max(contained)
+    };
+    let mut near: Vec<(f64, String)> =
+        candidates.into_iter().map(|name| (closeness(&name), name)).filter(|near| near.0 >= 0.55).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let near: Vec<String> = near.into_iter().take(4).map(|near| near.1).collect();
+    if near.is_empty() { "; --list shows the names".into() } else { format!("; did you mean {}?", near.join(", ")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runner::catalog::Origin;
+
+    fn select(text: &str) -> Result<Vec<String>, String> {
+        let names = ["subgroup::reduce_add::int", "subgroup::reduce_add::uint", "workgroup::reduce_add::int"];
+        let entries = names.map(|name| Entry { name: name.into(), group: String::new(), origin: Origin::Registered });
+        let chosen = matching(entries.into(), &[&text.to_owned()]).map_err(|fatal| fatal.message)?;
+        Ok(chosen.into_iter().map(|entry| entry.name).collect())
+    }
+
+    #[test]
+    fn names_match_whole_segments_anywhere() {
+        assert_eq!(select("reduce_add::int").unwrap(), ["subgroup::reduce_add::int", "workgroup::reduce_add::int"]);
+        assert!(select("group").is_err());
+    }
+
+    #[test]
+    fn globs_match_runs_of_segments() {
+        assert_eq!(select("reduce_*").unwrap().len(), 3);
+        assert_eq!(select("sub*::u*").unwrap(), ["subgroup::reduce_add::uint"]);
+    }
+
+    #[test]
+    fn a_typo_gets_a_suggestion() {
+        assert!(select("reduce_ad").unwrap_err().ends_with("did you mean reduce_add?"));
+    }
+}

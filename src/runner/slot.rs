@@ -1,0 +1,94 @@
+//! What the supervisor knows of one worker: what it was told to run, and how far it has got.
+
+use super::environment::Environment;
+use super::process::Process;
+use super::protocol::{Order, Run};
+use super::results::Sink;
+use super::schedule::{Attempt, Job, Place, Schedule, WorkerId};
+use crate::report::Record;
+use std::time::{Duration, Instant};
+
+/// How many batches are replayed to find the company that a case fails in.
+const HISTORY_BATCHES: usize = 4;
+
+pub enum Phase {
+    Loading,
+    Idle,
+    Busy(Assignment),
+    Quitting { closed: bool },
+}
+
+pub struct Assignment {
+    /// The runs without a result yet.
+    pub unfinished: Vec<Run>,
+    /// Who is to blame if the worker dies now; the running case comes first.
+    pub current: Vec<Run>,
+    pub replay_of: Option<Run>,
+    pub single: bool,
+    /// Single, and in a process that has run nothing else.
+    pub first: bool,
+}
+
+pub struct Worker {
+    pub id: WorkerId,
+    pub process: Process,
+    pub phase: Phase,
+    pub phase_began: Instant,
+    pub last_heard: Instant,
+    pub history: Vec<Vec<Run>>,
+    pub fresh: bool,
+}
+
+impl Worker {
+    pub fn enter(&mut self, phase: Phase) -> Duration {
+        self.phase = phase;
+        self.last_heard = Instant::now();
+        std::mem::replace(&mut self.phase_began, self.last_heard).elapsed()
+    }
+
+    pub fn quit(&mut self) {
+        self.process.send(&Order::Quit);
+        self.enter(Phase::Quitting { closed: false });
+    }
+
+    pub fn may_run(&self, job: &Job) -> bool {
+        match job.place {
+            Place::Anywhere => true,
+            Place::NotOn(other) => other != self.id,
+            Place::Fresh => self.fresh,
+        }
+    }
+}
+
+pub fn assign(worker: &mut Worker, job: Job, schedule: &Schedule, environment: &Environment) {
+    let unfinished = job.batches.concat();
+    let single = unfinished.len() == 1;
+    let named = |batch: &Vec<Run>| batch.iter().map(|&run| (run, schedule.entry(run).clone())).collect();
+    let trace = environment.trace_file(unfinished[0]).filter(|_| single);
+    worker.process.send(&Order::Run { batches: job.batches.iter().map(named).collect(), trace });
+    worker.history.extend(job.batches);
+    worker.history.drain(..worker.history.len().saturating_sub(HISTORY_BATCHES));
+    let first = std::mem::replace(&mut worker.fresh, false) && single;
+    worker.enter(Phase::Busy(Assignment { unfinished, current: Vec::new(), replay_of: job.replay_of, single, first }));
+}
+
+/// Gives a result to the runs that the worker was busy with.
+pub fn blame(worker: &mut Worker, record: Record, shared: bool, schedule: &mut Schedule, sink: &Option<&mut dyn Sink>) {
+    let Phase::Busy(job) = &mut worker.phase else { return };
+    let runs = std::mem::take(&mut job.current);
+    job.unfinished.retain(|run| !runs.contains(run));
+    match (job.replay_of, runs.as_slice()) {
+        (Some(subject), _) if runs.contains(&subject) => schedule.replayed(subject, record.status.is_failure()),
+        (Some(_), _) | (None, []) => {}
+        (None, &[run]) => {
+            let expected = sink.as_ref().is_some_and(|sink| sink.expects(&schedule.entry(run).name, record.status));
+            let history = if record.status.is_failure() { worker.history.clone() } else { Vec::new() };
+            schedule.ended(
+                run,
+                record,
+                Attempt { worker: worker.id, history, first: job.first, shared, single: job.single, expected },
+            );
+        }
+        (None, _) => schedule.failed_together(runs, record),
+    }
+}

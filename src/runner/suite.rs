@@ -1,0 +1,46 @@
+//! The files that a suite's binary carries.
+
+use include_dir::Dir;
+use std::path::PathBuf;
+
+/// Embeds a suite's folder of kernels, and the folder of its tests for their doc comments.
+/// `$CARGO_MANIFEST_DIR` in a path stands for the crate's root.
+#[macro_export]
+macro_rules! suite {
+    ($(kernels = $kernels:tt,)? tests = $tests:tt $(,)?) => {{
+        use $crate::internal::include_dir;
+        static KERNELS: &[include_dir::Dir] = &[$(include_dir::include_dir!($kernels))?];
+        static TESTS: include_dir::Dir = include_dir::include_dir!($tests);
+        $crate::Suite::new(KERNELS.first(), &TESTS)
+    }};
+}
+
+/// What [`main`](crate::main) runs, besides the registered tests; made by [`suite!`].
+pub struct Suite {
+    pub(crate) kernels: &'static Dir<'static>,
+    pub(crate) kernel_folder: Option<PathBuf>,
+    pub(crate) tests: &'static Dir<'static>,
+}
+
+impl Suite {
+    #[doc(hidden)]
+    pub fn new(kernels: Option<&'static Dir<'static>>, tests: &'static Dir<'static>) -> Self {
+        static NO_KERNELS: Dir = Dir::new("", &[]);
+        Self { kernels: kernels.unwrap_or(&NO_KERNELS), kernel_folder: None, tests }
+    }
+
+    /// Reads kernels from this folder at run time, in preference to embedded ones.
+    #[must_use]
+    pub fn with_kernel_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { kernel_folder: Some(folder.into()), ..self }
+    }
+
+    /// The folders searched before the embedded kernels: `OCL_KERNEL_PATH`, then the suite's own.
+    pub(crate) fn kernel_folders(&self) -> Vec<PathBuf> {
+        kernel_path().into_iter().chain(self.kernel_folder.clone()).collect()
+    }
+}
+
+pub(super) fn kernel_path() -> Option<PathBuf> {
+    std::env::var_os("OCL_KERNEL_PATH").filter(|path| !path.is_empty()).map(PathBuf::from)
+}

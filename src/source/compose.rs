@@ -1,0 +1,158 @@
+//! Writes the text of one program that holds the kernels of several cases.
+
+use super::Defines;
+use super::template::Template;
+use crate::cl::trace::c_string;
+use std::fmt::Write;
+use std::rc::Rc;
+
+/// One kernel that a case wants, with its text looked up.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Unit {
+    pub file: String,
+    /// Text that a program holds once: without a template, the whole file.
+    pub prelude: Rc<str>,
+    pub template: Option<Template>,
+    pub kernel: String,
+    pub defines: Defines,
+    pub part: Defines,
+    pub options: String,
+}
+
+impl Unit {
+    pub fn can_share_program(&self, other: &Self) -> bool {
+        let compatible = match (&self.template, &other.template) {
+            (None, None) => self.defines == other.defines,
+            (mine, theirs) => mine.is_some() && theirs.is_some(),
+        };
+        compatible && self.options == other.options && self.prelude == other.prelude
+    }
+
+    pub fn can_share_kernel(&self, other: &Self) -> bool {
+        self.kernel == other.kernel && self.defines == other.defines && self.template == other.template
+    }
+}
+
+pub struct Composed {
+    pub text: String,
+    /// For each unit, the name of its kernel and the number of its part.
+    pub kernels: Vec<(String, Option<u32>)>,
+}
+
+/// The units must be distinct, and able to share a program.
+pub fn compose(units: &[&Unit]) -> Composed {
+    let first = units[0];
+    let mut text = String::new();
+    let mut kernels: Vec<_> = units.iter().map(|unit| (unit.kernel.clone(), None)).collect();
+    if first.template.is_none() {
+        define(&mut text, &first.defines);
+    }
+    quote(&mut text, &first.file, 1, &first.prelude);
+
+    let mut instances: Vec<Vec<usize>> = Vec::new();
+    for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.template.is_some()) {
+        match instances.iter_mut().find(|members| units[members[0]].can_share_kernel(unit)) {
+            Some(members) => members.push(index),
+            None => instances.push(vec![index]),
+        }
+    }
+    for (number, members) in instances.iter().enumerate() {
+        let suffix = if instances.len() > 1 { format!("_{number}") } else { String::new() };
+        let parts: Vec<&Unit> = members.iter().map(|&index| units[index]).collect();
+        let has_parts = instantiate(&mut text, &parts, &suffix, number + 1 < instances.len());
+        for (part, &index) in (0..).zip(members) {
+            kernels[index] = (format!("{}{suffix}", units[index].kernel), has_parts.then_some(part));
+        }
+    }
+    Composed { text, kernels }
+}
+
+/// Writes one kernel, and tells whether its template has parts.
+fn instantiate(text: &mut String, parts: &[&Unit], suffix: &str, more_follow: bool) -> bool {
+    let unit = parts[0];
+    let template = unit.template.as_ref().expect("only templates are instantiated");
+    let mut defines = unit.defines.clone();
+    if !suffix.is_empty() {
+        let names = template.names.iter().filter(|&name| *name != unit.kernel).chain([&unit.kernel]);
+        defines.extend(names.map(|name| (name.clone(), format!("{name}{suffix}"))));
+    }
+    define(text, &defines);
+
+    let lines: Vec<&str> = template.text.split_inclusive('\n').collect();
+    let marker = |words| lines.iter().position(|line| line.trim() == words);
+    let excerpt = |text: &mut String, from: usize, to: usize| {
+        quote(text, &unit.file, template.line + from, &lines[from..to].concat());
+    };
+    let block = marker("// each part").zip(marker("// end part")).filter(|(start, end)| start < end);
+    if let Some((start, end)) = block {
+        excerpt(text, 0, start);
+        for (number, part) in parts.iter().enumerate() {
+            let mut defines = part.part.clone();
+            defines.push(("PART".into(), number.to_string()));
+            define(text, &defines);
+            excerpt(text, start + 1, end);
+            undefine(text, &defines, &lines[start..end]);
+        }
+        excerpt(text, end + 1, lines.len());
+    } else {
+        excerpt(text, 0, lines.len());
+    }
+    if more_follow {
+        undefine(text, &defines, &lines);
+    }
+    block.is_some()
+}
+
+/// Copies text so that the compiler reports it under its own file and line.
+fn quote(text: &mut String, file: &str, line: usize, excerpt: &str) {
+    if !excerpt.trim().is_empty() {
+        let _ = writeln!(text, "#line {line} {}\n{}", c_string(&file.replace('\n', " ")), excerpt.trim_end());
+    }
+}
+
+fn define(text: &mut String, defines: &Defines) {
+    for (name, value) in defines {
+        let _ = writeln!(text, "#define {name} {}", value.replace('\n', " \\\n"));
+    }
+}
+
+/// Undoes `defines`, and those that `lines` make themselves.
+fn undefine(text: &mut String, defines: &Defines, lines: &[&str]) {
+    let own = lines.iter().filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("define"));
+    for definition in defines.iter().map(|(name, _)| name.as_str()).chain(own) {
+        let name = definition.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
+        let _ = writeln!(text, "#undef {}", name.unwrap_or_default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::template;
+
+    const FILE: &str =
+        "shared\n// template: other\nunused\n// template: k helper\nhead\n// each part\nbody\n// end part\ntail\n";
+
+    fn unit(element: &str, operation: &str) -> Unit {
+        let (prelude, template) = template::find(FILE, "k").unwrap();
+        Unit {
+            file: "f.cl".into(),
+            prelude,
+            template: Some(template),
+            kernel: "k".into(),
+            defines: vec![("T".into(), element.into())],
+            part: vec![("OP(x)".into(), operation.into())],
+            options: String::new(),
+        }
+    }
+
+    #[test]
+    fn parts_share_a_kernel_and_instances_get_their_own_names() {
+        let composed = compose(&[&unit("int", "-x"), &unit("long", "-x"), &unit("int", "~x")]);
+        let kernel = |name: &str, part| (name.to_owned(), Some(part));
+        assert_eq!(composed.kernels, [kernel("k_0", 0), kernel("k_1", 0), kernel("k_0", 1)]);
+        assert_eq!(composed.text.matches("#line 7 \"f.cl\"\nbody").count(), 3);
+        assert_eq!(composed.text.matches("shared").count(), 1);
+        assert!(composed.text.contains("#define helper helper_1\n") && !composed.text.contains("unused"));
+    }
+}
