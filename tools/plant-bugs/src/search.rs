@@ -42,7 +42,7 @@ impl<C: Cases> Search<C> {
                     break;
                 }
                 for outcome in self.suite.run(&pending, Some(bug.name), fail_fast)? {
-                    // A name also selects the longer names that contain it.
+                    // A result of the driver as a whole, such as `driver::teardown`, is no case's.
                     let Some(index) = pending.iter().position(|name| *name == outcome.name) else { continue };
                     if notices(&outcome) {
                         return Ok(Verdict::Noticed { case: outcome.name });

@@ -1,12 +1,10 @@
 //! A planted bug that breaks the build measures nothing, so each one is built here.
 
-mod common;
-
 use cl_utest_layer::bugs::{Kind, catalogue};
 
 #[test]
 fn every_planted_bug_builds_and_takes_over_its_builtin() {
-    let device = common::binding::device();
+    let device = crate::binding::device();
     let build = device.compiler();
     let newest = if device.info(cl_sys::CL_DEVICE_VERSION).starts_with("OpenCL 3") { "CL3.0" } else { "CL1.2" };
     let mut failures = String::new();

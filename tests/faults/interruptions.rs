@@ -1,0 +1,61 @@
+//! A run that is stopped leaves nothing behind, is never green, and can be resumed.
+
+use crate::run::{BOTH, FIRST, Finished, SECOND, Sandbox, assert_mentions};
+use std::process::Stdio;
+use std::time::Duration;
+
+#[track_caller]
+fn eventually(what: &str, condition: impl Fn() -> bool) {
+    for _ in 0..3000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    panic!("gave up waiting until {what}");
+}
+
+/// An orphan stays a zombie where the first process of a container reaps none.
+fn is_running(process: i32) -> bool {
+    std::fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+/// Sends the supervisor a signal once [`FIRST`] has passed and [`SECOND`] hangs.
+fn interrupt(signal: i32) -> (Sandbox, Finished) {
+    let sandbox = Sandbox::with_fault("hang", "launch:compiler_group_size4");
+    let supervisor = sandbox.command(&BOTH).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let noted = || std::fs::read_to_string(sandbox.path("results.jsonl.running")).is_ok_and(|log| log.contains(SECOND));
+    eventually("the second case hangs", || !sandbox.firings().is_empty() && noted());
+    let worker = sandbox.firings()[0];
+    assert!(is_running(worker) && !sandbox.litter().is_empty());
+
+    // SAFETY: `kill` touches no memory, and the child keeps its id until it is waited for.
+    assert_eq!(unsafe { libc::kill(supervisor.id() as i32, signal) }, 0);
+    let run = sandbox.finished(supervisor.wait_with_output().unwrap());
+    eventually("the worker is gone", || !is_running(worker));
+    eventually("the cache folders are gone", || sandbox.litter().is_empty());
+    (sandbox, run)
+}
+
+#[test]
+fn ctrl_c_and_sigterm_keep_the_results_so_far() {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let (mut sandbox, run) = interrupt(signal);
+        assert_mentions(&run.expect(1, &[(FIRST, "pass")]).printed, "Incomplete");
+        sandbox.cure();
+        sandbox.run(&BOTH, &["--resume"]).expect(0, &[(FIRST, "pass"), (SECOND, "pass")]);
+    }
+}
+
+#[test]
+fn after_sigkill_resume_names_the_case_that_was_running() {
+    let (sandbox, run) = interrupt(libc::SIGKILL);
+    assert_eq!(run.code, None);
+    let mut report = sandbox.program(env!("CARGO_BIN_EXE_run_utests"));
+    sandbox.finished(report.args(["--report", "results.jsonl"]).output().unwrap()).expect(1, &[(FIRST, "pass")]);
+
+    let resumed = sandbox.run(&BOTH, &["--resume"]);
+    resumed.expect(1, &[(FIRST, "pass"), (SECOND, "crash")]);
+    assert_mentions(&resumed.record(SECOND).message, "was running");
+    assert_eq!(sandbox.firings().len(), 1, "the case that took the machine down ran again");
+}

@@ -1,0 +1,9 @@
+//! Runs the real binary on a real driver that the layer in `tools/layer` makes misbehave.
+
+mod binding;
+mod catalogue;
+mod interruptions;
+mod options;
+mod reproducers;
+mod run;
+mod survival;

@@ -1,0 +1,108 @@
+//! The options that choose and arrange cases, and wrong uses of them.
+
+use crate::binding;
+use crate::run::{BOTH, FIRST, IN_FIRST, SECOND, Sandbox, assert_mentions};
+use std::collections::HashSet;
+use std::fs;
+
+const BOTH_PASS: [(&str, &str); 2] = [(FIRST, "pass"), (SECOND, "pass")];
+
+#[test]
+fn list_devices_agrees_with_another_binding() {
+    let (device, run) = (binding::device(), Sandbox::clean().run(&[], &["--list-devices"]));
+    let printed = &run.expect(0, &[]).printed;
+    assert_mentions(printed, &format!("0: {}\n", device.info(cl_sys::CL_DEVICE_NAME)));
+    assert_mentions(printed, &device.info(cl_sys::CL_DEVICE_VERSION));
+    assert_mentions(printed, &device.info(cl_sys::CL_DRIVER_VERSION));
+    let words: HashSet<_> = printed.split_whitespace().collect();
+    for extension in device.info(cl_sys::CL_DEVICE_EXTENSIONS).split_whitespace() {
+        assert!(words.contains(extension), "{extension} is not listed");
+    }
+}
+
+#[test]
+fn list_loads_no_driver() {
+    let sandbox = Sandbox::with_fault("abort", "load");
+    assert_eq!(sandbox.run(&BOTH, &["--list"]).expect(0, &[]).printed, format!("{FIRST}\n{SECOND}\n"));
+    assert_eq!(sandbox.firings(), [0; 0]);
+}
+
+#[test]
+fn repeat_tells_a_flake_from_a_failure() {
+    let flaky = Sandbox::with_fault("nothing", IN_FIRST).once().run(&[FIRST], &["--repeat=3"]);
+    assert_mentions(&flaky.expect(1, &[(FIRST, "flake")]).record(FIRST).message, "1 of 3");
+    Sandbox::with_fault("nothing", IN_FIRST).run(&[FIRST], &["--repeat=2"]).expect(1, &[(FIRST, "fail")]);
+}
+
+#[test]
+fn fail_fast_stops_at_the_first_unexpected_result() {
+    let sandbox = Sandbox::with_fault("abort", IN_FIRST);
+    sandbox.run(&BOTH, &["--fail-fast"]).expect(1, &[(FIRST, "crash")]);
+    fs::write(sandbox.path("known.csv"), format!("{FIRST},Crash\n")).unwrap();
+    sandbox.run(&BOTH, &["--fail-fast", "--baseline=known.csv"]).expect(0, &[(FIRST, "crash"), (SECOND, "pass")]);
+}
+
+#[test]
+fn rerun_failed_runs_only_what_failed() {
+    let mut sandbox = Sandbox::with_fault("nothing", IN_FIRST);
+    sandbox.run(&BOTH, &[]).expect(1, &[(FIRST, "fail"), (SECOND, "pass")]);
+    fs::rename(sandbox.path("results.jsonl"), sandbox.path("before.jsonl")).unwrap();
+    sandbox.cure();
+    sandbox.run(&[], &["--rerun-failed=before.jsonl"]).expect(0, &[(FIRST, "pass")]);
+}
+
+#[test]
+fn isolate_process_keeps_a_corrupted_heap_from_the_next_case() {
+    let sandbox = Sandbox::with_fault("segfault", "after:compiler_group_size:compiler_group_size4");
+    sandbox.run(&BOTH, &["--isolate=process"]).expect(0, &BOTH_PASS);
+}
+
+#[test]
+fn shards_split_the_suite_without_gaps_or_overlap() {
+    let sandbox = Sandbox::clean();
+    let list = |options: &[&str]| sandbox.run(&["--list"], options).printed;
+    let (whole, shards) = (list(&[]), ["1/3", "2/3", "3/3"].map(|shard| list(&["--shard", shard])));
+    assert!(shards.iter().all(|shard| *shard != whole));
+    let mut names: Vec<_> = shards.iter().flat_map(|shard| shard.lines()).collect();
+    let mut wanted: Vec<_> = whole.lines().collect();
+    names.sort_unstable();
+    wanted.sort_unstable();
+    assert_eq!(names, wanted);
+}
+
+#[test]
+fn workers_start_under_the_wrapper() {
+    let wrapper = format!("--wrapper=env {}=abort@{IN_FIRST}", cl_utest_layer::FAULT_VARIABLE);
+    Sandbox::clean().run(&BOTH, &[&wrapper]).expect(1, &[(FIRST, "crash"), (SECOND, "pass")]);
+}
+
+#[test]
+fn wrong_usage_exits_2_before_any_driver_loads() {
+    let sandbox = Sandbox::with_fault("abort", "load");
+    for (argument, complaint) in [
+        ("compiler_group_sise1", "did you mean compiler_group_size1"),
+        ("--shard=3/2", "K/N"),
+        ("--wrapper=./no-such-wrapper", "no-such-wrapper"),
+        ("--driver=no-such.icd", "no-such.icd"),
+        ("--json=no-such-folder/results.jsonl", "no-such-folder"),
+    ] {
+        assert_mentions(&sandbox.run(&[FIRST], &[argument]).expect(2, &[]).printed, complaint);
+    }
+    assert_eq!(sandbox.firings(), [0; 0]);
+}
+
+#[test]
+fn a_driver_that_does_not_load_gives_the_linkers_error_and_no_other_driver() {
+    let sandbox = Sandbox::clean();
+    fs::write(sandbox.path("broken.so"), [b'x'; 256]).unwrap();
+    assert_mentions(&sandbox.run(&[FIRST], &["--driver=broken.so"]).expect(125, &[]).printed, "invalid ELF header");
+}
+
+#[test]
+fn a_full_disk_is_an_error() {
+    for option in ["--json=/dev/full", "--junit=/dev/full", "--html=/dev/full"] {
+        let run = Sandbox::clean().run(&[FIRST], &[option]);
+        assert_eq!(run.code, Some(2), "{option}: {}", run.printed);
+        assert_mentions(&run.printed, "/dev/full");
+    }
+}
