@@ -43,6 +43,14 @@ static double from_half(cl_half bits) {
     return bits >> 15 ? -size : size;
 }
 
+// if fail_unless_finished
+// A driver that calls exit(0) must not look right.
+static int finished;
+static void fail_unless_finished(void) {
+    fflush(stdout);
+    if (!finished) _exit(1);
+}
+
 // Takes the device of this name, or else the first.
 static void set_up(const char *wanted) {
     cl_platform_id platforms[16];
@@ -69,6 +77,5 @@ DECLARATIONS
 
 int main(void) {
 CALLS
-    CHECK(clFinish(queue));
     return wrong;
 }

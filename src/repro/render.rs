@@ -111,7 +111,11 @@ pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &st
         let _ = writeln!(text, "{}", format!("// {}", comment(line)).trim_end());
     }
     let (head, tail) = FRAME.split_once("DECLARATIONS\n").expect("the frame has a place for declarations");
-    let calls: String = kept.iter().map(|code| format!("    {code}\n")).collect();
+    let mut calls: String = kept.iter().map(|code| format!("    {code}\n")).collect();
+    calls.push_str("    CHECK(clFinish(queue));\n");
+    if record.status == Status::Crash {
+        calls = format!("    atexit(fail_unless_finished);\n{calls}    finished = 1;\n");
+    }
     for paragraph in head.split_inclusive("\n\n") {
         // An optional paragraph is left out unless the calls use the name that it defines.
         match paragraph.strip_prefix("// if ").and_then(|rest| rest.split_once('\n')) {
