@@ -106,9 +106,15 @@ impl<'a> Schedule<'a> {
     }
 
     /// Puts runs at the front of the queue, as one batch.
-    pub fn requeue(&mut self, runs: Vec<Run>, place: Place) {
+    fn requeue(&mut self, runs: Vec<Run>, place: Place) {
+        self.queue.push_front(Job { batches: vec![runs], place, replay_of: None });
+    }
+
+    /// Returns what a lost worker left undone. It goes behind the suspects, whose verdict may end the run.
+    pub fn put_back(&mut self, runs: Vec<Run>) {
         if !runs.is_empty() {
-            self.queue.push_front(Job { batches: vec![runs], place, replay_of: None });
+            let suspects = self.queue.iter().take_while(|job| job.place != Place::Anywhere).count();
+            self.queue.insert(suspects, Job { batches: vec![runs], place: Place::Anywhere, replay_of: None });
         }
     }
 

@@ -335,7 +335,7 @@ impl<'a> Supervisor<'a> {
         self.timing.lost += worker.phase_began.elapsed();
         match job.replay_of {
             Some(run) => schedule.replayed(run, true),
-            None => schedule.requeue(job.unfinished, Place::Anywhere),
+            None => schedule.put_back(job.unfinished),
         }
     }
 }
