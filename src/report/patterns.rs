@@ -9,8 +9,8 @@ use super::files::error_at;
 use crate::exit::Fatal;
 use crate::text::read_text;
 
-/// Room for lists of many thousands of names.
-const MAX_COMPILED_BYTES: usize = 1 << 30;
+/// Room for lists of thousands of names; with less, matching slows with the length of the list.
+const MAX_COMPILED_BYTES: usize = 1 << 28;
 
 #[derive(Default)]
 pub struct Patterns(RegexSet);
@@ -29,7 +29,7 @@ impl Patterns {
                 patterns.push(pattern.to_owned());
             }
         }
-        let set = RegexSetBuilder::new(patterns).unicode(false).size_limit(MAX_COMPILED_BYTES).build();
+        let set = RegexSetBuilder::new(patterns).unicode(false).size_limit(MAX_COMPILED_BYTES).dfa_size_limit(MAX_COMPILED_BYTES).build();
         set.map(Self).map_err(|cause| Fatal::usage(format!("the skip or flake list is too large: {cause}")))
     }
 
