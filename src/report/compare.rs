@@ -64,7 +64,7 @@ pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
     let mut expectations = conclusion::prepare(options)?;
     let mut runs = shards::merge(options.report.iter().map(|path| Run::read(path)).collect::<Result<_, _>>()?)?;
     for record in runs.iter_mut().flat_map(|run| &mut run.records) {
-        if expectations.skips.matches(&record.name) {
+        if !record.whole_driver && expectations.skips.matches(&record.name) {
             *record = Record::new(&record.name, Status::Skip, IN_SKIP_LIST);
         }
     }

@@ -29,7 +29,11 @@ impl Patterns {
                 patterns.push(pattern.to_owned());
             }
         }
-        let set = RegexSetBuilder::new(patterns).unicode(false).size_limit(MAX_COMPILED_BYTES).dfa_size_limit(MAX_COMPILED_BYTES).build();
+        let set = RegexSetBuilder::new(patterns)
+            .unicode(false)
+            .size_limit(MAX_COMPILED_BYTES)
+            .dfa_size_limit(MAX_COMPILED_BYTES)
+            .build();
         set.map(Self).map_err(|cause| Fatal::usage(format!("the skip or flake list is too large: {cause}")))
     }
 

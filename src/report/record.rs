@@ -47,6 +47,9 @@ pub struct Record {
     /// The case failed because its program did not build.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub build_failed: bool,
+    /// The result belongs to no selected case but to the driver as a whole, like a crash at teardown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_driver: bool,
     /// The end of what the driver printed while a failing case ran.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -65,6 +68,7 @@ impl Record {
             seconds: 0.0,
             message: message.into(),
             build_failed: false,
+            whole_driver: false,
             output: String::new(),
             rerun: String::new(),
             picture: None,

@@ -86,7 +86,7 @@ impl Reporter {
             let [before, now] = [&unfinished.header, &self.run.header].map(terminal::describe_header);
             return refuse(format!("that run was on {before}, and this one is on {now}"));
         }
-        if let Some(stranger) = unfinished.records.iter().find(|record| !self.pending.contains(&record.name)) {
+        if let Some(stranger) = unfinished.case_records().find(|record| !self.pending.contains(&record.name)) {
             return refuse(format!("that run has {:?}, which is not selected now", stranger.name));
         }
         if unfinished.cases > self.run.cases {
@@ -104,7 +104,7 @@ impl Reporter {
         suspects.retain(|name| self.pending.contains(name));
         let mut message = "was running when the machine went down or the run was killed".to_owned();
         if suspects.len() > 1 {
-            message += &format!("\n{} cases were running; --rerun-failed with -j1 tells them apart", suspects.len());
+            message += &format!("\n{} cases were running; --rerun-failed tells them apart", suspects.len());
         }
         for name in suspects {
             self.case_ended(Record::new(&name, Status::Crash, &message))?;
@@ -119,15 +119,15 @@ impl Reporter {
     }
 
     /// Takes a case's final result, and returns whether it is unexpected.
-    pub fn case_ended(&mut self, record: Record) -> Result<bool, Fatal> {
-        // A result beyond the selection must not make up for a missing one.
-        if !self.pending.remove(&record.name) {
-            self.run.cases += 1;
+    pub fn case_ended(&mut self, mut record: Record) -> Result<bool, Fatal> {
+        record.whole_driver = !self.pending.remove(&record.name);
+        let verdict = self.expectations.judge(&record);
+        if self.run.repeats(&record) {
+            return Ok(verdict.is_unexpected());
         }
         if let Some(journal) = &mut self.journal {
             journal.ended(&record)?;
         }
-        let verdict = self.expectations.judge(&record);
         self.terminal.case_ended(&record, verdict);
         self.run.records.push(record);
         Ok(verdict.is_unexpected())

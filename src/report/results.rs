@@ -92,7 +92,16 @@ impl Run {
 
     /// How many selected cases have no result.
     pub fn shortfall(&self) -> usize {
-        self.cases.saturating_sub(self.records.len())
+        self.cases.saturating_sub(self.case_records().count())
+    }
+
+    pub fn case_records(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().filter(|record| !record.whole_driver)
+    }
+
+    /// Whether `record` says again what an earlier shard or sitting found about the driver as a whole.
+    pub fn repeats(&self, record: &Record) -> bool {
+        record.whole_driver && self.records.iter().any(|earlier| earlier.name == record.name)
     }
 
     /// One sentence for each way in which the run is incomplete.

@@ -37,7 +37,7 @@ fn join(mut shards: Vec<Run>) -> Result<Run, Fatal> {
     let Some([_, count]) = shards[0].header.shard else { return Ok(shards.remove(0)) };
     let mut homes = HashMap::new();
     for shard in &shards {
-        for record in &shard.records {
+        for record in shard.case_records() {
             if let Some(first) = homes.insert(&record.name, &shard.sources[0]) {
                 let (name, second) = (&record.name, &shard.sources[0]);
                 return Err(Fatal::usage(format!(
@@ -56,8 +56,12 @@ fn join(mut shards: Vec<Run>) -> Result<Run, Fatal> {
     devices.dedup();
     run.header.device = devices.join(" and ");
     for shard in shards {
-        run.cases = run.cases.saturating_add(shard.cases.max(shard.records.len()));
-        run.records.extend(shard.records);
+        run.cases = run.cases.saturating_add(shard.cases.max(shard.case_records().count()));
+        for record in shard.records {
+            if !run.repeats(&record) {
+                run.records.push(record);
+            }
+        }
         run.sources.extend(shard.sources);
     }
     Ok(run)

@@ -19,6 +19,23 @@ fn shards_merge_in_any_order() {
 }
 
 #[test]
+fn every_shard_may_report_the_same_crash_at_teardown() {
+    let folder = Folder::new();
+    let mut teardown = record("driver::teardown", "crash");
+    teardown["whole_driver"] = json!(true);
+    folder.write("base.csv", "driver::teardown,Crash");
+    folder.results_with("1.json", json!({"shard": [1, 2], "cases": 1}), &[record("a", "pass"), teardown.clone()]);
+    for (cases, exit) in [(1, 0), (2, 1)] {
+        folder.results_with(
+            "2.json",
+            json!({"shard": [2, 2], "cases": cases}),
+            &[record("b", "pass"), teardown.clone()],
+        );
+        folder.run("--report 1.json 2.json --baseline base.csv").exits(exit).says("known failure (1)");
+    }
+}
+
+#[test]
 fn a_missing_shard_is_noticed_even_after_merging() {
     let folder = Folder::new();
     shard(&folder, "1.json", 1, "a=pass");

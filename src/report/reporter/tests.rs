@@ -87,6 +87,17 @@ fn an_interrupted_case_runs_again() {
 }
 
 #[test]
+fn a_crash_at_teardown_is_kept_once_over_a_resumed_run() {
+    let folder = TempDir::new().unwrap();
+    for names in CASES.chunks(2) {
+        let (mut reporter, _) = start(&folder, "--resume");
+        pass(&mut reporter, names);
+        assert!(reporter.case_ended(Record::new("teardown", Status::Crash, "")).unwrap());
+    }
+    assert_eq!(written(&folder), ["a Pass", "b Pass", "teardown Crash", "c Pass", "d Pass"]);
+}
+
+#[test]
 fn another_run_is_not_resumed_and_its_file_is_kept() {
     let folder = TempDir::new().unwrap();
     pass(&mut start(&folder, "").0, &["a"]);
