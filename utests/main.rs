@@ -1,6 +1,8 @@
 //! `run_utests`: the suite. Each top-level module is a family of tests.
 
 mod group_size;
+mod ndrange;
+mod work_item;
 
 use cl_utest::suite;
 

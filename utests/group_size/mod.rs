@@ -1,3 +1,8 @@
-//! Work-group sizes that do not suit the hardware's own widths.
+//! Work-group sizes: awkward ones, the largest, required ones, and what kernels say about them.
 
+mod heavy;
+mod queries;
+pub mod required;
+pub mod roll_call;
+mod sizes;
 mod unaligned;

@@ -1,0 +1,24 @@
+// template: workgroup_id
+// The first work-item of each group stores the group's x in `xs` and its y in `ys`, y fastest.
+kernel void workgroup_id(global float *xs, global float *ys) {
+    if (get_local_id(0) == 0 && get_local_id(1) == 0) {
+        size_t at = get_group_id(0) * get_num_groups(1) + get_group_id(1);
+        xs[at] = get_group_id(0);
+        ys[at] = get_group_id(1);
+    }
+}
+
+// template: count_items
+#ifndef ATTRIBUTE
+#define ATTRIBUTE
+#endif
+kernel ATTRIBUTE void count_items(global uint *count) {
+    atomic_inc(count);
+}
+
+// template: stir
+// Not commutative in `salt`, so the result tells the order of launches.
+kernel void stir(global uint *values, uint salt) {
+    size_t item = get_global_id(0);
+    values[item] = values[item] * 33 + (salt ^ (uint)item);
+}

@@ -1,0 +1,47 @@
+// The linear id of the calling work-item; a stray one gets the guard band after the last.
+size_t own_slot(uint items) {
+    size_t row = (get_global_id(2) - get_global_offset(2)) * get_global_size(1) + (get_global_id(1) - get_global_offset(1));
+    size_t item = row * get_global_size(0) + (get_global_id(0) - get_global_offset(0));
+    return item < items ? item : items;
+}
+
+// template: ask
+// Each work-item stores what ASK gives for the three dimensions that DIMENSION yields.
+kernel void ask(global uint *out, global const uint *dimensions, uint items, uint part) {
+    size_t item = own_slot(items);
+    global size_t *mine = (global size_t *)out + item * 3;
+    BEFORE;
+    // each part
+    if (part == PART) {
+        mine[0] = ASK(DIMENSION(0));
+        mine[1] = ASK(DIMENSION(1));
+        mine[2] = ASK(DIMENSION(2));
+    }
+    // end part
+}
+
+// template: ask_in_loop
+kernel void ask_in_loop(global uint *out, global const uint *dimensions, uint items, uint part) {
+    global size_t *mine = (global size_t *)out + own_slot(items) * 3;
+    // each part
+    if (part == PART)
+        for (uint dimension = dimensions[0]; dimension <= dimensions[2]; dimension++)
+            *mine++ = ASK(dimension);
+    // end part
+}
+
+// template: ask_in_call asked
+__attribute__((noinline)) size_t asked(uint dimension, uint part) {
+    // each part
+    if (part == PART)
+        return ASK(dimension);
+    // end part
+    return 0;
+}
+
+kernel void ask_in_call(global uint *out, global const uint *dimensions, uint items, uint part) {
+    global size_t *mine = (global size_t *)out + own_slot(items) * 3;
+    mine[0] = asked(0, part);
+    mine[1] = asked(dimensions[1], part);
+    mine[2] = asked(2, part);
+}

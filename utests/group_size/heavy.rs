@@ -1,0 +1,65 @@
+//! The largest group that a kernel allows, when the kernel needs much private or local memory.
+
+use super::queries::group_value;
+use cl_utest::sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_KERNEL_LOCAL_MEM_SIZE};
+use cl_utest::{Kernel, Local, NdRange, Outcome, Result, Source, Test, make_utest};
+
+fn two_largest_groups(kernel: &Kernel) -> Result<NdRange> {
+    Ok(NdRange::of_groups([2], kernel.fit([usize::MAX])?))
+}
+
+/// `CL_KERNEL_WORK_GROUP_SIZE` allows for a private array of this many words, which lives across a barrier.
+fn largest_group_private_array(t: &Test, words: u32) -> Outcome {
+    let kernel = t.kernel(Source::template("group_size/heavy", "private_table").define("WORDS", words))?;
+    let range = two_largest_groups(&kernel)?;
+    let (seeds, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);
+    kernel.launch(range, (&out, &t.input(&seeds)?))?;
+    t.expect_each(&out.read()?, |item| {
+        let mut value = seeds[item];
+        let mut next = |at| {
+            value = value.wrapping_mul(69069).wrapping_add(at);
+            value
+        };
+        let table: Vec<u32> = (0..words).map(&mut next).collect();
+        (0..words).fold(value, |value, _| value.wrapping_mul(3).wrapping_add(table[((value >> 16) % words) as usize]))
+    })
+}
+make_utest!(largest_group_private_array, params = [23_u32, 200]);
+
+/// `CL_KERNEL_WORK_GROUP_SIZE` allows for many values that live across a barrier.
+fn largest_group_live_values(t: &Test) -> Outcome {
+    let kernel = t.kernel(Source::template("group_size/heavy", "live_values"))?;
+    let range = two_largest_groups(&kernel)?;
+    let (values, out) = (t.random::<[[u32; 16]; 4]>(range.items()), t.output::<u32>(range.items() * 16)?);
+    kernel.launch(range, (&out, &t.buffer(&values)?))?;
+    t.check(&out.read()?).per_item(16).each(|i| {
+        let terms = values[i / 16].iter().zip([1, 3, 5, 7]);
+        terms.fold(0_u32, |sum, (vector, weight)| sum.wrapping_add(vector[i % 16].wrapping_mul(weight)))
+    })
+}
+make_utest!(largest_group_live_values);
+
+/// With no declared words, the table is the kernel's local argument.
+pub fn local_table(declared_words: usize) -> Source {
+    Source::template("group_size/heavy", "local_table").define("DECLARED_WORDS", declared_words)
+}
+
+/// The largest group can use nearly all of `CL_DEVICE_LOCAL_MEM_SIZE`, as a variable or as an argument.
+fn largest_group_local_memory(t: &Test, given_as: &str) -> Outcome {
+    // The implementation may pad each allocation, which no query tells in advance.
+    const PADDING: u64 = 512;
+    let bare = t.kernel(local_table(0))?;
+    let reserved = group_value::<u64>(t, &bare, CL_KERNEL_LOCAL_MEM_SIZE)?.saturating_add(PADDING);
+    let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(reserved);
+    let words = (room / 4).clamp(1, 1 << 20) as usize;
+    let (kernel, argument_words) =
+        if given_as == "variable" { (t.kernel(local_table(words))?, 1) } else { (bare, words) };
+    let range = two_largest_groups(&kernel)?;
+    let (size, out) = (range.items() / 2, t.output::<u32>(range.items())?);
+    kernel.launch(range, (&out, words as u32, Local::of::<u32>(argument_words)))?;
+    t.expect_each(&out.read()?, |item| {
+        let word = |at: usize| (at as u32 + 1).wrapping_mul((at + item / size + 77) as u32);
+        (item % size..words).step_by(size).fold(0_u32, |sum, at| sum.wrapping_mul(3).wrapping_add(word(words - 1 - at)))
+    })
+}
+make_utest!(largest_group_local_memory, params = ["variable", "argument"]);

@@ -1,0 +1,70 @@
+//! `clGetKernelWorkGroupInfo`, against the device's limits and what really launches.
+
+use super::{heavy, roll_call};
+use bytemuck::Pod;
+use cl_utest::sys::*;
+use cl_utest::{Data, Kernel, Local, NULL, NdRange, Need, Outcome, Result, Test, make_utest, query};
+
+pub fn group_info<T: Pod>(t: &Test, kernel: &Kernel, name: cl_kernel_work_group_info) -> Result<Data<T>> {
+    // SAFETY: `query!` sizes the answer.
+    unsafe { query!(clGetKernelWorkGroupInfo(kernel, t.device(), name)) }
+}
+
+/// The answer to a query that has exactly one value.
+pub fn group_value<T: Pod>(t: &Test, kernel: &Kernel, name: cl_kernel_work_group_info) -> Result<T> {
+    let answer = group_info::<T>(t, kernel, name)?;
+    t.expect_eq("the number of values in the answer", answer.len(), 1)?;
+    Ok(answer[0])
+}
+
+/// `CL_KERNEL_WORK_GROUP_SIZE` is from 1 to `CL_DEVICE_MAX_WORK_GROUP_SIZE`.
+fn query_work_group_size(t: &Test) -> Outcome {
+    let size: usize = group_value(t, &t.kernel(roll_call::source())?, CL_KERNEL_WORK_GROUP_SIZE)?;
+    let most = t.device().max_work_group_size;
+    t.expect((1..=most).contains(&size), || {
+        format!("CL_KERNEL_WORK_GROUP_SIZE is {size}; the device's limit is {most}")
+    })
+}
+make_utest!(query_work_group_size);
+
+/// The preferred multiple is only a hint: groups of that size run, and so do groups of one item more.
+fn query_preferred_multiple(t: &Test) -> Outcome {
+    let kernel = t.kernel(roll_call::source())?;
+    let multiple: usize = group_value(t, &kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?;
+    t.expect(multiple > 0, || "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0".into())?;
+    [multiple, multiple.saturating_add(1)]
+        .into_iter()
+        .try_for_each(|size| roll_call::take(t, &kernel, NdRange::of_groups([3], kernel.fit([size])?)))
+}
+make_utest!(query_preferred_multiple, requires = [Need::OpenCl(1, 1)]);
+
+/// `CL_KERNEL_LOCAL_MEM_SIZE` includes the kernel's local variables, and its local arguments as last set.
+fn query_local_mem_size(t: &Test, counted: &str) -> Outcome {
+    let declared_words = if counted == "variable" { 150 } else { 0 };
+    let kernel = t.kernel(heavy::local_table(declared_words))?;
+    let out = t.output::<u32>(1)?;
+    let argument_sizes: &[usize] = if declared_words > 0 { &[4] } else { &[36, 900] };
+    argument_sizes.iter().try_for_each(|&bytes| {
+        kernel.set_args((&out, 1_u32, Local(bytes)))?;
+        let used: u64 = group_value(t, &kernel, CL_KERNEL_LOCAL_MEM_SIZE)?;
+        let least = bytes.max(declared_words * 4) as u64;
+        t.expect(used >= least, || format!("CL_KERNEL_LOCAL_MEM_SIZE is {used}, but the {counted} has {least} bytes"))
+    })
+}
+make_utest!(query_local_mem_size, params = ["variable", "argument"]);
+
+/// The device may be NULL when the kernel has only one, and the answer is then that device's.
+fn query_without_device(t: &Test) -> Outcome {
+    let kernel = t.kernel(roll_call::source())?;
+    // SAFETY: `query!` sizes the answer.
+    let answer: Data<usize> = unsafe { query!(clGetKernelWorkGroupInfo(&kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE)) }?;
+    t.expect_eq("CL_KERNEL_WORK_GROUP_SIZE", &answer[..], &[kernel.max_group_size()?])
+}
+make_utest!(query_without_device);
+
+/// `CL_KERNEL_GLOBAL_WORK_SIZE` is for built-in kernels, and gives `CL_INVALID_VALUE` for others.
+fn query_global_work_size(t: &Test) -> Outcome {
+    let kernel = t.kernel(roll_call::source())?;
+    t.expect_error(group_info::<usize>(t, &kernel, CL_KERNEL_GLOBAL_WORK_SIZE), &[CL_INVALID_VALUE])
+}
+make_utest!(query_global_work_size, requires = [Need::OpenCl(1, 2)]);

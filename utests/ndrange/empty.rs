@@ -1,0 +1,76 @@
+//! Ranges with no work-items.
+
+use super::counter::Counter;
+use cl_utest::sys::*;
+use cl_utest::{Data, Handle, NULL, NdRange, Need, Outcome, Test, Version, call, create, make_utest, query};
+
+fn status_of_empty_range(t: &Test) -> i32 {
+    if t.device().version >= Version(2, 1) { CL_SUCCESS } else { CL_INVALID_GLOBAL_WORK_SIZE }
+}
+
+fn runs_nothing(t: &Test, groups: [usize; 3]) -> Outcome {
+    let counter = Counter::new(t)?;
+    let larger = NdRange::of_groups(groups, counter.kernel.fit([4, 3, 2])?);
+    for range in [NdRange::of_groups(groups, [1, 1, 1]), larger, NdRange::any_local(groups)] {
+        t.expect_error(counter.enqueue(t, range), &[status_of_empty_range(t)])?;
+    }
+    counter.expect_none_ran(t)
+}
+
+/// No groups on the x axis: nothing runs. From OpenCL 2.1 the launch succeeds; before, it is refused.
+fn empty_workgroup_x(t: &Test) -> Outcome {
+    runs_nothing(t, [0, 2, 3])
+}
+make_utest!(empty_workgroup_x);
+
+/// No groups on the y axis: nothing runs. From OpenCL 2.1 the launch succeeds; before, it is refused.
+fn empty_workgroup_y(t: &Test) -> Outcome {
+    runs_nothing(t, [2, 0, 3])
+}
+make_utest!(empty_workgroup_y);
+
+/// No groups on the z axis: nothing runs. From OpenCL 2.1 the launch succeeds; before, it is refused.
+fn empty_workgroup_z(t: &Test) -> Outcome {
+    runs_nothing(t, [2, 3, 0])
+}
+make_utest!(empty_workgroup_z);
+
+/// No groups on any axis: nothing runs. From OpenCL 2.1 the launch succeeds; before, it is refused.
+fn empty_workgroup_all(t: &Test) -> Outcome {
+    runs_nothing(t, [0, 0, 0])
+}
+make_utest!(empty_workgroup_all);
+
+/// A NULL global size is an empty range.
+fn empty_range_null_size(t: &Test) -> Outcome {
+    let counter = Counter::new(t)?;
+    t.expect_error(counter.enqueue_sizes(t, 2, &[]), &[status_of_empty_range(t)])?;
+    counter.expect_none_ran(t)
+}
+make_utest!(empty_range_null_size);
+
+/// An empty launch has an event, which completes once its wait list has and not before.
+fn empty_range_event(t: &Test) -> Outcome {
+    let counter = Counter::new(t)?;
+    // SAFETY: `query!` sizes the answer.
+    let status = |event: &Handle| unsafe { query!(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS)) };
+    // SAFETY: no host memory is passed.
+    let gate = unsafe { create!(clCreateUserEvent(t.context())) }?;
+    let mut done = Handle::event();
+    // SAFETY: each list has one entry, as the counts say.
+    let early: cl_utest::Result<Data<i32>> = unsafe {
+        call!(clEnqueueNDRangeKernel(t.queue(), &counter.kernel, 1, NULL, &[0_usize], NULL, 1, &[&gate], &mut done))
+            .and_then(|()| call!(clFlush(t.queue())))
+            .and_then(|()| status(&done))
+    };
+    // SAFETY: no host memory is passed. The gate opens whatever happened, or the queue would stay blocked.
+    unsafe { call!(clSetUserEventStatus(&gate, CL_COMPLETE)) }?;
+    t.check(&early?)
+        .title("status while the wait list is pending")
+        .each(|_| cl_utest::Want::Between(CL_SUBMITTED, CL_QUEUED))?;
+    // SAFETY: the list has one event.
+    unsafe { call!(clWaitForEvents(1, &[&done])) }?;
+    t.check(&status(&done)?).title("status after the wait").each(|_| CL_COMPLETE)?;
+    counter.expect_none_ran(t)
+}
+make_utest!(empty_range_event, requires = [Need::OpenCl(2, 1)]);

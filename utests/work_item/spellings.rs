@@ -1,0 +1,97 @@
+//! The ways of giving a work-item function its dimension, which compilers lower differently.
+
+use super::function::{FUNCTIONS, Function, ask, ask_after};
+use cl_utest::{Named, NdRange, Outcome, Source, Test, make_utest};
+
+const AXES: [u32; 3] = [0, 1, 2];
+const JUST_BEYOND: [u32; 3] = [3, 4, 5];
+/// Each is an axis once cut to fewer bits, or negative once signed.
+const FAR_BEYOND: [u32; 3] = [0x100, 0x4000_0001, u32::MAX];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    Constant,
+    Variable,
+    /// Neighbouring work-items ask for different dimensions.
+    PerItem,
+    Loop,
+    Call,
+    AfterBarrier,
+    Unoptimised,
+    NewestLanguage,
+}
+
+#[derive(Clone, Copy)]
+struct Way(&'static str, Spelling, [u32; 3]);
+
+const WAYS: [Way; 13] = [
+    Way("constant", Spelling::Constant, AXES),
+    Way("variable", Spelling::Variable, AXES),
+    Way("per_item", Spelling::PerItem, AXES),
+    Way("in_loop", Spelling::Loop, AXES),
+    Way("in_call", Spelling::Call, AXES),
+    Way("after_barrier", Spelling::AfterBarrier, AXES),
+    Way("unoptimised", Spelling::Unoptimised, AXES),
+    Way("newest_language", Spelling::NewestLanguage, AXES),
+    Way("constant_out_of_range", Spelling::Constant, JUST_BEYOND),
+    Way("variable_out_of_range", Spelling::Variable, JUST_BEYOND),
+    Way("per_item_out_of_range", Spelling::PerItem, [1, 3, 0]),
+    Way("constant_far_out_of_range", Spelling::Constant, FAR_BEYOND),
+    Way("variable_far_out_of_range", Spelling::Variable, FAR_BEYOND),
+];
+
+impl Named for Way {
+    fn name(&self) -> String {
+        self.0.into()
+    }
+}
+
+impl Way {
+    fn source(self) -> Source {
+        let Self(_, spelling, [first, second, third]) = self;
+        match spelling {
+            Spelling::Constant | Spelling::NewestLanguage => {
+                ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)"))
+            }
+            Spelling::Variable => ask("dimensions[n]"),
+            Spelling::PerItem => ask("dimensions[(item + n) % 3]"),
+            Spelling::Loop => Source::template("work_item/functions", "ask_in_loop"),
+            Spelling::Call => Source::template("work_item/functions", "ask_in_call"),
+            Spelling::AfterBarrier => ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n"),
+            Spelling::Unoptimised => ask("n").option("-cl-opt-disable"),
+        }
+    }
+
+    fn suits(self, function: Function) -> bool {
+        let Self(_, spelling, dimensions) = self;
+        function.takes_dimension()
+            || dimensions == AXES && !matches!(spelling, Spelling::Variable | Spelling::PerItem | Spelling::Loop)
+    }
+}
+
+/// Each function gives what the launch implies. For a dimension that the launch does not have, sizes and counts
+/// are 1, and ids and offsets are 0.
+fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
+    let Way(_, spelling, dimensions) = way;
+    let kernel = function.kernel(t, way.source(), spelling == Spelling::NewestLanguage)?;
+    let (row, block) = (kernel.fit([19])?[0], kernel.fit([5, 3, 2])?);
+    let mut ranges = vec![NdRange::of_groups([4, 6, 7], block).offset([11, 13, 17])];
+    if dimensions == AXES {
+        // One local size serves all three, which spares some drivers two compilations.
+        ranges.extend([
+            NdRange::of_groups([3], [row]),
+            NdRange::of_groups([2, 5], [row, 1]),
+            NdRange::of_groups([2, 1, 1], [row, 1, 1]),
+        ]);
+    }
+    let turn = |item| if spelling == Spelling::PerItem { item } else { 0 };
+    ranges
+        .into_iter()
+        .try_for_each(|range| function.check(t, &kernel, range, dimensions, |item, n| dimensions[(turn(item) + n) % 3]))
+}
+make_utest!(
+    called,
+    unnamed_params = WAYS
+        .into_iter()
+        .flat_map(|way| FUNCTIONS.into_iter().filter(move |&function| way.suits(function)).map(move |f| (f, way))),
+);
