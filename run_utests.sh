@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Builds run_utests and runs it: ./run_utests.sh [--with DRIVER] [ARGS]...
+#
+# With --with it installs that driver if need be. Without, it uses the installed driver, or installs
+# PoCL if there is none. A driver that it installs is judged against its file in baselines/.
+set -euo pipefail
+root=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
+# shellcheck source=scripts/drivers.sh
+source "$root/scripts/drivers.sh"
+
+with='' names_driver='' names_baseline='' runs_cases=yes needs_driver=yes
+arguments=()
+while (($#)); do
+    case $1 in
+    --with=*) with=${1#*=} && shift && continue ;;
+    --with)
+        (($# > 1)) || fail 2 "--with needs one of: $DRIVER_NAMES"
+        with=$2 && shift 2 && continue
+        ;;
+    --driver | --driver=*) names_driver=yes ;;
+    --baseline | --baseline=*) names_baseline=yes ;;
+    --list-devices) runs_cases='' ;;
+    -l | --list | --describe | -V | --version | --report | --report=* | --completions*) needs_driver='' ;;
+    -h | --help)
+        needs_driver=''
+        printf 'This script also takes --with DRIVER, one of: %s\n\n' "$DRIVER_NAMES"
+        ;;
+    esac
+    arguments+=("$1")
+    shift
+done
+[[ -z $with || -z $names_driver ]] || fail 2 "give --with or --driver, not both"
+printf -v CL_UTEST_COMMAND '%q' "$0"
+[[ -z $with ]] || printf -v CL_UTEST_COMMAND '%q --with %q' "$0" "$with"
+export CL_UTEST_COMMAND
+
+if [[ -n $needs_driver && -z $with && -z $names_driver ]] && ! has_installed_driver; then
+    if conda_client >/dev/null || [[ -e $DRIVERS/pocl-7.1/.complete ]]; then with=pocl-7.1; else with=pocl-system; fi
+    say "no OpenCL driver is installed, so using $with"
+fi
+options=()
+if [[ -n $needs_driver && -n $with ]]; then
+    use_driver "$with"
+    options+=(--driver "$driver")
+    if [[ -n $runs_cases && -z $names_baseline && -n $baseline ]]; then
+        say "expecting the known failures in baselines/$baseline.txt (--baseline /dev/null expects none)"
+        options+=(--baseline "$root/baselines/$baseline.txt")
+    fi
+fi
+
+target=${CARGO_TARGET_DIR:-$root/target}
+[[ -e $target/debug/run_utests ]] || say "building run_utests; the first build takes a minute or two"
+# A suite that does not build has tested nothing, which is not the driver's fault.
+cargo build --quiet --manifest-path "$root/Cargo.toml" --target-dir "$target" --bin run_utests --features live-kernels ||
+    fail 125 "run_utests did not build"
+exec "$target/debug/run_utests" "${options[@]}" "${arguments[@]}"

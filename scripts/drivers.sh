@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# The drivers that `--with` knows. Sourced, with $root set.
+
+# shellcheck source=scripts/install.sh
+source "${root:?}/scripts/install.sh"
+
+DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel rusticl oclgrind nvidia'
+
+has_installed_driver() {
+    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-}${OPENCL_DYLIB_PATH:-} ]] ||
+        compgen -G "${OPENCL_VENDOR_PATH:-/etc/OpenCL/vendors}/*.icd" >/dev/null
+}
+
+use_conda_driver() {
+    install_conda "$1" "$2" ocl-icd
+    local files=("$DRIVERS/$1"/etc/OpenCL/vendors/*.icd)
+    driver=${files[0]} baseline=$1
+    # The machine may have no loader of its own.
+    export OPENCL_DYLIB_PATH=$DRIVERS/$1/lib/libOpenCL.so.1
+}
+
+# use_system_driver PACKAGE DRIVER BASELINE VERSION: a baseline holds for one version only.
+use_system_driver() {
+    install_system "$1" ocl-icd-libopencl1
+    local version
+    version=$(dpkg-query -W -f '${Version}' "$1")
+    driver=$2 baseline=$3
+    if [[ $version != "$4"[.-]* ]]; then
+        say "$1 is version $version, and the shipped baseline is for $4, so none is applied"
+        baseline=''
+    fi
+}
+
+# Installs a driver, and sets $driver to what --driver takes and $baseline to its name in baselines/.
+# shellcheck disable=SC2034 # The caller reads both.
+use_driver() {
+    case ${1,,} in
+    pocl | pocl-7.1) use_conda_driver pocl-7.1 pocl-cpu=7.1 ;;
+    pocl-6.0) use_conda_driver pocl-6.0 pocl-cpu=6.0 ;;
+    pocl-5.0) use_conda_driver pocl-5.0 pocl-cpu=5.0 ;;
+    intel) use_conda_driver intel intel-opencl-rt=2026.2 ;;
+    pocl-system) use_system_driver pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd pocl-3.1 3.1 ;;
+    pocl-3.1)
+        use_driver pocl-system
+        [[ -n $baseline ]] || fail 125 "this distribution does not have PoCL 3.1; --with pocl-system uses the one it has"
+        ;;
+    rusticl)
+        use_system_driver mesa-opencl-icd /etc/OpenCL/vendors/rusticl.icd rusticl 22.3
+        export RUSTICL_ENABLE=llvmpipe LP_CL=1
+        ;;
+    oclgrind) use_system_driver oclgrind /usr/lib/oclgrind/liboclgrind-rt-icd.so oclgrind 21.10 ;;
+    # It comes with the kernel module, so there is nothing to install.
+    nvidia) driver=libnvidia-opencl.so.1 baseline=nvidia ;;
+    *) fail 2 "unknown driver '$1'; --with takes one of: $DRIVER_NAMES" ;;
+    esac
+}
