@@ -1,0 +1,17 @@
+//! A suite of one test, with the whole command line of `run_utests`.
+
+use cl_utest::{NdRange, Outcome, Test, make_utest, suite};
+
+/// `rotate` brings the bits that leave on the left back in on the right.
+fn rotate_left(t: &Test, by: u32) -> Outcome {
+    let kernel = t.kernel("rotate_left")?;
+    let values = t.random::<u32>(256);
+    let (input, output) = (t.input(&values)?, t.output::<u32>(values.len())?);
+    kernel.launch(NdRange::any_local([values.len()]), (&input, &output, by))?;
+    t.expect_each(&output.map()?, |i| values[i].rotate_left(by))
+}
+make_utest!(rotate_left, family = "ours", params = [1_u32, 31, 33]);
+
+fn main() -> std::process::ExitCode {
+    cl_utest::main(suite!(kernels = "$CARGO_MANIFEST_DIR/kernels", tests = "$CARGO_MANIFEST_DIR/src"))
+}

@@ -1,0 +1,78 @@
+//! Runs and times the suite and its peers on one driver.
+
+use std::error::Error;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+pub struct Rig {
+    pub binary: PathBuf,
+    pub driver: PathBuf,
+    pub baseline: Option<PathBuf>,
+    pub scratch: tempfile::TempDir,
+}
+
+pub struct Measured {
+    pub seconds: f64,
+    /// Cases that were not skipped.
+    pub cases: usize,
+    /// What `--timing` printed.
+    pub timing: String,
+}
+
+impl Measured {
+    pub fn rate(&self) -> String {
+        format!("{} cases in {:.1} s, {:.0} a second", self.cases, self.seconds, self.cases as f64 / self.seconds)
+    }
+}
+
+/// The wall time of a command that must end with one of the statuses, and its standard error.
+pub fn time(command: &mut Command, statuses: &[i32]) -> Result<(f64, String)> {
+    let started = Instant::now();
+    let output = command.stdout(Stdio::null()).output().map_err(|error| format!("{command:?}: {error}"))?;
+    let (seconds, errors) = (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr).into_owned());
+    if !output.status.code().is_some_and(|code| statuses.contains(&code)) {
+        return Err(format!("{command:?} ended with {}\n{errors}", output.status).into());
+    }
+    Ok((seconds, errors))
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+impl Rig {
+    pub fn suite(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Measured> {
+        let results = self.scratch.path().join("results.jsonl");
+        let mut command = Command::new(&self.binary);
+        command.arg("--driver").arg(&self.driver).arg("--timing").arg("--json").arg(&results).args(arguments);
+        if let Some(baseline) = &self.baseline {
+            command.arg("--baseline").arg(baseline);
+        }
+        let (seconds, timing) = time(&mut command, &[0, 1, 125])?;
+        let mut cases = 0;
+        for line in std::fs::read_to_string(results)?.lines().skip(1) {
+            cases += usize::from(serde_json::from_str::<serde_json::Value>(line)?["status"] != "skip");
+        }
+        Ok(Measured { seconds, cases, timing })
+    }
+
+    /// Times another program on the same driver, with its caches as cold as the suite's.
+    pub fn peer(&self, command: &mut Command, statuses: &[i32]) -> Result<f64> {
+        let cache = tempfile::tempdir_in(self.scratch.path())?;
+        command
+            .env("OCL_ICD_VENDORS", &self.driver)
+            .env_remove("OCL_ICD_FILENAMES")
+            .env("POCL_CACHE_DIR", cache.path());
+        command.envs([("POCL_KERNEL_CACHE", "0"), ("MESA_SHADER_CACHE_DISABLE", "true"), ("CUDA_CACHE_DISABLE", "1")]);
+        Ok(time(command, statuses)?.0)
+    }
+}
+
+pub fn checkout() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+}
