@@ -204,3 +204,6 @@ impl<'a> Schedule<'a> {
         names.join(", ") + &more
     }
 }
+
+#[cfg(test)]
+mod tests;
