@@ -6,4 +6,5 @@ mod interruptions;
 mod options;
 mod reproducers;
 mod run;
+mod sharing;
 mod survival;

@@ -105,7 +105,8 @@ fn a_fault_that_fires_once_is_a_flake() {
 
 #[test]
 fn no_seed_case_passes_when_launches_do_nothing() {
-    let run = Sandbox::with_fault("nothing", "launch").run(&["compiler_group_size*"], &[]);
+    let seeds = ["compiler_group_size*", "workgroup_id", "empty_workgroup_*", "max_local_size_*", "concurrent_compute"];
+    let run = Sandbox::with_fault("nothing", "launch").run(&seeds, &["-j2"]);
     assert_eq!(run.code, Some(1), "{}", run.printed);
     for record in &run.records {
         assert!(["fail", "skip"].contains(&&*record.status), "{record:?}");

@@ -1,7 +1,7 @@
 //! Runs `run_utests` under the layer.
 
 use anyhow::{Context, Result, bail, ensure};
-use cl_utest_layer::{BUG_VARIABLE, FAULT_VARIABLE, library_path};
+use cl_utest_layer::{BUG_VARIABLE, FAULT_VARIABLE, LOG_VARIABLE, library_path};
 use serde::Deserialize;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -13,7 +13,7 @@ pub struct SuiteOptions {
     /// The driver library or .icd file to plant bugs in
     #[arg(long, value_name = "PATH")]
     driver: Option<PathBuf>,
-    /// Run the suite with --quick
+    /// Use only the cases of run_utests --quick
     #[arg(long)]
     quick: bool,
     /// Worker processes
@@ -51,13 +51,28 @@ pub struct Suite {
 impl Suite {
     pub fn new(mut options: SuiteOptions) -> Result<Self> {
         let binary = options.suite.take().map_or_else(build_suite, Ok)?;
-        Ok(Self { options, binary, layer: library_path()? })
+        let suite = Self { options, binary, layer: library_path()? };
+        suite.check_layer_loads()?;
+        Ok(suite)
+    }
+
+    /// A loader without layers ignores ours, and every bug would look missed.
+    fn check_layer_loads(&self) -> Result<()> {
+        let log = tempfile::NamedTempFile::new()?;
+        let mut command = self.command();
+        command.arg("--list-devices").env(FAULT_VARIABLE, "nothing@load").env(LOG_VARIABLE, log.path());
+        let output = command.output().with_context(|| format!("cannot run {}", self.binary.display()))?;
+        ensure!(output.status.success(), "run_utests has no device:\n{}", String::from_utf8_lossy(&output.stderr));
+        ensure!(!fs::read(log)?.is_empty(), "the OpenCL loader ignores OPENCL_LAYERS; use ocl-icd 2.3.0 or later");
+        Ok(())
     }
 
     fn command(&self) -> Command {
         let mut command = Command::new(&self.binary);
         command.env("OPENCL_LAYERS", &self.layer).env_remove(BUG_VARIABLE).env_remove(FAULT_VARIABLE);
-        command.args(self.options.quick.then_some("--quick"));
+        if let Some(driver) = &self.options.driver {
+            command.arg("--driver").arg(driver);
+        }
         command
     }
 }
@@ -76,9 +91,9 @@ fn build_suite() -> Result<PathBuf> {
 
 impl Cases for Suite {
     fn names(&self) -> Result<Vec<String>> {
-        let mut command = self.command();
-        let output = command.arg("--list").stderr(Stdio::inherit()).output();
-        let output = output.with_context(|| format!("cannot run {}", self.binary.display()))?;
+        // Sampling a part of the sample again would drop cases, so only the listing gets `--quick`.
+        let quick = self.options.quick.then_some("--quick");
+        let output = self.command().arg("--list").args(quick).stderr(Stdio::inherit()).output()?;
         ensure!(output.status.success(), "run_utests --list failed");
         Ok(String::from_utf8(output.stdout)?.lines().map(str::to_owned).collect())
     }
@@ -88,9 +103,6 @@ impl Cases for Suite {
         let results = folder.path().join("results.jsonl");
         let mut command = self.command();
         command.arg("--json").arg(&results).arg(format!("--timeout={}", self.options.timeout));
-        if let Some(driver) = &self.options.driver {
-            command.arg("--driver").arg(driver);
-        }
         command.args(self.options.jobs.map(|jobs| format!("-j{jobs}"))).args(fail_fast.then_some("--fail-fast"));
         let output = command.envs(bug.map(|bug| (BUG_VARIABLE, bug))).args(names).stdout(Stdio::null()).output()?;
         let lines = fs::read_to_string(&results).unwrap_or_default();

@@ -1,0 +1,38 @@
+//! Cases that share a program and a kernel still get verdicts of their own.
+
+use crate::run::{Finished, Sandbox, assert_mentions};
+
+const SHARERS: [&str; 3] =
+    ["work_item::get_local_size::variable", "work_item::get_local_id::variable", "work_item::get_group_id::variable"];
+/// Only a source that holds the parts of several cases has this text.
+const IN_SHARED_BUILD: &str = "build:#define PART 1";
+
+#[track_caller]
+fn expect(sandbox: &Sandbox, options: &[&str], statuses: [&str; 3]) -> Finished {
+    let run = sandbox.run(&SHARERS, options);
+    let code = i32::from(statuses != ["pass"; 3]);
+    run.expect(code, &SHARERS.into_iter().zip(statuses).collect::<Vec<_>>());
+    run
+}
+
+#[test]
+fn a_crash_in_the_compiler_costs_only_the_case_that_causes_it() {
+    let run = expect(&Sandbox::with_fault("segfault", "build:get_local_id("), &[], ["pass", "crash", "pass"]);
+    assert_mentions(&run.record(SHARERS[1]).message, "SIGSEGV");
+}
+
+#[test]
+fn a_crash_of_the_shared_build_alone_is_reported_with_its_company() {
+    let run = expect(&Sandbox::with_fault("abort", IN_SHARED_BUILD), &[], ["crash", "pass", "pass"]);
+    assert_mentions(&run.record(SHARERS[0]).message, &format!("built together with {}", SHARERS[1]));
+}
+
+#[test]
+fn isolate_program_shares_no_build() {
+    expect(&Sandbox::with_fault("abort", IN_SHARED_BUILD), &["--isolate=program"], ["pass"; 3]);
+}
+
+#[test]
+fn a_shared_kernel_that_always_crashes_fails_each_case() {
+    expect(&Sandbox::with_fault("abort", "launch:ask"), &[], ["crash"; 3]);
+}
