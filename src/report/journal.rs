@@ -66,9 +66,13 @@ impl Journal {
         self.log(Event::Started(name))
     }
 
+    pub fn stopped(&mut self, name: &str) -> Result<(), Fatal> {
+        self.log(Event::Ended(name))
+    }
+
     pub fn ended(&mut self, record: &Record) -> Result<(), Fatal> {
         write_line(&mut self.results, record).map_err(write_error(&self.path))?;
-        self.log(Event::Ended(&record.name))
+        self.stopped(&record.name)
     }
 
     /// Some file systems admit to being full only now.

@@ -118,6 +118,11 @@ impl Reporter {
         self.journal.as_mut().map_or(Ok(()), |journal| journal.started(name))
     }
 
+    /// The case has no result yet, but is not to blame if the machine goes down now.
+    pub fn case_set_aside(&mut self, name: &str) -> Result<(), Fatal> {
+        self.journal.as_mut().map_or(Ok(()), |journal| journal.stopped(name))
+    }
+
     /// Takes a case's final result, and returns whether it is unexpected.
     pub fn case_ended(&mut self, mut record: Record) -> Result<bool, Fatal> {
         record.whole_driver = !self.pending.remove(&record.name);

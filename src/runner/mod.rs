@@ -70,7 +70,8 @@ fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
     if options.describe {
         return print(&describe::cases(suite, &catalog, &selected));
     }
-    if selected.is_empty() {
+    // An empty shard still writes its results, or merging would find it missing.
+    if selected.is_empty() && options.shard.is_none() {
         return Err(Fatal::nothing_tested("no case is selected"));
     }
     test(suite, options, &catalog, selected)

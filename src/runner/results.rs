@@ -12,6 +12,10 @@ use std::path::Path;
 /// Where a supervisor's results go.
 pub trait Sink {
     fn started(&mut self, entry: &Entry) -> Result<(), Fatal>;
+    /// The case is no longer running, though its result may be yet to come.
+    fn set_aside(&mut self, _entry: &Entry) -> Result<(), Fatal> {
+        Ok(())
+    }
     /// A result of the driver as a whole has no entry. Breaking stops the run.
     fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal>;
     /// Whether this failure is already known, and needs no second look.
@@ -76,6 +80,10 @@ impl<'a> Results<'a> {
 impl Sink for Results<'_> {
     fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {
         self.reporter.case_started(&entry.name)
+    }
+
+    fn set_aside(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.reporter.case_set_aside(&entry.name)
     }
 
     fn ended(

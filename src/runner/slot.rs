@@ -23,6 +23,8 @@ pub struct Assignment {
     pub unfinished: Vec<Run>,
     /// Who is to blame if the worker dies now; the running case comes first.
     pub current: Vec<Run>,
+    /// How many of `current` are running or being built; the rest only share a kernel.
+    pub running: usize,
     pub replay_of: Option<Run>,
     pub single: bool,
     /// Single, and in a process that has run nothing else.
@@ -51,6 +53,13 @@ impl Worker {
         self.enter(Phase::Quitting { closed: false });
     }
 
+    pub fn running(&self) -> &[Run] {
+        match &self.phase {
+            Phase::Busy(job) => job.current.get(..job.running).unwrap_or_default(),
+            _ => &[],
+        }
+    }
+
     pub fn may_run(&self, job: &Job) -> bool {
         match job.place {
             Place::Anywhere => true,
@@ -69,11 +78,18 @@ pub fn assign(worker: &mut Worker, job: Job, schedule: &Schedule, environment: &
     worker.history.extend(job.batches);
     worker.history.drain(..worker.history.len().saturating_sub(HISTORY_BATCHES));
     let first = std::mem::replace(&mut worker.fresh, false) && single;
-    worker.enter(Phase::Busy(Assignment { unfinished, current: Vec::new(), replay_of: job.replay_of, single, first }));
+    worker.enter(Phase::Busy(Assignment {
+        unfinished,
+        current: Vec::new(),
+        running: 0,
+        replay_of: job.replay_of,
+        single,
+        first,
+    }));
 }
 
 /// Gives a result to the runs that the worker was busy with.
-pub fn blame(worker: &mut Worker, record: Record, shared: bool, schedule: &mut Schedule, sink: &Option<&mut dyn Sink>) {
+pub fn blame(worker: &mut Worker, record: Record, shared: bool, schedule: &mut Schedule, sink: Option<&dyn Sink>) {
     let Phase::Busy(job) = &mut worker.phase else { return };
     let runs = std::mem::take(&mut job.current);
     job.unfinished.retain(|run| !runs.contains(run));
@@ -81,7 +97,7 @@ pub fn blame(worker: &mut Worker, record: Record, shared: bool, schedule: &mut S
         (Some(subject), _) if runs.contains(&subject) => schedule.replayed(subject, record.status.is_failure()),
         (Some(_), _) | (None, []) => {}
         (None, &[run]) => {
-            let expected = sink.as_ref().is_some_and(|sink| sink.expects(&schedule.entry(run).name, record.status));
+            let expected = sink.is_some_and(|sink| sink.expects(&schedule.entry(run).name, record.status));
             let history = if record.status.is_failure() { worker.history.clone() } else { Vec::new() };
             schedule.ended(
                 run,

@@ -4,14 +4,14 @@ use super::catalog::{self, Entry};
 use super::environment::Environment;
 use super::options::Options;
 use super::process::{Process, describe_end, wait_readable};
-use super::protocol::{Event, Identity, Order};
+use super::protocol::{Event, Identity, Order, Run};
 use super::results::Sink;
 use super::schedule::{Place, Schedule, Settled};
 use super::slot::{Phase, Worker, assign, blame};
 use super::timing::Timing;
 use crate::exit::Fatal;
 use crate::report::{Record, Status};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -147,6 +147,7 @@ impl<'a> Supervisor<'a> {
     pub fn run(&mut self, entries: &[Entry], sink: &mut dyn Sink) -> Result<bool, Fatal> {
         let mut schedule = Schedule::new(entries, self.options);
         self.workers.iter_mut().for_each(|worker| worker.history.clear());
+        let mut running = BTreeSet::new();
         loop {
             self.dispatch(&mut schedule)?;
             let mut stop = self.is_interrupted();
@@ -163,6 +164,10 @@ impl<'a> Supervisor<'a> {
                 return Ok(false);
             }
             self.listen(&mut schedule, Some(sink))?;
+            let now: BTreeSet<Run> = self.workers.iter().flat_map(Worker::running).copied().collect();
+            running.difference(&now).try_for_each(|&run| sink.set_aside(schedule.entry(run)))?;
+            now.difference(&running).try_for_each(|&run| sink.started(schedule.entry(run)))?;
+            running = now;
         }
     }
 
@@ -216,7 +221,7 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Waits a moment for the workers, and deals with what they did.
-    fn listen(&mut self, schedule: &mut Schedule, mut sink: Option<&mut dyn Sink>) -> Result<(), Fatal> {
+    fn listen(&mut self, schedule: &mut Schedule, sink: Option<&dyn Sink>) -> Result<(), Fatal> {
         wait_readable(self.workers.iter().flat_map(|worker| worker.process.descriptors()), TICK);
         for mut worker in std::mem::take(&mut self.workers) {
             // A worker ends no case while output is unread, so this output follows these events.
@@ -224,7 +229,7 @@ impl<'a> Supervisor<'a> {
             let mut usable = true;
             for event in worker.process.events() {
                 worker.last_heard = Instant::now();
-                usable = usable && self.hear(&mut worker, event, schedule, &mut sink)?;
+                usable = usable && self.hear(&mut worker, event, schedule, sink)?;
             }
             if has_output {
                 worker.process.collect_output();
@@ -237,7 +242,7 @@ impl<'a> Supervisor<'a> {
             if !usable {
                 self.release(worker, schedule);
             } else if worker.process.gone || worker.last_heard.elapsed() > limit {
-                self.bury(worker, limit, schedule, &sink);
+                self.bury(worker, limit, schedule, sink);
             } else {
                 self.workers.push(worker);
             }
@@ -251,7 +256,7 @@ impl<'a> Supervisor<'a> {
         worker: &mut Worker,
         event: Event,
         schedule: &mut Schedule,
-        sink: &mut Option<&mut dyn Sink>,
+        sink: Option<&dyn Sink>,
     ) -> Result<bool, Fatal> {
         match (event, &mut worker.phase) {
             (Event::Ready(identity), _) => {
@@ -265,13 +270,14 @@ impl<'a> Supervisor<'a> {
                 self.failed_to_load(Record::new("", Status::Fail, reason));
                 return Ok(false);
             }
-            (Event::Building(runs), Phase::Busy(job)) => job.current = runs,
+            (Event::Building(runs), Phase::Busy(job)) => {
+                job.running = runs.len();
+                job.current = runs;
+            }
             (Event::Started { run, mates }, Phase::Busy(job)) => {
+                job.running = 1;
                 job.current =
                     [run].into_iter().chain(mates.into_iter().filter(|mate| job.unfinished.contains(mate))).collect();
-                if let Some(sink) = sink.as_mut().filter(|_| job.replay_of.is_none()) {
-                    sink.started(schedule.entry(run))?;
-                }
             }
             (Event::BuildFailed(record), Phase::Busy(_)) => blame(worker, record, true, schedule, sink),
             (Event::Ended { mut record, shared, usable }, Phase::Busy(job)) => {
@@ -304,7 +310,7 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Finds out how a worker died or hung, and gives that to whoever was running.
-    fn bury(&mut self, mut worker: Worker, limit: Duration, schedule: &mut Schedule, sink: &Option<&mut dyn Sink>) {
+    fn bury(&mut self, mut worker: Worker, limit: Duration, schedule: &mut Schedule, sink: Option<&dyn Sink>) {
         let hung = !worker.process.gone;
         let grace = if matches!(worker.phase, Phase::Quitting { .. }) { limit } else { Duration::from_secs(2) };
         let status = worker.process.end(if hung { Duration::ZERO } else { grace });
