@@ -23,6 +23,7 @@
 mod case;
 mod cl;
 mod exit;
+mod kernel_file;
 mod report;
 mod repro;
 mod runner;

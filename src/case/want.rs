@@ -68,7 +68,7 @@ pub(super) fn is_unwritten(element: Type, bits: u64) -> bool {
 
 /// Here the values are bit patterns of a type known at run time.
 impl Want<u64> {
-    pub(super) fn allows(&self, element: Type, got: u64) -> bool {
+    pub(crate) fn allows(&self, element: Type, got: u64) -> bool {
         match *self {
             Self::Exactly(bits) => {
                 bits & element.mask() == got

@@ -14,7 +14,7 @@ pub struct Version(pub u32, pub u32);
 
 impl Version {
     /// Finds the first `major.minor` word, as in "OpenCL C 1.2 PoCL".
-    fn within(text: &str) -> Option<Self> {
+    pub(crate) fn within(text: &str) -> Option<Self> {
         text.split_whitespace().find_map(|word| {
             let (major, minor) = word.split_once('.')?;
             Some(Self(major.parse().ok()?, minor.parse().ok()?))

@@ -3,9 +3,11 @@
 use super::Suite;
 use crate::case::registry::{self, Body, Case};
 use crate::exit::Fatal;
+use crate::kernel_file::{self, FileCase, Library};
 use crate::{Stop, Test};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 /// The names of the results that belong to the driver as a whole.
@@ -15,6 +17,7 @@ pub const TEARDOWN: &str = "driver::teardown";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Origin {
     Registered,
+    File(FileCase),
 }
 
 /// A case, as far as it must be known to schedule it and to find it again in a worker.
@@ -29,8 +32,9 @@ pub struct Entry {
 impl Entry {
     /// The arguments that select this case again.
     pub fn selectors(&self) -> Vec<String> {
-        match self.origin {
+        match &self.origin {
             Origin::Registered => vec![self.name.clone()],
+            Origin::File(case) => case.paths.iter().chain([&self.name]).cloned().collect(),
         }
     }
 }
@@ -38,10 +42,13 @@ impl Entry {
 pub struct Catalog {
     cases: Vec<Case>,
     by_name: HashMap<String, usize>,
+    pub files: Library,
+    /// The cases of the kernel files seen so far, by the rest of their names.
+    file_cases: RefCell<HashMap<String, HashSet<String>>>,
 }
 
 impl Catalog {
-    pub fn new(_suite: &Suite) -> Result<Self, Fatal> {
+    pub fn new(suite: &Suite) -> Result<Self, Fatal> {
         let cases = registry::cases().map_err(Fatal::usage)?;
         if cases.is_empty() {
             return Err(Fatal::usage(
@@ -49,17 +56,38 @@ impl Catalog {
             ));
         }
         let by_name = cases.iter().enumerate().map(|(index, case)| (case.name.clone(), index)).collect();
-        Ok(Self { cases, by_name })
+        Ok(Self { cases, by_name, files: Library::new(suite), file_cases: RefCell::default() })
     }
 
     /// The suite's own cases.
-    pub fn built_in(&self) -> Vec<Entry> {
+    pub fn built_in(&self) -> Result<Vec<Entry>, Fatal> {
         let entry = |case: &Case| Entry {
             name: case.name.clone(),
             group: case.registration.file.to_owned(),
             origin: Origin::Registered,
         };
-        self.cases.iter().map(entry).collect()
+        let mut entries: Vec<Entry> = self.cases.iter().map(entry).collect();
+        for file in self.file_entries(kernel_file::built_in(&self.files)) {
+            if self.by_name.contains_key(&file.name) {
+                return Err(Fatal::usage(format!("a test and a kernel file both have a case {}", file.name)));
+            }
+            entries.push(file);
+        }
+        Ok(entries)
+    }
+
+    /// The cases of these kernel files and folders.
+    pub fn in_files(&self, paths: &[&str]) -> Result<Vec<Entry>, Fatal> {
+        Ok(self.file_entries(kernel_file::named(&self.files, paths)?))
+    }
+
+    fn file_entries(&self, cases: Vec<(String, FileCase)>) -> Vec<Entry> {
+        let entry = |(name, case): (String, FileCase)| {
+            let (file, test) = name.rsplit_once("::").unwrap_or_default();
+            self.file_cases.borrow_mut().entry(file.to_owned()).or_default().insert(test.to_owned());
+            Entry { group: file.to_owned(), name, origin: Origin::File(case) }
+        };
+        cases.into_iter().map(entry).collect()
     }
 
     pub fn registered(&self, name: &str) -> Option<&Case> {
@@ -68,11 +96,17 @@ impl Catalog {
 
     /// Whether some run could give a result of this name.
     pub fn could_have(&self, name: &str) -> bool {
-        self.by_name.contains_key(name) || [LOADING, TEARDOWN].contains(&name)
+        let (file, test) = name.rsplit_once("::").unwrap_or_default();
+        let in_a_file = match self.file_cases.borrow().get(file) {
+            Some(tests) => tests.contains(test) || tests.contains(kernel_file::MALFORMED),
+            None => file.split_once("::").is_some_and(|(family, _)| family == kernel_file::FAMILY),
+        };
+        in_a_file || self.by_name.contains_key(name) || [LOADING, TEARDOWN].contains(&name)
     }
 
     pub fn body(&self, entry: &Entry) -> crate::Result<Body> {
-        match entry.origin {
+        match &entry.origin {
+            Origin::File(case) => self.files.body(case),
             Origin::Registered => {
                 let case = self
                     .registered(&entry.name)

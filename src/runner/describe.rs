@@ -1,7 +1,7 @@
 //! Shows the rule that a test checks: its doc comment, from the sources in the binary.
 
 use super::Suite;
-use super::catalog::{Catalog, Entry};
+use super::catalog::{Catalog, Entry, Origin};
 use super::selection::test_of;
 use crate::internal::Registration;
 use std::fmt::Write;
@@ -14,6 +14,11 @@ pub fn cases(suite: &Suite, catalog: &Catalog, entries: &[Entry]) -> String {
             [case] => writeln!(text, "{}", case.name),
             _ => writeln!(text, "{} ({} cases)", test_of(&cases[0].name), cases.len()),
         };
+        for file in cases.chunk_by(|a, b| a.group == b.group) {
+            if let Origin::File(case) = &file[0].origin {
+                text.extend(catalog.files.describe(case).iter().map(|line| format!("    {line}\n")));
+            }
+        }
         let mut tests: Vec<&Registration> =
             cases.iter().filter_map(|case| Some(catalog.registered(&case.name)?.registration)).collect();
         tests.dedup_by_key(|test| test.function);

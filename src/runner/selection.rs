@@ -3,8 +3,10 @@
 use super::catalog::{Catalog, Entry};
 use super::options::Options;
 use crate::exit::Fatal;
+use crate::kernel_file;
 use globset::GlobMatcher;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 enum Selector {
     /// Whole segments, with `::` around them.
@@ -32,8 +34,8 @@ impl Selector {
 }
 
 pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal> {
-    let texts: Vec<&String> = options.selectors.iter().chain(&options.cases).collect();
-    let mut entries = catalog.built_in();
+    let (mut entries, mut texts) = candidates(catalog, &options.selectors)?;
+    texts.extend(&options.cases);
     if !texts.is_empty() {
         entries = matching(entries, &texts)?;
     }
@@ -52,6 +54,40 @@ pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal>
         entries.retain(|entry| crate::stable_hash(test_of(&entry.name)) % u64::from(n) == u64::from(k - 1));
     }
     Ok(entries)
+}
+
+/// The cases to choose from, and the arguments that choose: those of the files and folders among
+/// the arguments, or without any the suite's.
+fn candidates<'a>(catalog: &Catalog, arguments: &'a [String]) -> Result<(Vec<Entry>, Vec<&'a String>), Fatal> {
+    let built_in = catalog.built_in()?;
+    let (paths, mut texts): (Vec<&String>, Vec<&String>) = arguments.iter().partition(|text| is_path(text));
+    let mut paths: Vec<&str> = paths.into_iter().map(String::as_str).collect();
+    let mut entries = if paths.is_empty() { built_in } else { catalog.in_files(&paths)? };
+    // What a bare word selects must not depend on the current folder, so a case's name comes first.
+    let names_a_case = |text: &str| entries.iter().any(|entry| entry.name.split("::").any(|segment| segment == text));
+    let known = paths.len();
+    texts.retain(|text| {
+        let is_on_disk = Path::new(text).exists();
+        if is_on_disk && !names_a_case(text) {
+            paths.push(text);
+            return false;
+        }
+        if is_on_disk && kernel_file::holds_tests(&catalog.files, Path::new(text)) {
+            eprintln!("note: {text} is taken as a NAME; for the kernel files here, write ./{text}");
+        }
+        true
+    });
+    if paths.len() > known {
+        entries = catalog.in_files(&paths)?;
+    }
+    Ok((entries, texts))
+}
+
+/// Whether this cannot be a NAME or a GLOB.
+fn is_path(text: &str) -> bool {
+    text.contains('/')
+        || [".", ".."].contains(&text)
+        || kernel_file::has_extension(Path::new(text)) && !text.contains("::")
 }
 
 /// `family::test`. A test's cases stay in one shard, where they can share builds.

@@ -1,0 +1,136 @@
+//! Reads kernel files, from the user's folders or the suite's, and keeps those whose cases run.
+
+use super::find::FileCase;
+use super::{KernelFile, LARGEST_FILE, Malformed, header, parse, run};
+use crate::case::registry::Body;
+use crate::{Stop, Suite, Test};
+use include_dir::Dir;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Location {
+    /// Not a `PathBuf`, which can be sent to a worker only if it is UTF-8.
+    path: OsString,
+    /// The path starts at the suite's kernels.
+    pub built_in: bool,
+}
+
+impl Location {
+    pub fn new(path: impl Into<OsString>, built_in: bool) -> Self {
+        Self { path: path.into(), built_in }
+    }
+
+    pub fn path(&self) -> &Path {
+        Path::new(&self.path)
+    }
+
+    pub fn beside(&self, name: &str) -> Self {
+        Self::new(self.path().parent().unwrap_or(Path::new("")).join(name), self.built_in)
+    }
+
+    fn is_source(&self) -> bool {
+        !self.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("program_test"))
+    }
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", if self.built_in { "kernels/" } else { "" }, self.path().display())
+    }
+}
+
+/// Why a file gives no tests, with its path and line.
+#[derive(Clone)]
+pub(super) struct Unusable {
+    pub message: String,
+    /// It is plain OpenCL C, which a folder may hold beside its tests.
+    pub is_plain_source: bool,
+}
+
+type Loaded = Result<Rc<KernelFile>, Unusable>;
+
+pub struct Library {
+    /// Searched in order, before the embedded kernels.
+    pub(super) folders: Vec<PathBuf>,
+    pub(super) embedded: &'static Dir<'static>,
+    loaded: RefCell<HashMap<Location, Loaded>>,
+}
+
+impl Library {
+    pub fn new(suite: &Suite) -> Self {
+        Self { folders: suite.kernel_folders(), embedded: suite.kernels, loaded: RefCell::default() }
+    }
+
+    pub fn body(&self, case: &FileCase) -> crate::Result<Body> {
+        let file = self.load(&case.location).map_err(|unusable| Stop::fail(unusable.message))?;
+        let case = case.clone();
+        let folder =
+            self.on_disk(&case.location).and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.into()));
+        let program = super::program::Origin { location: case.location, folder };
+        Ok(Rc::new(move |t: &Test| match case.test {
+            None if file.tests.is_empty() => run::build_only(t, &file, &program),
+            Some(index) if index < file.tests.len() => run::launch(t, &file, &program, &file.tests[index]),
+            _ => Err(Stop::fail(format!("{} changed during the run", program.location))),
+        }))
+    }
+
+    /// What the file says of itself, and where it is.
+    pub fn describe(&self, case: &FileCase) -> Vec<String> {
+        match self.load(&case.location) {
+            Ok(file) => file.summary.iter().cloned().chain([format!("In {}.", case.location)]).collect(),
+            Err(unusable) => unusable.message.lines().map(Into::into).collect(),
+        }
+    }
+
+    fn load(&self, location: &Location) -> Loaded {
+        self.loaded.borrow_mut().entry(location.clone()).or_insert_with(|| self.parse(location).map(Rc::new)).clone()
+    }
+
+    pub(super) fn parse(&self, location: &Location) -> Result<KernelFile, Unusable> {
+        let bytes = self.read(location).map_err(|message| Unusable { message, is_plain_source: false })?;
+        let text = crate::text::decode(&bytes);
+        parse::file(&text, location.is_source(), &|name| self.read(&location.beside(name))).map_err(
+            |Malformed { line, cause }| Unusable {
+                message: format!("{location}:{line}: {cause}"),
+                is_plain_source: location.is_source() && !header::is_attempted(&text),
+            },
+        )
+    }
+
+    fn on_disk(&self, location: &Location) -> Option<PathBuf> {
+        if !location.built_in {
+            return Some(location.path().into());
+        }
+        self.folders.iter().map(|folder| folder.join(location.path())).find(|path| path.exists())
+    }
+
+    fn read(&self, location: &Location) -> Result<Vec<u8>, String> {
+        let bytes = match self.on_disk(location) {
+            Some(path) => read_limited(&path),
+            None => match self.embedded.get_file(location.path()) {
+                Some(file) => Ok(file.contents().to_vec()),
+                None => Err(std::io::ErrorKind::NotFound.into()),
+            },
+        };
+        bytes.map_err(|error| format!("{location}: {error}"))
+    }
+}
+
+fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
+    // Each worker reads the file again, which a pipe does not allow.
+    if !path.metadata()?.is_file() {
+        return Err(std::io::Error::other("not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > LARGEST_FILE {
+        return Err(std::io::Error::other(format!("a kernel file may be at most {} MiB", LARGEST_FILE >> 20)));
+    }
+    Ok(bytes)
+}

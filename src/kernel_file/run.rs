@@ -1,0 +1,80 @@
+//! The bodies of a kernel file's cases.
+
+use super::argument::Argument;
+use super::memory::{self, OnDevice, Verdict};
+use super::program::{self, Origin};
+use super::{KernelFile, Launch};
+use crate::cl::trace;
+use crate::{Arg, Handle, Local, NULL, Outcome, Result, Stop, Test};
+use opencl_sys::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_ARG_SIZE, CL_INVALID_BUILD_OPTIONS, CL_SUCCESS};
+
+pub fn build_only(t: &Test, file: &KernelFile, origin: &Origin) -> Outcome {
+    let built = program::build(t, file, origin);
+    if file.expect_build_fail {
+        return t.expect_error(built, &[CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS]);
+    }
+    let program = built?;
+    t.expect_error(Ok(()), &[CL_SUCCESS])?;
+    file.kernel_name.as_ref().map_or(Ok(()), |name| t.kernel_of(&program, name).map(drop))
+}
+
+pub fn launch(t: &Test, file: &KernelFile, origin: &Origin, test: &Launch) -> Outcome {
+    let program = program::build(t, file, origin)?;
+    let place = |line: usize| format!("{}:{line}", origin.location);
+    let located = |stop| match stop {
+        Stop::Refused { call, code } => {
+            Stop::Refused { call: format!("{}: kernel {}: {call}", place(test.line), test.kernel_name), code }
+        }
+        other => other,
+    };
+    let kernel = t.kernel_of(&program, &test.kernel_name).map_err(located)?;
+    let bound = test.arguments.iter().map(|argument| Bound::new(t, argument)).collect::<Result<Vec<_>>>();
+    let bound = bound.map_err(located)?;
+    let arguments: Vec<&dyn Arg> = bound.iter().map(Bound::arg).collect();
+    kernel.launch(test.range, arguments.as_slice()).map_err(located)?;
+    for (index, pair) in test.arguments.iter().zip(&bound).enumerate() {
+        if let (Argument::Memory(memory), Bound::Memory(on_device)) = pair {
+            let expected = memory.output.as_ref();
+            let title = format!("{}: argument {index}", place(expected.map_or(test.line, |output| output.line)));
+            on_device.judge(t, &Verdict { title, expected, items: test.range.items(), inverted: test.expect_fail })?;
+        }
+    }
+    Ok(())
+}
+
+/// An argument that is ready to be set.
+enum Bound<'a> {
+    Plain(Box<dyn Arg + 'a>),
+    Memory(Box<dyn OnDevice + 'a>),
+}
+
+impl<'a> Bound<'a> {
+    fn new(t: &Test<'a>, argument: &'a Argument) -> Result<Self> {
+        Ok(match argument {
+            Argument::Value(bytes) => Self::Plain(Box::new(bytes.as_slice())),
+            Argument::Local(size) => Self::Plain(Box::new(Local(*size))),
+            Argument::NullBuffer(size) => Self::Plain(Box::new(LocalOrNull(Local(*size)))),
+            Argument::Sampler(sampler) => Self::Plain(Box::new(sampler.create(t)?)),
+            Argument::Memory(memory) => Self::Memory(memory::create(t, memory)?),
+        })
+    }
+
+    fn arg(&self) -> &dyn Arg {
+        match self {
+            Self::Plain(plain) => plain.as_ref(),
+            Self::Memory(memory) => memory.arg(),
+        }
+    }
+}
+
+/// The format spells both alike. Only a global or constant parameter refuses a size that is not a handle's.
+struct LocalOrNull(Local);
+
+impl Arg for LocalOrNull {
+    fn set(&self, kernel: &Handle, index: u32) -> Outcome {
+        match trace::paused(|| self.0.set(kernel, index)) {
+            Err(Stop::Refused { code: CL_INVALID_ARG_SIZE, .. }) => NULL.set(kernel, index),
+            _ => self.0.set(kernel, index),
+        }
+    }
+}
