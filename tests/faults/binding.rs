@@ -41,7 +41,8 @@ impl Device {
         text(|size, value| unsafe { clGetDeviceInfo(self.0, name, size, value, null_mut()) })
     }
 
-    /// Returns a function that builds a source with options, and gives the log if that fails.
+    /// Returns a function that compiles a source with options, and gives the log if that fails.
+    /// It does not link: some drivers declare builtins that their library lacks.
     pub fn compiler(&self) -> impl Fn(&str, &str) -> Result<(), String> {
         let device = self.0;
         // SAFETY: the list holds the one device that it is said to.
@@ -51,7 +52,8 @@ impl Device {
             // SAFETY: the strings are terminated, and the program is released after its last use.
             unsafe {
                 let program = clCreateProgramWithSource(context, 1, &source.as_ptr(), null(), null_mut());
-                let status = clBuildProgram(program, 1, &device, options.as_ptr(), None, null_mut());
+                let status =
+                    clCompileProgram(program, 1, &device, options.as_ptr(), 0, null(), null(), None, null_mut());
                 let log = text(|size, value| {
                     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, value, null_mut())
                 });

@@ -1,16 +1,16 @@
-//! A planted bug that breaks the build measures nothing, so each one is built here.
+//! A planted bug that breaks the build measures nothing, so each one is compiled here.
 
 use cl_utest_layer::bugs::{Kind, catalogue};
 
 #[test]
-fn every_planted_bug_builds_and_takes_over_its_builtin() {
+fn every_planted_bug_compiles_and_takes_over_its_builtin() {
     let device = crate::binding::device();
-    let build = device.compiler();
+    let compile = device.compiler();
     let newest = if device.info(cl_sys::CL_DEVICE_VERSION).starts_with("OpenCL 3") { "CL3.0" } else { "CL1.2" };
     let mut failures = String::new();
     for bug in catalogue() {
         if let Kind::Source(source) = bug.kind
-            && let Err(log) = build(&source.probe(), &format!("-cl-std={newest}"))
+            && let Err(log) = compile(&source.probe(), &format!("-cl-std={newest}"))
         {
             failures += &format!("{}:\n{log}\n", bug.name);
         }
