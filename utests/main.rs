@@ -1,5 +1,6 @@
 //! `run_utests`: the suite. Each top-level module is a family of tests.
 
+mod atomic;
 mod group_size;
 mod ndrange;
 mod work_item;

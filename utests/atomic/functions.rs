@@ -1,0 +1,107 @@
+//! The tables of atomic functions. Neighbours in a table differ in the operation, and so share a kernel.
+
+use super::call::{Call, Dialect, Order, Scope, Space};
+use super::form::Form;
+use super::operation::Operation::{self, *};
+use super::operation::{FETCHES, LEGACY, MOVES};
+use super::trial;
+use cl_utest::Type::{Double, Float, Int, Long, Uint, Ulong};
+use cl_utest::{Named, Outcome, Test, Type, make_utest};
+
+pub const NAMED_SPACES: [Space; 2] = [Space::Global, Space::Local];
+
+pub fn table(dialect: Dialect, spaces: &[Space], elements: &[Type], operations: &[Operation]) -> Vec<Call> {
+    let mut calls = Vec::new();
+    for &space in spaces {
+        for &element in elements {
+            calls.extend(operations.iter().map(|&operation| Call { operation, dialect, space, element }));
+        }
+    }
+    calls
+}
+
+/// An atomic function returns the value that its cell held and leaves the operation's result there. Calls from many
+/// work-items on one cell act as if made one after another.
+fn function(t: &Test, call: Call) -> Outcome {
+    trial::run(t, call, Form::Plain, None)
+}
+make_utest!(function, unnamed_params = functions());
+
+fn functions() -> Vec<Call> {
+    let c11 = [&FETCHES[..], &MOVES].concat();
+    let ordered = &c11[..c11.len() - 1];
+    [
+        table(Dialect::Core, &NAMED_SPACES, &[Int, Uint], &LEGACY),
+        table(Dialect::Core, &NAMED_SPACES, &[Float], &[Exchange]),
+        table(Dialect::Extension, &NAMED_SPACES, &[Int, Uint, Long, Ulong], &LEGACY),
+        table(Dialect::WEAKEST, &NAMED_SPACES, &[Int, Uint, Long, Ulong], &c11),
+        table(Dialect::WEAKEST, &NAMED_SPACES, &[Float, Double], &MOVES),
+        table(Dialect::WEAKEST, &[Space::Generic], &[Int, Ulong], &c11),
+        table(Dialect::Implicit, &[Space::Global], &[Uint], ordered),
+        table(Dialect::Implicit, &[Space::Local], &[Long], ordered),
+        table(Dialect::WEAKEST, &NAMED_SPACES, &[Float, Double], &[Add, Sub, Min, Max]),
+    ]
+    .concat()
+}
+
+/// An atomic function does the same however the kernel around it is written or built.
+fn in_form(t: &Test, (call, form): (Call, Form)) -> Outcome {
+    trial::run(t, call, form, None)
+}
+make_utest!(in_form, unnamed_params = forms());
+
+fn forms() -> Vec<(Call, Form)> {
+    let mut cases = Vec::new();
+    let mut add = |forms: &[Form], calls: Vec<Call>| {
+        cases.extend(forms.iter().flat_map(|&form| calls.iter().map(move |&call| (call, form))));
+    };
+    let combinable = [Form::ResultUnused, Form::OneAddress, Form::OneAddressAndOperand, Form::OneAddressInBranch];
+    add(&combinable, table(Dialect::Core, &[Space::Global], &[Int], &[Add, Inc, And, Xor, Min, Exchange]));
+    add(&combinable, table(Dialect::Core, &[Space::Local], &[Uint], &[Sub, Dec, Or, Max, CompareExchange]));
+    add(&[Form::Unoptimised], table(Dialect::Core, &[Space::Local], &[Int], &[Add, Min, CompareExchange]));
+    add(&[Form::NewestLanguage], table(Dialect::Core, &[Space::Global], &[Uint], &[Inc, Max, CompareExchange]));
+    cases
+}
+
+#[derive(Clone, Copy)]
+struct Ordered(Call, Order, Option<Scope>);
+
+impl Named for Ordered {
+    fn name(&self) -> String {
+        (self.0.function(), self.1, self.2.map_or("default_scope".into(), |scope| scope.name())).name()
+    }
+}
+
+/// Each memory order and scope that the device reports is accepted, and the call is atomic within that scope.
+fn ordered(t: &Test, Ordered(call, ..): Ordered) -> Outcome {
+    trial::run(t, call, Form::Plain, None)
+}
+make_utest!(ordered, unnamed_params = orders_and_scopes());
+
+fn orders_and_scopes() -> Vec<Ordered> {
+    let orders = Order::ALL.map(|order| (order, Some(Scope::Device)));
+    let scopes = [
+        (Order::AcqRel, Some(Scope::WorkGroup)),
+        (Order::SeqCst, Some(Scope::WorkGroup)),
+        (Order::Relaxed, None),
+        (Order::Relaxed, Some(Scope::SubGroup)),
+        (Order::Relaxed, Some(Scope::AllSvmDevices)),
+        (Order::SeqCst, Some(Scope::AllDevices)),
+    ];
+    let calls = |(order, scope): (Order, Option<Scope>)| {
+        table(Dialect::Explicit(order, scope), &[Space::Global], &[Int], &[Add, CompareExchange, Load, Store])
+            .into_iter()
+            .filter(move |call| order.suits(call.operation))
+            .map(move |call| Ordered(call, order, scope))
+    };
+    orders.into_iter().chain(scopes).flat_map(calls).collect()
+}
+
+/// The atomic types of the pointer-sized integers are as wide as the device's addresses, and keep their sign.
+fn pointer_sized(t: &Test, name: &'static str) -> Outcome {
+    let is_signed = matches!(name, "intptr_t" | "ptrdiff_t");
+    let element = if t.device().address_bits == 64 { [Ulong, Long] } else { [Uint, Int] }[usize::from(is_signed)];
+    let call = Call { operation: Max, dialect: Dialect::WEAKEST, space: Space::Global, element };
+    trial::run(t, call, Form::Plain, Some(name))
+}
+make_utest!(pointer_sized, params = ["size_t", "ptrdiff_t", "intptr_t", "uintptr_t"]);
