@@ -32,8 +32,9 @@ mod text;
 
 pub use case::{Check, IntoWant, Named, Need, Outcome, Result, Scalar, Stop, Test, Type, Want};
 pub use cl::{
-    AddressOf, Arg, Args, Buffer, ByValue, Data, Device, Handle, Kernel, Local, Mapped, NULL, NdRange, Null, Object,
-    POISON, Param, Program, Verbatim, Version, poison, status_name,
+    AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Handle, ImageDescription, Kernel,
+    Local, Mapped, NULL, NdRange, Null, Object, POISON, Param, Program, Svm, Verbatim, Version, let_the_driver_run,
+    poison, status_name,
 };
 pub use half::f16;
 /// OpenCL's constants and raw types.

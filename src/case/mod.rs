@@ -5,6 +5,7 @@ mod need;
 pub(crate) mod programs;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
 pub(crate) mod registry;
+mod relation;
 mod scalar;
 mod stop;
 mod test;

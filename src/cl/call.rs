@@ -128,7 +128,6 @@ impl Call {
             let (function, arguments) = (self.function, texts.join(", "));
             trace::record(|| match &self.result {
                 Some(made) => Step::Create(format!("{made} = {function}({arguments}, &status)")),
-                None if function.starts_with("clRelease") => Step::Release(format!("{function}({arguments})")),
                 None => Step::Call(format!("{function}({arguments})")),
             });
         }

@@ -1,10 +1,10 @@
 //! Host memory that the driver reads or writes, and that checks can point a reproducer at.
 
 use super::trace::{self, Name, Step, c_array};
-use super::{Handle, NdRange};
+use super::{At, Handle, NdRange};
 use bytemuck::Pod;
 use std::alloc::Layout;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
 /// The byte that fills outputs and guard bands before a kernel runs.
@@ -20,6 +20,19 @@ pub fn poison<T: Pod>() -> T {
 /// Enough for `long16`, the widest OpenCL type.
 const ALIGNMENT: usize = 128;
 
+thread_local! {
+    /// Dropped allocations that a command may still use.
+    static RETIRED: RefCell<Vec<(*mut u8, Layout)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Frees the memory of dropped [lasting](Data::lasting) data, once no command can use it.
+pub(super) fn free_retired() {
+    for (start, layout) in RETIRED.take() {
+        // SAFETY: each entry came from `alloc` with its layout, and its `Data` is gone.
+        unsafe { std::alloc::dealloc(start, layout) };
+    }
+}
+
 /// An array in host memory; it reads as a slice.
 pub struct Data<T: Pod> {
     start: *mut T,
@@ -31,6 +44,7 @@ pub struct Data<T: Pod> {
     pub(crate) launch: Option<NdRange>,
     /// The driver may have written since the host last looked.
     unseen: Cell<bool>,
+    lasting: Cell<bool>,
 }
 
 impl<T: Pod> Data<T> {
@@ -62,7 +76,15 @@ impl<T: Pod> Data<T> {
         if !start.is_aligned() {
             return Err(crate::Stop::fail(format!("the driver returned the misaligned pointer {start:p}")));
         }
-        Ok(Self { start, len, allocation: None, name: pointer.name, launch: None, unseen: Cell::new(true) })
+        Ok(Self {
+            start,
+            len,
+            allocation: None,
+            name: pointer.name,
+            launch: None,
+            unseen: true.into(),
+            lasting: false.into(),
+        })
     }
 
     /// Overwrites the elements from `index` on.
@@ -78,6 +100,19 @@ impl<T: Pod> Data<T> {
         unsafe { self.start.add(index).copy_from_nonoverlapping(values.as_ptr(), values.len()) };
     }
 
+    /// Keeps the memory allocated until the case has ended and its queue is idle, even if the data
+    /// is dropped sooner. For non-blocking commands and `CL_MEM_USE_HOST_PTR`.
+    pub fn lasting(&self) -> &Self {
+        self.lasting.set(true);
+        self
+    }
+
+    /// The address of the element at `index`.
+    pub fn at(&self, index: usize) -> At {
+        assert!(index <= self.len, "an address past the end of the data");
+        At(self.lend().cast(), self.name, index * size_of::<T>())
+    }
+
     /// The size in bytes.
     pub fn size(&self) -> usize {
         self.len * size_of::<T>()
@@ -90,7 +125,15 @@ impl<T: Pod> Data<T> {
         if start.is_null() {
             std::alloc::handle_alloc_error(layout);
         }
-        Self { start, len, allocation: Some(layout), name: Name::next("data"), launch: None, unseen: Cell::new(false) }
+        Self {
+            start,
+            len,
+            allocation: Some(layout),
+            name: Name::next("data"),
+            launch: None,
+            unseen: false.into(),
+            lasting: false.into(),
+        }
     }
 
     fn declare(&self, bytes: &[u8]) {
@@ -143,9 +186,11 @@ impl Data<u8> {
 
 impl<T: Pod> Drop for Data<T> {
     fn drop(&mut self) {
-        if let Some(layout) = self.allocation {
+        match self.allocation {
+            Some(layout) if self.lasting.get() => RETIRED.with_borrow_mut(|all| all.push((self.start.cast(), layout))),
             // SAFETY: `start` came from `alloc` with this layout.
-            unsafe { std::alloc::dealloc(self.start.cast(), layout) };
+            Some(layout) => unsafe { std::alloc::dealloc(self.start.cast(), layout) },
+            None => {}
         }
     }
 }

@@ -1,6 +1,7 @@
 //! An OpenCL object that is released when dropped.
 
-use super::trace::{self, Name};
+use super::At;
+use super::trace::{self, Name, Step};
 use crate::{Outcome, Stop, call};
 use std::cell::RefCell;
 use std::ffi::c_void;
@@ -28,6 +29,19 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    fn release_function(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Context => "clReleaseContext",
+            Self::Queue => "clReleaseCommandQueue",
+            Self::Memory => "clReleaseMemObject",
+            Self::Sampler => "clReleaseSampler",
+            Self::Program => "clReleaseProgram",
+            Self::Kernel => "clReleaseKernel",
+            Self::Event => "clReleaseEvent",
+            Self::Platform | Self::Device | Self::Pointer => return None,
+        })
+    }
+
     /// The C type, and the prefix of variable names.
     fn spelling(self) -> (&'static str, &'static str) {
         match self {
@@ -76,6 +90,55 @@ impl Handle {
     /// The pointer that the driver knows the object by.
     pub fn raw(&self) -> *mut c_void {
         self.raw
+    }
+
+    /// The address `offset` bytes past a pointer that the driver returned.
+    pub fn at(&self, offset: usize) -> At {
+        At(self.raw, self.name, offset)
+    }
+
+    /// Room for one of the kernels that `clCreateKernelsInProgram` returns.
+    pub fn kernel() -> Self {
+        Self::empty(Kind::Kernel)
+    }
+
+    /// Takes a further reference to the object.
+    pub fn retain(&self) -> crate::Result<Self> {
+        // SAFETY: the handle stands for an object of this kind.
+        unsafe {
+            match self.kind {
+                Kind::Context => call!(clRetainContext(self)),
+                Kind::Queue => call!(clRetainCommandQueue(self)),
+                Kind::Memory => call!(clRetainMemObject(self)),
+                Kind::Sampler => call!(clRetainSampler(self)),
+                Kind::Program => call!(clRetainProgram(self)),
+                Kind::Kernel => call!(clRetainKernel(self)),
+                Kind::Event => call!(clRetainEvent(self)),
+                Kind::Platform | Kind::Device | Kind::Pointer => Ok(()),
+            }
+        }?;
+        Ok(self.holding(self.raw))
+    }
+
+    /// Releases the object as a step of the test. Unlike a drop, this appears in a reproducer.
+    pub fn release(self) -> Outcome {
+        std::mem::ManuallyDrop::new(self).give_up()
+    }
+
+    fn give_up(&self) -> Outcome {
+        // SAFETY: the handle owns one reference to an object of this kind.
+        unsafe {
+            match self.kind {
+                Kind::Context => call!(clReleaseContext(self)),
+                Kind::Queue => call!(clReleaseCommandQueue(self)),
+                Kind::Memory => call!(clReleaseMemObject(self)),
+                Kind::Sampler => call!(clReleaseSampler(self)),
+                Kind::Program => call!(clReleaseProgram(self)),
+                Kind::Kernel => call!(clReleaseKernel(self)),
+                Kind::Event => call!(clReleaseEvent(self)),
+                Kind::Platform | Kind::Device | Kind::Pointer => Ok(()),
+            }
+        }
     }
 
     fn empty(kind: Kind) -> Self {
@@ -135,22 +198,9 @@ impl fmt::Display for Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        if self.raw.is_null() {
-            return;
+        if let Some(function) = self.kind.release_function().filter(|_| !self.raw.is_null()) {
+            trace::record(|| Step::Release(format!("{function}({self})")));
+            clean_up(trace::paused(|| self.give_up()));
         }
-        let this = &*self;
-        // SAFETY: the handle owns one reference to an object of this kind.
-        clean_up(unsafe {
-            match this.kind {
-                Kind::Context => call!(clReleaseContext(this)),
-                Kind::Queue => call!(clReleaseCommandQueue(this)),
-                Kind::Memory => call!(clReleaseMemObject(this)),
-                Kind::Sampler => call!(clReleaseSampler(this)),
-                Kind::Program => call!(clReleaseProgram(this)),
-                Kind::Kernel => call!(clReleaseKernel(this)),
-                Kind::Event => call!(clReleaseEvent(this)),
-                Kind::Platform | Kind::Device | Kind::Pointer => Ok(()),
-            }
-        });
     }
 }

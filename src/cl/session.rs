@@ -27,7 +27,7 @@ impl Session {
     pub fn settle(&self) -> Outcome {
         // SAFETY: no host memory is passed.
         let finished = unsafe { call!(clFinish(&self.queue)) };
-        finished.and(clean_up_outcome())
+        finished.inspect(|()| super::data::free_retired()).and(clean_up_outcome())
     }
 
     /// Whether a buffer still makes the round trip: a GPU fault can break a context for good.

@@ -1,6 +1,7 @@
 //
 // Build with `cc FILE -lOpenCL`. Exits 0 if the driver is right; a hang ends by SIGALRM.
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <math.h>
@@ -34,6 +35,16 @@ static int wrong;
 // The verdict rests on these values, which another driver may rightly report differently.
 #define GIVEN(memory, recorded, size) \
     if (memcmp(memory, recorded, size)) { printf("line %d: other values than in the failing run\n", __LINE__); exit(0); }
+
+// if note_
+// A callback's record: how often it ran, the event's status, and its turn among callbacks.
+static void note_event(cl_event event, cl_int reached, void *record) {
+    static _Atomic int turns;
+    _Atomic int *fields = record;
+    fields[1] = reached, fields[2] = ++turns, fields[0]++;
+}
+static void note_object(void *object, void *record) { note_event(NULL, 0, record); }
+#define AWAIT(record) for (int i = 0; i < 10000 && !*(_Atomic int *)record; i++) usleep(1000)
 
 // if from_half(
 static double from_half(cl_half bits) {

@@ -31,6 +31,8 @@ impl Body {
         // The latest call's position, and its text with the status left unchecked.
         let mut latest_call = (0, String::new());
         let mut ends_in_release = None;
+        // A call whose status no passed check has accounted for. Clean-up calls may follow it.
+        let mut suspect = None;
         for step in steps {
             ends_in_release = None;
             let position = body.statements.len();
@@ -49,8 +51,9 @@ impl Body {
                 }
                 Step::Release(call) => ends_in_release = Some(call),
                 Step::Statement(statement) => body.statements.push(format!("{statement};")),
-                Step::Refused => body.verdict = latest_call.0,
+                Step::Refused => suspect = suspect.or(Some(latest_call.0)),
                 Step::ExpectStatus(codes) => {
+                    suspect = suspect.or(Some(latest_call.0));
                     if let Some(statement) = body.statements.get_mut(latest_call.0) {
                         let accepted: Vec<String> = codes.iter().map(|code| format!("status == {code}")).collect();
                         *statement = format!("{}\n    REQUIRE({});", latest_call.1, accepted.join(" || "));
@@ -58,7 +61,7 @@ impl Body {
                 }
                 Step::Observed { name, bytes } => observations.push(Observation { name, bytes, position }),
                 Step::Passed(Some(name)) => observations.retain(|seen| seen.name != name),
-                Step::Passed(None) => {}
+                Step::Passed(None) => suspect = None,
                 Step::Mismatch { name, statements } => {
                     observations.retain(|seen| seen.name != name);
                     body.conclude(observations, statements.iter().map(|statement| format!("{statement};")).collect());
@@ -76,7 +79,7 @@ impl Body {
                 }
             }
         }
-        body.verdict = latest_call.0;
+        body.verdict = suspect.unwrap_or(latest_call.0);
         body.statements.extend(ends_in_release.map(|call| format!("CHECK({call});")));
         body
     }
@@ -100,8 +103,9 @@ impl Body {
 pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &str) -> String {
     let body = Body::from_steps(steps);
     let statements: Vec<&str> = body.statements.iter().map(String::as_str).collect();
-    // Anything enqueued may be what crashed or hung, so all of it stays.
-    let first_needed = if record.status == Status::Fail { body.verdict } else { 0 };
+    // Anything enqueued may be what crashed or hung, and events tie commands that share no memory.
+    let has_events = body.declarations.iter().any(|(name, _)| name.starts_with("event"));
+    let first_needed = if record.status == Status::Fail && !has_events { body.verdict } else { 0 };
     let keep = slice::needed(&statements, first_needed);
     let kept: Vec<&str> = statements.into_iter().zip(keep).filter_map(|(code, keep)| keep.then_some(code)).collect();
     let used: HashSet<&str> = kept.iter().flat_map(|code| slice::variables(code)).collect();
