@@ -2,7 +2,9 @@
 
 mod atomic;
 mod group_size;
+mod memory;
 mod ndrange;
+mod support;
 mod work_item;
 
 use cl_utest::suite;

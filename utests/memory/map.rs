@@ -1,0 +1,126 @@
+//! `clEnqueueMapBuffer` and `clEnqueueUnmapMemObject`.
+
+use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete, pairs};
+use crate::support::api::{Info, Row, expect_bytes, expect_value, finish, on};
+use cl_utest::sys::*;
+use cl_utest::{Need, Outcome, Test, constant, make_utest};
+
+const ACCESSES: [Row<u64>; 4] = [
+    Row("clEnqueueMapBuffer::read", CL_MAP_READ),
+    Row("clEnqueueMapBuffer::write", CL_MAP_WRITE),
+    Row("clEnqueueMapBuffer::read_write", CL_MAP_READ | CL_MAP_WRITE),
+    Row("clEnqueueMapBuffer::invalidate", CL_MAP_WRITE_INVALIDATE_REGION),
+];
+
+/// A map shows the latest bytes of its region, unless it invalidates them. After the unmap the device
+/// has what the host wrote, and all other bytes are as they were.
+fn map(t: &Test, ((Row(_, flags), allocation), mode): ((Row<u64>, Allocation), Mode)) -> Outcome {
+    let invalidates = flags == CL_MAP_WRITE_INVALIDATE_REGION;
+    if invalidates {
+        t.require(Need::OpenCl(1, 2))?;
+    }
+    let mut buffer = Tracked::new(t, allocation)?;
+    for (offset, size) in RANGES {
+        let what = format!("a map of {size} bytes at {offset}");
+        buffer.change_on_device(t)?;
+        let mut mapping = complete(t, mode, |command| command.map(buffer.handle(), flags, offset, size))?;
+        if !invalidates {
+            expect_bytes(t, &what, &mapping.bytes, &buffer.model()[offset..][..size])?;
+        }
+        let (skipped, written) = match flags {
+            CL_MAP_READ => (0, 0),
+            CL_MAP_WRITE_INVALIDATE_REGION => (0, size),
+            _ => (size / 3, size - size / 3),
+        };
+        let bytes = t.random::<u8>(written);
+        if written > 0 {
+            mapping.bytes.write(skipped, &bytes);
+        }
+        complete(t, mode, |command| command.unmap(mapping))?;
+        buffer.stored(offset + skipped, &bytes);
+        buffer.verify_on_device(t, &what)?;
+        buffer.verify(t, &what)?;
+    }
+    Ok(())
+}
+make_utest!(map, requires = [Need::OpenCl(1, 1)], unnamed_params = pairs(pairs(ACCESSES, ALLOCATIONS), MODES));
+
+/// With `CL_MEM_USE_HOST_PTR`, a map returns the region's place in the host memory.
+fn map_is_in_host_memory(t: &Test, allocation: Allocation) -> Outcome {
+    let buffer = Tracked::new(t, allocation)?;
+    for (flags, (offset, size)) in pairs([CL_MAP_READ, CL_MAP_WRITE], RANGES) {
+        let mapping = on(t.queue()).map(buffer.handle(), flags, offset, size)?;
+        t.expect_mapped_at(&mapping.pointer, buffer.host_address(offset).expect("a buffer on host memory"))?;
+        on(t.queue()).unmap(mapping)?;
+    }
+    Ok(())
+}
+make_utest!(
+    map_is_in_host_memory,
+    requires = [Need::OpenCl(1, 1)],
+    params = ALLOCATIONS.into_iter().filter(|allocation| allocation.1.flags == CL_MEM_USE_HOST_PTR)
+);
+
+/// Regions may be mapped for reading many times over, a kernel may read them meanwhile, and each map
+/// stays valid until its own unmap.
+fn overlapping_read_maps(t: &Test, allocation: Allocation) -> Outcome {
+    let mut buffer = Tracked::new(t, allocation)?;
+    buffer.change_on_device(t)?;
+    let ranges = [(17, 300), (100, 900), (17, 300), (17, 40), (0, SIZE)];
+    let mut mappings = Vec::new();
+    for (offset, size) in ranges {
+        mappings.push(on(t.queue()).map(buffer.handle(), CL_MAP_READ, offset, size)?);
+    }
+    buffer.verify_on_device(t, "maps for reading")?;
+    for (mapping, (offset, size)) in mappings.into_iter().zip(ranges) {
+        expect_bytes(
+            t,
+            format!("the map of {size} bytes at {offset}"),
+            &mapping.bytes,
+            &buffer.model()[offset..][..size],
+        )?;
+        on(t.queue()).unmap(mapping)?;
+        finish(t.queue())?;
+    }
+    Ok(())
+}
+make_utest!(overlapping_read_maps, requires = [Need::OpenCl(1, 1)], params = ALLOCATIONS);
+
+/// Regions that touch but do not overlap may be mapped for writing together, and unmapped in any order.
+fn adjacent_write_maps(t: &Test, allocation: Allocation) -> Outcome {
+    let mut buffer = Tracked::new(t, allocation)?;
+    buffer.change_on_device(t)?;
+    let (first, bytes) = (5, t.random::<u8>(700));
+    let mut mappings = Vec::new();
+    for part in [130..131, 0..130, 131..700] {
+        let mut mapping = on(t.queue()).map(buffer.handle(), CL_MAP_WRITE, first + part.start, part.len())?;
+        mapping.bytes.write(0, &bytes[part]);
+        mappings.push(mapping);
+    }
+    mappings.rotate_left(1);
+    mappings.into_iter().try_for_each(|mapping| on(t.queue()).unmap(mapping))?;
+    buffer.stored(first, &bytes);
+    buffer.verify_on_device(t, "three maps")?;
+    buffer.verify(t, "three maps")
+}
+make_utest!(adjacent_write_maps, requires = [Need::OpenCl(1, 1)], params = ALLOCATIONS);
+
+/// Each map raises `CL_MEM_MAP_COUNT` by one, and each completed unmap lowers it.
+fn map_count(t: &Test, allocation: Allocation) -> Outcome {
+    let buffer = Tracked::new(t, allocation)?;
+    let expect_count = |count: usize| {
+        finish(t.queue())?;
+        expect_value(t, Info::Memory(buffer.handle()), constant!(CL_MEM_MAP_COUNT), count as u32)
+    };
+    let mut mappings = Vec::new();
+    for offset in [0, 64, 200] {
+        expect_count(mappings.len())?;
+        mappings.push(on(t.queue()).map(buffer.handle(), CL_MAP_READ, offset, 50)?);
+    }
+    while let Some(mapping) = mappings.pop() {
+        expect_count(mappings.len() + 1)?;
+        on(t.queue()).unmap(mapping)?;
+    }
+    expect_count(0)
+}
+make_utest!(map_count, requires = [Need::OpenCl(1, 1)], params = [super::tracked::DEVICE, super::tracked::SUB_BUFFER]);

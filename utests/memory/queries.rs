@@ -1,0 +1,113 @@
+//! `clGetMemObjectInfo`.
+
+use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, pairs};
+use crate::support::api::{Info, Row, buffer, expect_bytes, expect_value, on, sub_buffer};
+use cl_utest::sys::*;
+use cl_utest::{Constant, Data, NULL, Need, Outcome, Test, constant, create, make_utest};
+
+/// A buffer reports what it was created with. A sub-buffer reports its own size and origin, and its
+/// place in the parent's host memory.
+fn buffer_query(t: &Test, ((_, name), allocation): ((&str, Constant<u32>), Allocation)) -> Outcome {
+    let buffer = Tracked::new(t, allocation)?;
+    let info = Info::Memory(buffer.handle());
+    match name.0 {
+        CL_MEM_TYPE => expect_value(t, info, name, CL_MEM_OBJECT_BUFFER),
+        CL_MEM_SIZE => expect_value(t, info, name, SIZE),
+        CL_MEM_OFFSET => expect_value(t, info, name, buffer.origin),
+        CL_MEM_CONTEXT => info.expect_address(t, name, t.context()),
+        CL_MEM_HOST_PTR => info.expect_address(t, name, buffer.host_address(0)),
+        CL_MEM_ASSOCIATED_MEMOBJECT => {
+            info.expect_address(t, name, allocation.1.is_sub_buffer.then_some(&buffer.whole))
+        }
+        _ => t.require(Need::OpenCl(2, 0)).and_then(|()| {
+            // Where all host memory is shared, a driver may count any host pointer as an SVM pointer.
+            let either = buffer.host_address(0).is_some();
+            t.check(&info.get::<u32>(name)?).title(name.1).each(|_| cl_utest::Want::Between(CL_FALSE, either.into()))
+        }),
+    }
+}
+make_utest!(
+    buffer_query,
+    requires = [Need::OpenCl(1, 1)],
+    unnamed_params = pairs(
+        pairs(
+            ["clGetMemObjectInfo"],
+            constant!(
+                CL_MEM_TYPE,
+                CL_MEM_SIZE,
+                CL_MEM_OFFSET,
+                CL_MEM_CONTEXT,
+                CL_MEM_HOST_PTR,
+                CL_MEM_ASSOCIATED_MEMOBJECT,
+                CL_MEM_USES_SVM_POINTER,
+            )
+        ),
+        ALLOCATIONS
+    )
+);
+
+const KERNEL_ACCESS: [u64; 3] = [CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY];
+const HOST_ACCESS: [u64; 4] = [0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS];
+const HOST_POINTER: [u64; 4] = [0, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR];
+
+/// From the flags of a parent, those given to its sub-buffer and those that it then has.
+type Inheritance = Option<fn(u64) -> (u64, u64)>;
+
+/// `CL_MEM_FLAGS` gives the flags of creation. A sub-buffer inherits each kind of flag that it does not
+/// set, and may narrow the access.
+fn flags_query(t: &Test, Row(_, inheritance): Row<Inheritance>) -> Outcome {
+    for ((kernel, host), pointer) in pairs(pairs(KERNEL_ACCESS, HOST_ACCESS), HOST_POINTER) {
+        let flags = kernel | host | pointer;
+        let memory = (pointer & !CL_MEM_ALLOC_HOST_PTR != 0).then(|| Data::new(&[0; 64]));
+        let parent = buffer(t.context(), flags, 64, memory.as_ref())?;
+        match inheritance.map(|inherit| inherit(flags)) {
+            None => expect_value(t, Info::Memory(&parent), constant!(CL_MEM_FLAGS), flags)?,
+            Some((given, expected)) => {
+                expect_value(t, Info::Memory(&sub_buffer(&parent, given, 0, 32)?), constant!(CL_MEM_FLAGS), expected)?;
+            }
+        }
+    }
+    Ok(())
+}
+make_utest!(
+    flags_query,
+    requires = [Need::OpenCl(1, 2)],
+    unnamed_params = [
+        Row::<Inheritance>("clGetMemObjectInfo::CL_MEM_FLAGS::buffer", None),
+        Row("clGetMemObjectInfo::CL_MEM_FLAGS::sub_buffer::inherited", Some(|parent| (0, parent))),
+        Row(
+            "clGetMemObjectInfo::CL_MEM_FLAGS::sub_buffer::narrowed_for_kernels",
+            Some(|parent| {
+                let given = if parent & CL_MEM_WRITE_ONLY != 0 { CL_MEM_WRITE_ONLY } else { CL_MEM_READ_ONLY };
+                (given, parent & !CL_MEM_READ_WRITE | given)
+            })
+        ),
+        Row(
+            "clGetMemObjectInfo::CL_MEM_FLAGS::sub_buffer::narrowed_for_the_host",
+            Some(|parent| {
+                let rest = parent & !(CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY);
+                (CL_MEM_HOST_NO_ACCESS, rest | CL_MEM_HOST_NO_ACCESS)
+            })
+        ),
+    ]
+);
+
+/// `clCreateBufferWithProperties` takes no list or an empty one, and `CL_MEM_PROPERTIES` repeats it.
+fn buffer_with_properties(t: &Test, Row(_, list): Row<&[u64]>) -> Outcome {
+    let bytes = t.random::<u8>(SIZE);
+    let host = Data::new(&bytes);
+    // SAFETY: the list is NULL or ends in 0, and the driver copies the `SIZE` bytes of `host` before it returns.
+    let buffer =
+        unsafe { create!(clCreateBufferWithProperties(t.context(), list, CL_MEM_COPY_HOST_PTR, SIZE, host.at(0))) }?;
+    expect_bytes(t, "the buffer", &on(t.queue()).read(&buffer, 0, SIZE)?, &bytes)?;
+    let mut size = Data::<usize>::poisoned(1);
+    // SAFETY: only the size is asked for.
+    unsafe { cl_utest::call!(clGetMemObjectInfo(&buffer, CL_MEM_PROPERTIES, 0, NULL, &mut size)) }?;
+    t.expect_eq("the size of CL_MEM_PROPERTIES", size[0], size_of_val(list))
+}
+make_utest!(
+    buffer_with_properties,
+    requires = [Need::OpenCl(3, 0)],
+    unnamed_params =
+        [Row::<&[u64]>("clCreateBufferWithProperties::null", &[]), Row("clCreateBufferWithProperties::empty", &[0])]
+);

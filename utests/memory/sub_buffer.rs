@@ -1,0 +1,93 @@
+//! Sub-buffers as views of their parent and of each other.
+
+use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, base_alignment, bytes_kernel};
+use crate::support::api::{Rect, Row, buffer_holding, expect_bytes, on, sub_buffer};
+use cl_utest::{Handle, Need, Outcome, Test, make_utest};
+
+/// A sub-buffer may start at any multiple of `CL_DEVICE_MEM_BASE_ADDR_ALIGN`, have any size, and end
+/// with its parent.
+fn sub_buffer_origins(t: &Test) -> Outcome {
+    let (kernel, step) = (bytes_kernel(t, "add_to_bytes")?, base_alignment(t)?);
+    let mut model = t.random::<u8>(7 * step + 9);
+    let parent = buffer_holding(t.context(), 0, &model)?;
+    for (steps, size) in [(0, 1), (1, step + 1), (2, 3), (5, 77), (7, 9), (0, model.len())] {
+        let origin = steps * step;
+        let part = sub_buffer(&parent, 0, origin, size)?;
+        kernel.set_args((&part, 11_u8))?;
+        on(t.queue()).launch(&kernel, size)?;
+        model[origin..][..size].iter_mut().for_each(|byte| *byte = byte.wrapping_add(11));
+        let title = format!("the parent, after a kernel changed {size} bytes at {origin}");
+        expect_bytes(t, title, &on(t.queue()).read(&parent, 0, model.len())?, &model)?;
+    }
+    Ok(())
+}
+make_utest!(sub_buffer_origins, requires = [Need::OpenCl(1, 1)]);
+
+/// Changes to a parent, by the host or by a kernel, show in a sub-buffer that is already in use.
+fn sub_buffer_follows_parent(t: &Test, allocation: Allocation) -> Outcome {
+    let (kernel, mut buffer) = (bytes_kernel(t, "add_to_bytes")?, Tracked::new(t, allocation)?);
+    buffer.change_on_device(t)?;
+    let bytes = t.random::<u8>(300);
+    on(t.queue()).write(&buffer.whole, buffer.origin + 9, &bytes)?;
+    buffer.stored(9, &bytes);
+    buffer.verify_on_device(t, "a write to the parent")?;
+    kernel.set_args((&buffer.whole, 5_u8))?;
+    on(t.queue()).launch(&kernel, buffer.origin + 600)?;
+    buffer.model_mut()[..600].iter_mut().for_each(|byte| *byte = byte.wrapping_add(5));
+    let read = on(t.queue()).read(buffer.handle(), 0, SIZE)?;
+    expect_bytes(t, "the sub-buffer after a kernel changed its parent", &read, buffer.model())
+}
+make_utest!(
+    sub_buffer_follows_parent,
+    requires = [Need::OpenCl(1, 1)],
+    params = ALLOCATIONS.into_iter().filter(|allocation| allocation.1.is_sub_buffer)
+);
+
+/// Sub-buffers that overlap see each other's changes when they are used in turn.
+fn sub_buffers_that_overlap(t: &Test) -> Outcome {
+    let (kernel, step) = (bytes_kernel(t, "add_to_bytes")?, base_alignment(t)?);
+    let mut model = t.random::<u8>(5 * step);
+    let parent = buffer_holding(t.context(), 0, &model)?;
+    let parts = [sub_buffer(&parent, 0, step, 2 * step + 1)?, sub_buffer(&parent, 0, 2 * step, 2 * step + 1)?];
+    for (index, amount) in [(0, 3_u8), (1, 50), (0, 101)] {
+        kernel.set_args((&parts[index], amount))?;
+        on(t.queue()).launch(&kernel, 2 * step + 1)?;
+        model[(index + 1) * step..][..=2 * step].iter_mut().for_each(|byte| *byte = byte.wrapping_add(amount));
+        let other = on(t.queue()).read(&parts[1 - index], 0, 2 * step + 1)?;
+        expect_bytes(t, "the other sub-buffer", &other, &model[(2 - index) * step..][..=2 * step])?;
+    }
+    Ok(())
+}
+make_utest!(sub_buffers_that_overlap, requires = [Need::OpenCl(1, 1)]);
+
+type Move = fn(&Test, &Handle, &Handle) -> Outcome;
+const MOVED: usize = 60;
+
+/// Two sub-buffers of one parent that do not overlap may serve one command, at equal offsets.
+fn sub_buffer_siblings(t: &Test, Row(name, move_bytes): Row<Move>) -> Outcome {
+    let step = MOVED.next_multiple_of(base_alignment(t)?);
+    let mut model = t.random::<u8>(4 * step);
+    let parent = buffer_holding(t.context(), 0, &model)?;
+    move_bytes(t, &sub_buffer(&parent, 0, step, step)?, &sub_buffer(&parent, 0, 2 * step, step)?)?;
+    let (first, second) = model[step..].split_at_mut(step);
+    match name {
+        "kernel" => first[..MOVED].swap_with_slice(&mut second[..MOVED]),
+        _ => second[..MOVED].copy_from_slice(&first[..MOVED]),
+    }
+    expect_bytes(t, "the parent", &on(t.queue()).read(&parent, 0, model.len())?, &model)
+}
+make_utest!(
+    sub_buffer_siblings,
+    requires = [Need::OpenCl(1, 1)],
+    params = [
+        Row::<Move>("kernel", |t, a, b| {
+            let kernel = bytes_kernel(t, "swap_bytes")?;
+            kernel.set_args((a, b))?;
+            on(t.queue()).launch(&kernel, MOVED)
+        }),
+        Row("clEnqueueCopyBuffer", |t, a, b| on(t.queue()).copy((a, 0), (b, 0), MOVED)),
+        Row("clEnqueueCopyBufferRect", |t, a, b| {
+            on(t.queue()).copy_rect((a, Rect::default()), (b, Rect::default()), [5, 4, 3])
+        }),
+    ]
+);

@@ -1,0 +1,37 @@
+//! Rows of the tables that expand to cases.
+
+use cl_utest::{Named, Outcome, Stop, Test};
+
+/// A parameter with the name that it gives its case.
+#[derive(Clone, Copy)]
+pub struct Row<T>(pub &'static str, pub T);
+
+impl<T> Named for Row<T> {
+    fn name(&self) -> String {
+        self.0.to_owned()
+    }
+}
+
+/// One wrong use of a call: `function::mistake`, the codes that the specification gives it, and how
+/// to make it with a fixture `F`.
+pub struct Misuse<F>(pub &'static str, pub &'static [i32], pub fn(&Test, &F) -> Outcome);
+
+impl<F> Misuse<F> {
+    pub fn check(&self, t: &Test, fixture: &F) -> Outcome {
+        match self.2(t, fixture) {
+            // An error from setting the mistake up is not the one that is wanted.
+            Err(Stop::Refused { call, code }) if call != self.function() => Err(Stop::Refused { call, code }),
+            outcome => t.expect_error(outcome, self.1),
+        }
+    }
+
+    fn function(&self) -> &str {
+        self.0.split("::").next().unwrap_or_default()
+    }
+}
+
+impl<F> Named for Misuse<F> {
+    fn name(&self) -> String {
+        self.0.replacen("::", "::error::", 1)
+    }
+}

@@ -1,0 +1,3 @@
+//! What several families share.
+
+pub mod api;
