@@ -1,7 +1,7 @@
 //! `clEnqueueMapBuffer` and `clEnqueueUnmapMemObject`.
 
-use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete, pairs};
-use crate::support::api::{Info, Row, expect_bytes, expect_value, finish, on};
+use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete};
+use crate::support::api::{Info, Row, expect_bytes, expect_value, finish, on, pairs};
 use cl_utest::sys::*;
 use cl_utest::{Need, Outcome, Test, constant, make_utest};
 

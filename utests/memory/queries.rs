@@ -1,7 +1,7 @@
 //! `clGetMemObjectInfo`.
 
-use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, pairs};
-use crate::support::api::{Info, Row, buffer, expect_bytes, expect_value, on, sub_buffer};
+use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked};
+use crate::support::api::{Info, Row, buffer, expect_bytes, expect_value, on, pairs, sub_buffer};
 use cl_utest::sys::*;
 use cl_utest::{Constant, Data, NULL, Need, Outcome, Test, constant, create, make_utest};
 

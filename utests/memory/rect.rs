@@ -1,8 +1,8 @@
 //! Rectangular reads, writes and copies.
 
-use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, SUB_BUFFER, Tracked, complete, pairs};
+use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, SUB_BUFFER, Tracked, complete};
 use super::transfer::{copy_ends, directions};
-use crate::support::api::{Rect, Row, expect_bytes, on};
+use crate::support::api::{Rect, Row, expect_bytes, on, pairs};
 use cl_utest::{Data, Need, Outcome, POISON, Test, make_utest};
 
 /// A region, and its place on the two sides of a command.

@@ -1,6 +1,6 @@
 //! Sub-buffers as views of their parent and of each other.
 
-use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, base_alignment, bytes_kernel};
+use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, add_to, base_alignment, bytes_kernel};
 use crate::support::api::{Rect, Row, buffer_holding, expect_bytes, on, sub_buffer};
 use cl_utest::{Handle, Need, Outcome, Test, make_utest};
 
@@ -15,7 +15,7 @@ fn sub_buffer_origins(t: &Test) -> Outcome {
         let part = sub_buffer(&parent, 0, origin, size)?;
         kernel.set_args((&part, 11_u8))?;
         on(t.queue()).launch(&kernel, size)?;
-        model[origin..][..size].iter_mut().for_each(|byte| *byte = byte.wrapping_add(11));
+        add_to(&mut model[origin..][..size], 11);
         let title = format!("the parent, after a kernel changed {size} bytes at {origin}");
         expect_bytes(t, title, &on(t.queue()).read(&parent, 0, model.len())?, &model)?;
     }
@@ -33,7 +33,7 @@ fn sub_buffer_follows_parent(t: &Test, allocation: Allocation) -> Outcome {
     buffer.verify_on_device(t, "a write to the parent")?;
     kernel.set_args((&buffer.whole, 5_u8))?;
     on(t.queue()).launch(&kernel, buffer.origin + 600)?;
-    buffer.model_mut()[..600].iter_mut().for_each(|byte| *byte = byte.wrapping_add(5));
+    add_to(&mut buffer.model_mut()[..600], 5);
     let read = on(t.queue()).read(buffer.handle(), 0, SIZE)?;
     expect_bytes(t, "the sub-buffer after a kernel changed its parent", &read, buffer.model())
 }
@@ -52,7 +52,7 @@ fn sub_buffers_that_overlap(t: &Test) -> Outcome {
     for (index, amount) in [(0, 3_u8), (1, 50), (0, 101)] {
         kernel.set_args((&parts[index], amount))?;
         on(t.queue()).launch(&kernel, 2 * step + 1)?;
-        model[(index + 1) * step..][..=2 * step].iter_mut().for_each(|byte| *byte = byte.wrapping_add(amount));
+        add_to(&mut model[(index + 1) * step..][..=2 * step], amount);
         let other = on(t.queue()).read(&parts[1 - index], 0, 2 * step + 1)?;
         expect_bytes(t, "the other sub-buffer", &other, &model[(2 - index) * step..][..=2 * step])?;
     }

@@ -4,6 +4,7 @@ use crate::support::api::{self, Command, Row, expect_bytes, on, wait};
 use cl_utest::rand::RngExt;
 use cl_utest::sys::*;
 use cl_utest::{At, Data, Handle, Kernel, Outcome, Result, Source, Test};
+use std::cell::OnceCell;
 
 /// A prime, so that no block size divides it.
 pub const SIZE: usize = 1031;
@@ -48,6 +49,18 @@ pub fn bytes_kernel<'t>(t: &Test<'t>, name: &str) -> Result<Kernel<'t>> {
     t.kernel(Source::file("memory/bytes", name))
 }
 
+fn kept<'a, 't>(slot: &'a OnceCell<Kernel<'t>>, t: &Test<'t>, name: &str) -> Result<&'a Kernel<'t>> {
+    match slot.get() {
+        Some(kernel) => Ok(kernel),
+        None => bytes_kernel(t, name).map(|kernel| slot.get_or_init(|| kernel)),
+    }
+}
+
+/// What the kernel `add_to_bytes` does.
+pub fn add_to(bytes: &mut [u8], amount: u8) {
+    bytes.iter_mut().for_each(|byte| *byte = byte.wrapping_add(amount));
+}
+
 /// Whether a command blocks, or is waited for through its event.
 pub type Mode = Row<bool>;
 pub const MODES: [Mode; 2] = [Row("blocking", true), Row("non_blocking", false)];
@@ -62,13 +75,11 @@ pub fn complete<R>(t: &Test, mode: Mode, command: impl FnOnce(Command) -> Result
     wait(&[&event]).map(|()| result)
 }
 
-/// Every pair of an element of `a` and one of `b`.
-pub fn pairs<A: Copy, B: Copy, const N: usize>(a: impl IntoIterator<Item = A>, b: [B; N]) -> Vec<(A, B)> {
-    a.into_iter().flat_map(|a| b.map(|b| (a, b))).collect()
-}
-
 /// [`SIZE`] bytes. A sub-buffer has bytes of its parent on both sides, which are checked too.
-pub struct Tracked {
+pub struct Tracked<'t> {
+    /// Kept between launches, as some drivers compile each kernel object anew.
+    add: OnceCell<Kernel<'t>>,
+    copy: OnceCell<Kernel<'t>>,
     part: Option<Handle>,
     pub whole: Handle,
     pub origin: usize,
@@ -77,8 +88,8 @@ pub struct Tracked {
     host: Option<(Data<u8>, usize)>,
 }
 
-impl Tracked {
-    pub fn new(t: &Test, Row(_, storage): Allocation) -> Result<Self> {
+impl<'t> Tracked<'t> {
+    pub fn new(t: &Test<'t>, Row(_, storage): Allocation) -> Result<Self> {
         let origin = if storage.is_sub_buffer { 3 * base_alignment(t)? } else { 0 };
         let size = if storage.is_sub_buffer { origin + SIZE + 70 } else { SIZE };
         let bytes = t.random::<u8>(storage.misalignment + size);
@@ -92,7 +103,8 @@ impl Tracked {
         }
         let part = storage.is_sub_buffer.then(|| api::sub_buffer(&whole, 0, origin, SIZE)).transpose()?;
         let host = host.filter(|_| storage.flags & CL_MEM_USE_HOST_PTR != 0).map(|host| (host, storage.misalignment));
-        Ok(Self { part, whole, origin, whole_model: bytes[storage.misalignment..].to_vec(), host })
+        let (add, copy) = Default::default();
+        Ok(Self { add, copy, part, whole, origin, whole_model: bytes[storage.misalignment..].to_vec(), host })
     }
 
     pub fn handle(&self) -> &Handle {
@@ -118,23 +130,24 @@ impl Tracked {
     }
 
     /// Changes every byte with a kernel, which leaves any copy on the host stale.
-    pub fn change_on_device(&mut self, t: &Test) -> Outcome {
-        let (kernel, amount) = (bytes_kernel(t, "add_to_bytes")?, t.rng().random_range(1..=u8::MAX));
+    pub fn change_on_device(&mut self, t: &Test<'t>) -> Outcome {
+        let (kernel, amount) = (kept(&self.add, t, "add_to_bytes")?, t.rng().random_range(1..=u8::MAX));
         kernel.set_args((self.handle(), amount))?;
-        self.model_mut().iter_mut().for_each(|byte| *byte = byte.wrapping_add(amount));
-        on(t.queue()).launch(&kernel, SIZE)
+        on(t.queue()).launch(kernel, SIZE)?;
+        add_to(self.model_mut(), amount);
+        Ok(())
     }
 
     /// Checks what a kernel reads from the buffer.
-    pub fn verify_on_device(&self, t: &Test, after: &str) -> Outcome {
-        let (kernel, seen) = (bytes_kernel(t, "copy_bytes")?, t.output::<u8>(SIZE)?);
+    pub fn verify_on_device(&self, t: &Test<'t>, after: &str) -> Outcome {
+        let (kernel, seen) = (kept(&self.copy, t, "copy_bytes")?, t.output::<u8>(SIZE)?);
         kernel.set_args((self.handle(), &seen))?;
-        on(t.queue()).launch(&kernel, SIZE)?;
+        on(t.queue()).launch(kernel, SIZE)?;
         expect_bytes(t, format!("what a kernel reads after {after}"), &seen.read()?, self.model())
     }
 
     /// Checks what the host reads from the buffer, or from a sub-buffer's parent.
-    pub fn verify(&self, t: &Test, after: &str) -> Outcome {
+    pub fn verify(&self, t: &Test<'t>, after: &str) -> Outcome {
         let read = on(t.queue()).read(&self.whole, 0, self.whole_model.len())?;
         let subject =
             if self.part.is_some() { format!("the parent (origin {})", self.origin) } else { "the buffer".into() };

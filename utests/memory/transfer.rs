@@ -1,9 +1,9 @@
 //! Reads, writes, copies, fills and migrations of linear ranges.
 
-use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, RANGES, SIZE, Tracked, complete, pairs};
-use crate::support::api::{self, Row, expect_bytes, on};
+use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, RANGES, SIZE, Tracked, complete};
+use crate::support::api::{self, Row, expect_bytes, on, pairs};
 use cl_utest::sys::*;
-use cl_utest::{Data, Need, Outcome, POISON, Test, make_utest};
+use cl_utest::{Data, Need, Outcome, POISON, Result, Test, make_utest};
 
 /// A read delivers the latest bytes of its range, and writes no more than those.
 fn read(t: &Test, (_, (allocation, mode)): (&str, (Allocation, Mode))) -> Outcome {
@@ -49,7 +49,7 @@ pub const fn directions(from: &'static str, to: &'static str) -> [Row<bool>; 2] 
 }
 
 /// The source and the destination of a copy, both last written by the device.
-pub fn copy_ends(t: &Test, is_source: bool, allocation: Allocation) -> cl_utest::Result<(Tracked, Tracked)> {
+pub fn copy_ends<'t>(t: &Test<'t>, is_source: bool, allocation: Allocation) -> Result<(Tracked<'t>, Tracked<'t>)> {
     let (mut subject, mut other) = (Tracked::new(t, allocation)?, Tracked::new(t, DEVICE)?);
     subject.change_on_device(t)?;
     other.change_on_device(t)?;

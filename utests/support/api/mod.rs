@@ -12,7 +12,7 @@ pub use gate::Gate;
 pub use info::{Info, expect_text, expect_value, value_of};
 pub use objects::{buffer, buffer_holding, context, mem_flags, sub_buffer};
 pub use rect::Rect;
-pub use tables::{Misuse, Row};
+pub use tables::{Misuse, Row, pairs};
 
 use cl_utest::{Data, Outcome, Test};
 

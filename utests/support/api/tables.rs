@@ -35,3 +35,8 @@ impl<F> Named for Misuse<F> {
         self.0.replacen("::", "::error::", 1)
     }
 }
+
+/// Every pair of an element of `a` and one of `b`.
+pub fn pairs<A: Copy, B: Copy, const N: usize>(a: impl IntoIterator<Item = A>, b: [B; N]) -> Vec<(A, B)> {
+    a.into_iter().flat_map(|a| b.map(|b| (a, b))).collect()
+}
