@@ -7,6 +7,23 @@ use std::error::Error;
 const INSTALL_HINT: &str =
     "install an OpenCL driver (on Debian: apt-get install pocl-opencl-icd), or name one with --driver";
 
+/// Makes an OpenCL that is already in the process the one that we call. Tools such as `oclgrind` and
+/// `cliloader` preload theirs, and opening the loader by name would go round them.
+///
+/// # Safety
+/// Sets an environment variable, so the process must have only one thread.
+pub unsafe fn prefer_preloaded() {
+    // SAFETY: the name ends in a NUL; `dladdr` fills the plain struct, whose file name stays valid
+    // while its library is loaded; and the caller vouches for the single thread.
+    unsafe {
+        let mut found: libc::Dl_info = std::mem::zeroed();
+        let function = libc::dlsym(libc::RTLD_DEFAULT, c"clGetPlatformIDs".as_ptr());
+        if !function.is_null() && libc::dladdr(function, &raw mut found) != 0 {
+            std::env::set_var("OPENCL_DYLIB_PATH", &*std::ffi::CStr::from_ptr(found.dli_fname).to_string_lossy());
+        }
+    }
+}
+
 /// Every device that can be tested. `library` is the only driver that the loader was given, if so.
 pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
     if let Err(error) = cl3::load_library() {

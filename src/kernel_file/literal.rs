@@ -84,7 +84,8 @@ mod tests {
 
     #[test]
     fn integers_follow_c_and_wrap() {
-        let char_bits = ["010", "0x1F", "255", "-128", "+7", "0xdead", "18446744073709551616", "08", "1.0", "-+1", "0x"];
+        let char_bits =
+            ["010", "0x1F", "255", "-128", "+7", "0xdead", "18446744073709551616", "08", "1.0", "-+1", "0x"];
         let expected = [Some(8), Some(31), Some(255), Some(128), Some(7), Some(0xad), None, None, None, None, None];
         assert_eq!(char_bits.map(|word| bits(Type::Char, word)), expected);
     }

@@ -31,6 +31,8 @@ use supervisor::Supervisor;
 
 /// Runs a suite as the command line asks. Call it first thing in `main`, before any thread starts.
 pub fn main(suite: Suite) -> ExitCode {
+    // SAFETY: no thread has started yet.
+    unsafe { crate::cl::platform::prefer_preloaded() };
     if std::env::args_os().nth(1).is_some_and(|argument| argument == worker::FLAG) {
         return worker::serve(&suite);
     }
