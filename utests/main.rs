@@ -1,9 +1,11 @@
 //! `run_utests`: the suite. Each top-level module is a family of tests.
 
 mod atomic;
+mod barrier;
 mod group_size;
 mod memory;
 mod ndrange;
+mod structs;
 mod support;
 mod work_item;
 

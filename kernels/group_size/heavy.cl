@@ -13,13 +13,11 @@ kernel void private_table(global uint *out, global const uint *seeds) {
 
 // template: live_values
 // Each work-item holds 64 values across a barrier, which strains registers and not memory.
-kernel void live_values(global uint *out, global uint16 *values) {
-    global uint16 *mine = values + get_global_id(0) * 4;
+kernel void live_values(global uint *out, volatile global uint16 *values) {
+    volatile global uint16 *mine = values + get_global_id(0) * 4;
     uint16 a = mine[0], b = mine[1], c = mine[2], d = mine[3];
-    mine[0] = mine[1] = mine[2] = mine[3] = 0;
     barrier(CLK_GLOBAL_MEM_FENCE);
-    uint16 sum = a + 3 * b + 5 * c + 7 * d + values[(get_global_id(0) - get_local_id(0)) * 4];
-    vstore16(sum, get_global_id(0), out);
+    vstore16(a + 3 * b + 5 * c + 7 * d, get_global_id(0), out);
 }
 
 // template: local_table

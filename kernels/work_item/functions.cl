@@ -1,14 +1,13 @@
 // The linear id of the calling work-item; a stray one gets the guard band after the last.
-size_t own_slot(uint items) {
-    size_t row = (get_global_id(2) - get_global_offset(2)) * get_global_size(1) + (get_global_id(1) - get_global_offset(1));
-    size_t item = row * get_global_size(0) + (get_global_id(0) - get_global_offset(0));
-    return item < items ? item : items;
-}
+// These are macros so that only `ask_in_call` depends on calls.
+#define PLACE(axis) (get_global_id(axis) - get_global_offset(axis))
+#define LINEAR_PLACE ((PLACE(2) * get_global_size(1) + PLACE(1)) * get_global_size(0) + PLACE(0))
+#define OWN_SLOT (LINEAR_PLACE < items ? LINEAR_PLACE : items)
 
 // template: ask
 // Each work-item stores what ASK gives for the three dimensions that DIMENSION yields.
 kernel void ask(global uint *out, global const uint *dimensions, uint items, uint part) {
-    size_t item = own_slot(items);
+    size_t item = OWN_SLOT;
     global size_t *mine = (global size_t *)out + item * 3;
     BEFORE;
     // each part
@@ -22,7 +21,7 @@ kernel void ask(global uint *out, global const uint *dimensions, uint items, uin
 
 // template: ask_in_loop
 kernel void ask_in_loop(global uint *out, global const uint *dimensions, uint items, uint part) {
-    global size_t *mine = (global size_t *)out + own_slot(items) * 3;
+    global size_t *mine = (global size_t *)out + OWN_SLOT * 3;
     // each part
     if (part == PART)
         for (uint dimension = dimensions[0]; dimension <= dimensions[2]; dimension++)
@@ -40,7 +39,7 @@ __attribute__((noinline)) size_t asked(uint dimension, uint part) {
 }
 
 kernel void ask_in_call(global uint *out, global const uint *dimensions, uint items, uint part) {
-    global size_t *mine = (global size_t *)out + own_slot(items) * 3;
+    global size_t *mine = (global size_t *)out + OWN_SLOT * 3;
     mine[0] = asked(0, part);
     mine[1] = asked(dimensions[1], part);
     mine[2] = asked(2, part);

@@ -1,3 +1,4 @@
 //! What several families share.
 
 pub mod api;
+pub mod build;

@@ -18,13 +18,14 @@ enum Spelling {
     Call,
     AfterBarrier,
     Unoptimised,
+    UnoptimisedCall,
     NewestLanguage,
 }
 
 #[derive(Clone, Copy)]
 struct Way(&'static str, Spelling, [u32; 3]);
 
-const WAYS: [Way; 13] = [
+const WAYS: [Way; 14] = [
     Way("constant", Spelling::Constant, AXES),
     Way("variable", Spelling::Variable, AXES),
     Way("per_item", Spelling::PerItem, AXES),
@@ -32,6 +33,7 @@ const WAYS: [Way; 13] = [
     Way("in_call", Spelling::Call, AXES),
     Way("after_barrier", Spelling::AfterBarrier, AXES),
     Way("unoptimised", Spelling::Unoptimised, AXES),
+    Way("unoptimised_in_call", Spelling::UnoptimisedCall, AXES),
     Way("newest_language", Spelling::NewestLanguage, AXES),
     Way("constant_out_of_range", Spelling::Constant, JUST_BEYOND),
     Way("variable_out_of_range", Spelling::Variable, JUST_BEYOND),
@@ -57,6 +59,7 @@ impl Way {
             Spelling::PerItem => ask("dimensions[(item + n) % 3]"),
             Spelling::Loop => Source::template("work_item/functions", "ask_in_loop"),
             Spelling::Call => Source::template("work_item/functions", "ask_in_call"),
+            Spelling::UnoptimisedCall => Self("", Spelling::Call, AXES).source().option("-cl-opt-disable"),
             Spelling::AfterBarrier => ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n"),
             Spelling::Unoptimised => ask("n").option("-cl-opt-disable"),
         }

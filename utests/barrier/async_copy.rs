@@ -1,0 +1,107 @@
+//! Async copies between global and local memory.
+
+use super::idiom::{Idiom, in_builds, mirrored, run};
+use crate::support::build::Build;
+use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
+use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
+
+const FILE: &str = "barrier/async";
+const WIDTHS: [usize; 6] = [1, 2, 3, 4, 8, 16];
+/// Where the kernel starts its copy, in each group's global memory and in its tile.
+const GLOBAL_START: usize = 1;
+const LOCAL_START: usize = 2;
+
+#[derive(Clone, Copy)]
+struct Transfer {
+    strided: bool,
+    to_local: bool,
+}
+
+impl Transfer {
+    fn function(self) -> &'static str {
+        if self.strided { "async_work_group_strided_copy" } else { "async_work_group_copy" }
+    }
+
+    fn source(self, element: Type, width: usize) -> Source {
+        let ends = if self.to_local { "in_local, in_global" } else { "in_global, in_local" };
+        let call = format!("{}({ends}, n, {}0)", self.function(), if self.strided { "stride, " } else { "" });
+        let vector = if width == 1 { element.to_string() } else { format!("{element}{width}") };
+        Source::template(FILE, "async_copy").define("T", vector).part("COPY(in_global, in_local, n)", call)
+    }
+
+    /// Copies `count` vectors in each of two groups, and checks all of both memories.
+    fn check(self, t: &Test, kernel: &Kernel, (element, width): (Type, usize), count: usize, stride: usize) -> Outcome {
+        let (lanes, stride) = (width.next_power_of_two(), if self.strided { stride } else { 1 });
+        let vector_size = lanes * element.size();
+        let spare = (t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? as usize / 2 / vector_size).saturating_sub(3);
+        let count = count.min(spare / stride).max(1);
+        let room = count * stride + 3;
+        let [mut memory, mut tiles] = [(); 2].map(|()| t.random::<u64>(2 * room * lanes));
+        let buffer = |bits: &[u64]| t.buffer(&element.encode(bits.iter().copied()));
+        let (on_device, tiles_on_device) = (buffer(&memory)?, buffer(&tiles)?);
+        let tile = Local(room * vector_size);
+        let range = NdRange::of_groups([2], kernel.fit([12])?);
+        kernel.launch(range, (&on_device, &tiles_on_device, tile, room as u32, count as u32, stride as u32))?;
+        for (first, n) in [0, room].into_iter().flat_map(|first| (0..count).map(move |n| (first, n))) {
+            let in_global = &mut memory[(first + GLOBAL_START + n * stride) * lanes..][..lanes];
+            let in_local = &mut tiles[(first + LOCAL_START + n) * lanes..][..lanes];
+            if self.to_local { in_local.copy_from_slice(in_global) } else { in_global.copy_from_slice(in_local) }
+        }
+        [("global", on_device, memory), ("local", tiles_on_device, tiles)].iter().try_for_each(
+            |(space, buffer, bits)| {
+                let title =
+                    format!("{space} memory after copying {count} elements of {width} lanes with stride {stride}");
+                t.check(&buffer.read()?).title(title).each_as(element, |i| (i % lanes < width).then_some(bits[i]))
+            },
+        )
+    }
+}
+
+impl Named for Transfer {
+    fn name(&self) -> String {
+        format!("{}::{}", self.function(), if self.to_local { "to_local" } else { "to_global" })
+    }
+}
+
+/// An async copy moves exactly the elements asked for, fewer or more than the group has work-items; a 3-vector
+/// takes the room of four. Each type is tried as a scalar and in one width, or in all with `--thorough`.
+fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
+    t.require(Need::Type(element))?;
+    if transfer.strided {
+        t.require(Need::OpenCl(1, 1))?;
+    }
+    let widths = if t.thorough() { WIDTHS.to_vec() } else { vec![1, WIDTHS[1 + (element as usize + 2) % 5]] };
+    let kernels = t.kernels(widths.iter().map(|&width| transfer.source(element, width)))?;
+    for (kernel, width) in kernels.iter().zip(widths) {
+        for (count, stride) in [(1, 2), (7, 5), (24, 1), (41, 3)] {
+            transfer.check(t, kernel, (element, width), count, stride)?;
+        }
+    }
+    Ok(())
+}
+make_utest!(
+    copies,
+    unnamed_params = Type::ALL.into_iter().flat_map(|element| {
+        [(false, true), (false, false), (true, true), (true, false)]
+            .map(|(strided, to_local)| (Transfer { strided, to_local }, element))
+    }),
+);
+
+const WAITS: &[Idiom] = &[
+    Idiom("one_event", mirrored),
+    Idiom("shared_event", mirrored),
+    Idiom("event_list", mirrored),
+    Idiom("round_trip", mirrored),
+];
+
+/// Once `wait_group_events` returns, every copy tied to its events is complete for every work-item.
+fn wait_group_events(t: &Test, case: (Idiom, Build)) -> Outcome {
+    run(t, FILE, case, &[21])
+}
+make_utest!(wait_group_events, requires = [Need::OpenCl(1, 1)], params = in_builds(WAITS, &Build::ALL));
+
+/// `prefetch` changes no result, and its arguments may differ between work-items.
+fn prefetch(t: &Test) -> Outcome {
+    run(t, FILE, (Idiom("after_prefetch", mirrored), Build::Plain), &[21])
+}
+make_utest!(prefetch);

@@ -1,0 +1,45 @@
+//! Runs a kernel that has the parameters of idioms.cl against a model of one work-item.
+
+use crate::support::build::Build;
+use cl_utest::{Local, Named, NdRange, Outcome, Source, Test};
+
+/// The kernels' argument `n`, which also fills `scratch`.
+pub const N: u32 = 5;
+
+/// What the work-item `me` stores, given the inputs of its group.
+pub type Model = fn(inputs: &[u32], me: usize) -> u32;
+
+/// A template's name, and its model.
+#[derive(Clone, Copy)]
+pub struct Idiom(pub &'static str, pub Model);
+
+impl Named for Idiom {
+    fn name(&self) -> String {
+        self.0.into()
+    }
+}
+
+pub fn mirrored(inputs: &[u32], me: usize) -> u32 {
+    inputs[inputs.len() - 1 - me]
+}
+
+/// Every idiom in every build, with those that can share a program side by side.
+pub fn in_builds(idioms: &'static [Idiom], builds: &'static [Build]) -> impl Iterator<Item = (Idiom, Build)> {
+    builds.iter().flat_map(move |&build| idioms.iter().map(move |&idiom| (idiom, build)))
+}
+
+/// Launches three groups of each size. Only the plain build gets more than the first size, unless `--thorough`.
+pub fn run(t: &Test, file: &str, (Idiom(name, model), build): (Idiom, Build), sizes: &[usize]) -> Outcome {
+    let kernel = t.kernel(build.apply(t, Source::template(file, name))?)?;
+    let sampled = if build == Build::Plain || t.thorough() { sizes } else { &sizes[..1] };
+    for &size in sampled.iter().chain(if t.thorough() { &[1, 2, 4, 128][..] } else { &[] }) {
+        let [fitted] = kernel.fit([size])?;
+        let size = if size.is_power_of_two() { 1 << fitted.ilog2() } else { fitted };
+        let range = NdRange::of_groups([3], [size]);
+        let (inputs, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);
+        let scratch = t.buffer(&vec![N; range.items()])?;
+        kernel.launch(range, (&out, &t.input(&inputs)?, &scratch, Local::of::<u32>(2 * size), N))?;
+        t.expect_each(&out.read()?, |item| model(&inputs[item / size * size..][..size], item % size))?;
+    }
+    Ok(())
+}
