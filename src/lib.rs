@@ -23,6 +23,7 @@
 mod case;
 mod cl;
 mod exit;
+mod generate;
 mod kernel_file;
 mod report;
 mod repro;

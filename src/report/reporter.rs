@@ -138,6 +138,11 @@ impl Reporter {
         Ok(verdict.is_unexpected())
     }
 
+    /// Prints a line above the progress bar.
+    pub fn say(&self, news: &str) {
+        self.terminal.say(news);
+    }
+
     /// Whether the baseline lists this very result.
     pub fn expects(&self, name: &str, status: Status) -> bool {
         self.expectations.expects(name, status)

@@ -54,6 +54,10 @@ impl Terminal {
         self.bar.inc(1);
     }
 
+    pub fn say(&self, news: &str) {
+        self.bar.suspend(|| print(&one_line(news)));
+    }
+
     pub fn clear_progress(&self) {
         self.bar.finish_and_clear();
     }

@@ -3,6 +3,7 @@
 use super::Suite;
 use crate::case::registry::{self, Body, Case};
 use crate::exit::Fatal;
+use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
 use crate::{Stop, Test};
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,7 @@ pub const TEARDOWN: &str = "driver::teardown";
 pub enum Origin {
     Registered,
     File(FileCase),
+    Generated(Generated),
 }
 
 /// A case, as far as it must be known to schedule it and to find it again in a worker.
@@ -33,7 +35,7 @@ impl Entry {
     /// The arguments that select this case again.
     pub fn selectors(&self) -> Vec<String> {
         match &self.origin {
-            Origin::Registered => vec![self.name.clone()],
+            Origin::Registered | Origin::Generated(_) => vec![self.name.clone()],
             Origin::File(case) => case.paths.iter().chain([&self.name]).cloned().collect(),
         }
     }
@@ -73,6 +75,7 @@ impl Catalog {
             }
             entries.push(file);
         }
+        entries.extend(generate::fixed());
         Ok(entries)
     }
 
@@ -101,12 +104,16 @@ impl Catalog {
             Some(tests) => tests.contains(test) || tests.contains(kernel_file::MALFORMED),
             None => file.split_once("::").is_some_and(|(family, _)| family == kernel_file::FAMILY),
         };
-        in_a_file || self.by_name.contains_key(name) || [LOADING, TEARDOWN].contains(&name)
+        in_a_file
+            || Recipe::parse(name).is_some()
+            || self.by_name.contains_key(name)
+            || [LOADING, TEARDOWN].contains(&name)
     }
 
     pub fn body(&self, entry: &Entry) -> crate::Result<Body> {
         match &entry.origin {
             Origin::File(case) => self.files.body(case),
+            Origin::Generated(kernel) => Ok(kernel.body()),
             Origin::Registered => {
                 let case = self
                     .registered(&entry.name)

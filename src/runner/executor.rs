@@ -66,6 +66,7 @@ impl Executor {
             driver: format!("{} {}", device.platform_name, device.driver_version),
             opencl: device.version_text.clone(),
             is_cpu: device.kind & opencl_sys::CL_DEVICE_TYPE_CPU != 0,
+            offer: crate::generate::Offer::of(device),
         }
     }
 

@@ -16,18 +16,22 @@ mod supervisor;
 mod timing;
 mod worker;
 
+pub(crate) use catalog::{Entry, Origin};
+pub(crate) use options::{Options, parse_seconds};
+pub(crate) use protocol::Identity;
+pub(crate) use results::Sink;
 pub use suite::Suite;
+pub(crate) use supervisor::Supervisor;
 
 use crate::exit::{Exit, Fatal};
+use crate::generate::Campaign;
 use crate::report::Reporter;
-use catalog::{Catalog, Entry};
+use catalog::Catalog;
 use clap::{CommandFactory, Parser};
 use environment::Environment;
-use options::Options;
 use results::Results;
 use std::io::Write;
 use std::process::ExitCode;
-use supervisor::Supervisor;
 
 /// Runs a suite as the command line asks. Call it first thing in `main`, before any thread starts.
 pub fn main(suite: Suite) -> ExitCode {
@@ -82,6 +86,7 @@ fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
 fn test(suite: &Suite, options: &Options, catalog: &Catalog, mut selected: Vec<Entry>) -> Result<Exit, Fatal> {
     let mut reporter = Reporter::open(&options.reports)?;
     let environment = Environment::prepare(options)?;
+    let mut campaign = None;
     let stopped_early = if options.in_process {
         let executor = executor::in_this_process(suite, &environment)?;
         let mut results = Results::start(options, &mut reporter, executor.identity(), catalog, &mut selected)?;
@@ -89,10 +94,16 @@ fn test(suite: &Suite, options: &Options, catalog: &Catalog, mut selected: Vec<E
     } else {
         let mut supervisor = Supervisor::new(options, &environment)?;
         let identity = supervisor.connect(schedule::batches(&selected, options).len())?;
+        campaign = options.generation.is_campaign().then(|| Campaign::new(options, identity.clone()));
         let mut results = Results::start(options, &mut reporter, identity, catalog, &mut selected)?;
-        let stopped_early = supervisor.run(&selected, &mut results)?;
+        let stopped_early = match &mut campaign {
+            Some(campaign) => campaign.run(&mut supervisor, &selected, &mut results)?,
+            None => supervisor.run(&selected, &mut results)?,
+        };
         supervisor.shut_down(&mut results)?;
         stopped_early
     };
-    reporter.finish(stopped_early)
+    let exit = reporter.finish(stopped_early);
+    campaign.iter().for_each(Campaign::conclude);
+    exit
 }

@@ -2,6 +2,7 @@
 
 use super::protocol::Identity;
 use crate::case::Settings;
+use crate::generate::GenerateOptions;
 use crate::report::{Header, ReportOptions};
 use clap::{ArgAction, Parser, ValueEnum};
 use std::num::NonZeroUsize;
@@ -62,13 +63,14 @@ pub struct Options {
     /// Worker processes [default: one for each core; fewer on a GPU]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
     pub jobs: Option<NonZeroUsize>,
-    /// Give up on a case after this long
+    /// Give up on a case after this long (10 when generating)
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds, help_heading = "Running")]
+    #[arg(default_value_if("generating", clap::builder::ArgPredicate::IsPresent, "10"))]
     pub timeout: Duration,
     /// Stop at the first unexpected result
     #[arg(long, help_heading = "Running")]
     pub fail_fast: bool,
-    /// Seed of the inputs
+    /// Seed of the inputs, and of the kernels that are generated
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, help_heading = "Running")]
     pub seed: u64,
     /// Run each case N times; one whose verdicts differ is a flake
@@ -101,6 +103,8 @@ pub struct Options {
     #[arg(long, value_name = "SHELL")]
     pub completions: Option<clap_complete::Shell>,
 
+    #[command(flatten)]
+    pub generation: GenerateOptions,
     #[command(flatten)]
     pub reports: ReportOptions,
 }

@@ -37,6 +37,7 @@ pub struct Identity {
     pub driver: String,
     pub opencl: String,
     pub is_cpu: bool,
+    pub offer: crate::generate::Offer,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -18,6 +18,8 @@ pub trait Sink {
     }
     /// A result of the driver as a whole has no entry. Breaking stops the run.
     fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal>;
+    /// Prints a line of news about the run.
+    fn say(&self, _news: &str) {}
     /// Whether this failure is already known, and needs no second look.
     fn expects(&self, name: &str, status: Status) -> bool;
 }
@@ -105,6 +107,10 @@ impl Sink for Results<'_> {
         }
         let unexpected = self.reporter.case_ended(record)?;
         Ok(if unexpected && self.options.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn say(&self, news: &str) {
+        self.reporter.say(news);
     }
 
     fn expects(&self, name: &str, status: Status) -> bool {

@@ -1,6 +1,6 @@
 //! Turns names, globs and shards into the list of cases to run.
 
-use super::catalog::{Catalog, Entry};
+use super::catalog::{Catalog, Entry, Origin};
 use super::options::Options;
 use crate::exit::Fatal;
 use crate::kernel_file;
@@ -36,6 +36,9 @@ impl Selector {
 pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal> {
     let (mut entries, mut texts) = candidates(catalog, &options.selectors)?;
     texts.extend(&options.cases);
+    let failed = options.reports.failed_before()?;
+    entries = options.generation.selection(options.seed).unwrap_or(entries);
+    crate::generate::add_named(&mut entries, texts.iter().copied().chain(failed.iter().flatten()));
     if !texts.is_empty() {
         entries = matching(entries, &texts)?;
     }
@@ -44,14 +47,14 @@ pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal>
         let named = || texts.iter().any(|text| text.split("::").any(|segment| segment == test.function));
         test.known_issue.is_empty() || options.all || !options.no_issues && named()
     });
-    if let Some(failed) = options.reports.failed_before()? {
+    if let Some(failed) = failed {
         entries.retain(|entry| failed.contains(&entry.name));
     }
     if options.quick {
         entries = sample(entries);
     }
     if let Some([k, n]) = options.shard {
-        entries.retain(|entry| crate::stable_hash(test_of(&entry.name)) % u64::from(n) == u64::from(k - 1));
+        entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
     }
     Ok(entries)
 }
@@ -88,6 +91,10 @@ fn is_path(text: &str) -> bool {
     text.contains('/')
         || [".", ".."].contains(&text)
         || kernel_file::has_extension(Path::new(text)) && !text.contains("::")
+}
+
+fn shard_key(entry: &Entry) -> &str {
+    if matches!(entry.origin, Origin::Generated(_)) { &entry.group } else { test_of(&entry.name) }
 }
 
 /// `family::test`. A test's cases stay in one shard, where they can share builds.
@@ -141,7 +148,6 @@ fn suggestions(text: &str, entries: &[Entry]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::catalog::Origin;
 
     fn select(text: &str) -> Result<Vec<String>, String> {
         let names = ["subgroup::reduce_add::int", "subgroup::reduce_add::uint", "workgroup::reduce_add::int"];

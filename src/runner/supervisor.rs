@@ -26,6 +26,8 @@ const TICK: Duration = Duration::from_millis(50);
 pub struct Supervisor<'a> {
     options: &'a Options,
     environment: &'a Environment,
+    /// How long a case may take.
+    pub timeout: Duration,
     wrapper: Vec<String>,
     interrupted: Arc<AtomicBool>,
     workers: Vec<Worker>,
@@ -53,6 +55,7 @@ impl<'a> Supervisor<'a> {
         Ok(Self {
             options,
             environment,
+            timeout: options.timeout,
             wrapper,
             interrupted,
             workers,
@@ -66,7 +69,7 @@ impl<'a> Supervisor<'a> {
         })
     }
 
-    fn is_interrupted(&self) -> bool {
+    pub fn is_interrupted(&self) -> bool {
         self.interrupted.load(Ordering::Relaxed)
     }
 
@@ -101,7 +104,7 @@ impl<'a> Supervisor<'a> {
         self.options.jobs.map_or(if is_cpu { cores } else { cores.min(GPU_WORKERS) }, Into::into)
     }
 
-    fn driver_is_broken(&self) -> bool {
+    pub fn driver_is_broken(&self) -> bool {
         self.failed_loads >= LOAD_ATTEMPTS
     }
 
@@ -236,7 +239,7 @@ impl<'a> Supervisor<'a> {
             }
             let limit = match worker.phase {
                 Phase::Idle => Duration::MAX,
-                Phase::Busy(_) => self.options.timeout,
+                Phase::Busy(_) => self.timeout,
                 Phase::Loading | Phase::Quitting { .. } => self.options.timeout.max(SHORTEST_LOAD_LIMIT),
             };
             if !usable {

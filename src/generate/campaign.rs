@@ -1,0 +1,169 @@
+//! Runs generated kernels in rounds, and between rounds shrinks and saves what failed.
+
+use super::findings::{Failure, Findings, Look, symptom};
+use super::invent::invent;
+use super::plan::Plan;
+use super::recipe::{KERNELS_IN_BATCH, Recipe};
+use super::render::Printer;
+use super::shrink::{Tried, shrink};
+use super::sinks::{Watcher, try_plans};
+use super::{Offer, save};
+use crate::exit::Fatal;
+use crate::report::{Record, Status};
+use crate::runner::{Entry, Identity, Options, Sink, Supervisor};
+use std::io::Write;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// About how long a round takes. Workers idle at its end, and its failures wait for it.
+const ROUND: Duration = Duration::from_secs(15);
+/// Candidates are small, and many of them hang if the original did.
+const TIMEOUT_DIVISOR: u32 = 3;
+
+pub struct Campaign<'a> {
+    options: &'a Options,
+    identity: Identity,
+    offer: Offer,
+    findings: Findings,
+    began: Instant,
+    /// The time spent on rounds.
+    testing: Duration,
+    kernels: usize,
+    failures: usize,
+    stopped: bool,
+}
+
+impl<'a> Campaign<'a> {
+    pub fn new(options: &'a Options, identity: Identity) -> Self {
+        let (findings, testing, kernels, failures, stopped) = Default::default();
+        let (offer, began) = (identity.offer.clone(), Instant::now());
+        Self { options, identity, offer, findings, began, testing, kernels, failures, stopped }
+    }
+
+    /// Runs `selected`, and with a time budget the kernels after them. Tells whether the run was stopped early.
+    pub fn run(&mut self, supervisor: &mut Supervisor, selected: &[Entry], sink: &mut dyn Sink) -> Result<bool, Fatal> {
+        let generation = &self.options.generation;
+        let mut failed_fast = false;
+        loop {
+            let numbers = self.kernels..self.kernels + self.round_size();
+            let round = match selected.get(numbers.start..numbers.end.min(selected.len())) {
+                Some(given) if !given.is_empty() => given.to_vec(),
+                _ if generation.generate_for.is_none() || self.time_left().is_zero() => break,
+                _ => generation.entries(self.options.seed, numbers.start as u64..numbers.end as u64),
+            };
+            let (started, mut watcher) = (Instant::now(), Watcher { sink, failures: Vec::new() });
+            failed_fast = supervisor.run(&round, &mut watcher)?;
+            (self.testing, self.kernels) = (self.testing + started.elapsed(), self.kernels + round.len());
+            watcher.failures.into_iter().for_each(|(recipe, record)| self.note(&recipe, record));
+            if failed_fast || supervisor.driver_is_broken() {
+                break;
+            }
+            sink.say(&self.progress());
+            // Shrinking gets no more time than testing, so that many findings do not end the search.
+            while self.began.elapsed() < 2 * self.testing && self.shrink_next(supervisor, sink, true)? {}
+            if self.stopped {
+                break;
+            }
+        }
+        while self.shrink_next(supervisor, sink, false)? {}
+        Ok(failed_fast || self.stopped)
+    }
+
+    /// The findings, for after the run's summary.
+    pub fn conclude(&self) {
+        let _ = write!(std::io::stdout(), "{}", self.findings);
+    }
+
+    fn time_left(&self) -> Duration {
+        self.options.generation.generate_for.map_or(Duration::MAX, |budget| budget.saturating_sub(self.began.elapsed()))
+    }
+
+    fn rate(&self) -> f64 {
+        self.kernels as f64 / self.testing.as_secs_f64().max(1e-3)
+    }
+
+    fn round_size(&self) -> usize {
+        let batch = KERNELS_IN_BATCH as usize;
+        let affordable = (self.rate() * ROUND.min(self.time_left() / 2).as_secs_f64()) as usize;
+        let workers = self.options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        affordable.max(batch * workers.max(2)).next_multiple_of(batch)
+    }
+
+    fn progress(&self) -> String {
+        let (kernels, rate, failures) = (self.kernels, self.rate(), self.failures);
+        self.dated(&format!("{kernels} kernels, {rate:.0} a second, {failures} failed"))
+    }
+
+    fn dated(&self, news: &str) -> String {
+        format!("[{:>4} s] {news}", self.began.elapsed().as_secs())
+    }
+
+    fn note(&mut self, recipe: &Recipe, record: Record) {
+        self.failures += 1;
+        if let Some(symptom) = symptom(&record).filter(|_| !self.options.generation.no_shrink) {
+            let plan = invent(recipe, &self.offer);
+            self.findings.add_failure(Failure { look: Look::of(symptom, &plan), record, plan });
+        }
+    }
+
+    /// Tells whether there was a failure to shrink, and time for it.
+    fn shrink_next(&mut self, supervisor: &mut Supervisor, sink: &dyn Sink, sample: bool) -> Result<bool, Fatal> {
+        self.stopped |= supervisor.is_interrupted();
+        if self.stopped || supervisor.driver_is_broken() || self.time_left().is_zero() {
+            return Ok(false);
+        }
+        let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
+        let Some(Failure { record, plan, look }) = next else { return Ok(false) };
+        sink.say(&self.dated(&format!("shrinking {} ({})", record.name, look.symptom)));
+        let (started, limit) = (Instant::now(), self.options.generation.shrink_for);
+        let fails_alike = |result: &Option<Record>| result.as_ref().and_then(symptom).as_ref() == Some(&look.symptom);
+
+        // A crash or a hang costs a worker, so one is enough to learn from.
+        let widest = if record.status == Status::Fail { KERNELS_IN_BATCH as usize } else { 1 };
+        supervisor.timeout = self.options.timeout / TIMEOUT_DIVISOR;
+        let shrunk = shrink(plan.clone(), &self.offer, widest, |candidates| {
+            if supervisor.is_interrupted() || started.elapsed() > limit {
+                return Ok(Tried::OutOfTime);
+            }
+            Ok(try_plans(supervisor, candidates)?.iter().position(fails_alike).map_or(Tried::NoneFails, Tried::Fails))
+        })?;
+        supervisor.timeout = self.options.timeout;
+
+        // Haste and shared programs may have misled the shrinker, so what is saved is first seen to fail alone.
+        for plan in Some(shrunk).filter(|shrunk| *shrunk != plan).into_iter().chain([plan.clone()]) {
+            let result = try_plans(supervisor, std::slice::from_ref(&plan))?.remove(0);
+            if let Some(result) = result.clone().filter(|_| fails_alike(&result)) {
+                let look = Look::of(look.symptom, &plan);
+                let example = self.save(&record.name, &plan, &look, &result)?;
+                sink.say(&self.dated(&format!("{look}: {example}")));
+                self.findings.add_shrunk(look, example);
+                return Ok(true);
+            }
+        }
+        if supervisor.is_interrupted() {
+            self.findings.add_failure(Failure { record, plan, look });
+        } else {
+            self.findings.add_elusive(record.name);
+        }
+        Ok(true)
+    }
+
+    /// Writes a finding's file, and gives a line about it.
+    fn save(&self, name: &str, plan: &Plan, look: &Look, result: &Record) -> Result<String, Fatal> {
+        let Identity { device, driver, .. } = &self.identity;
+        let extra = self.options.build_options.join(" ");
+        let mut remarks =
+            vec![format!("Shrunk from {name}: {look}."), format!("On {device} ({driver}):"), result.message.clone()];
+        remarks.extend((!extra.is_empty()).then(|| format!("Run it with --build-options \"{extra}\".")));
+        let lanes = result.picture.as_ref().map_or(&[][..], |picture| &picture.lanes);
+        let text = save::kernel_file(plan, &remarks, device, lanes);
+
+        let folder = self.options.generation.findings.as_deref().unwrap_or(Path::new("findings"));
+        // With the hash, a finding on another driver does not replace this one.
+        let stem = name.trim_start_matches("generated::").split("::").take(2).collect::<Vec<_>>().join("_");
+        let path = folder.join(format!("{stem}_{:04x}.cl", crate::stable_hash(&text) as u16));
+        let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text));
+        written.map_err(|error| Fatal::file(&path, error))?;
+        Ok(format!("{} ({} lines, from {name})", path.display(), Printer::new(plan).source().lines().count()))
+    }
+}

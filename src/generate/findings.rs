@@ -1,0 +1,146 @@
+//! Sorts failures into findings, and decides which failure is worth shrinking next.
+
+use super::feature::Feature;
+use super::plan::Plan;
+use super::usage::Usage;
+use crate::report::{Record, Status};
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt;
+
+/// A failure that looks like a known one may still be another bug, so the 4th, 16th, 64th... are shrunk too.
+const SAMPLING_BASE: usize = 4;
+
+/// How a kernel fails, without the numbers that shrinking changes.
+pub fn symptom(record: &Record) -> Option<String> {
+    let mut lines = record.message.lines();
+    let headline = lines.next().unwrap_or_default();
+    let text = match record.status {
+        Status::Pass | Status::Skip => return None,
+        Status::Timeout => "hang",
+        _ if headline.ends_with("values differ") => "wrong value",
+        _ if record.build_failed => {
+            lines.find_map(|line| Some(&line[line.find("error")?..])).unwrap_or("does not build")
+        }
+        _ => headline.split(": [").next().unwrap_or_default(),
+    };
+    Some(
+        text.replace(|c: char| c.is_ascii_digit() || c.is_control(), "")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+}
+
+/// A symptom, and what the kernel that shows it is made of.
+#[derive(Clone, PartialEq)]
+pub struct Look {
+    pub symptom: String,
+    ingredients: BTreeSet<String>,
+}
+
+impl Look {
+    pub fn of(symptom: String, plan: &Plan) -> Self {
+        let Usage { mut features, collectives, .. } = Usage::of(plan);
+        // Branches, loops and switches stand in for each other in a shrunk kernel.
+        let before = features.len();
+        features.retain(|feature| ![Feature::Branches, Feature::Loops, Feature::Switches].contains(feature));
+        let control = (features.len() < before).then(|| "control flow".to_owned());
+        Self {
+            symptom,
+            ingredients: features.into_iter().map(Feature::word).chain(control).chain(collectives).collect(),
+        }
+    }
+
+    fn could_explain(&self, other: &Self) -> bool {
+        self.symptom == other.symptom && self.ingredients.is_subset(&other.ingredients)
+    }
+}
+
+impl fmt::Display for Look {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
+        write!(f, "{} with {}", self.symptom, if ingredients.is_empty() { "plain arithmetic" } else { &ingredients })
+    }
+}
+
+pub struct Failure {
+    pub record: Record,
+    pub plan: Plan,
+    pub look: Look,
+}
+
+struct Finding {
+    look: Look,
+    /// A line for each failure that was shrunk to this look.
+    examples: Vec<String>,
+    /// The failures that were not shrunk, as this could explain them.
+    alike: usize,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    found: Vec<Finding>,
+    waiting: Vec<Failure>,
+    /// Look-alikes that are shrunk when nothing new is waiting.
+    samples: VecDeque<Failure>,
+    /// Failures that do not show in a kernel on its own.
+    elusive: Vec<String>,
+}
+
+impl Findings {
+    pub fn add_failure(&mut self, failure: Failure) {
+        let explaining = self.found.iter_mut().filter(|finding| finding.look.could_explain(&failure.look));
+        let Some(finding) = explaining.max_by_key(|finding| finding.look.ingredients.len()) else {
+            return self.waiting.push(failure);
+        };
+        finding.alike += 1;
+        if finding.alike > 1 && SAMPLING_BASE.pow(finding.alike.ilog(SAMPLING_BASE)) == finding.alike {
+            self.samples.push_back(failure);
+        }
+    }
+
+    /// Of the failures that nothing explains, the one with fewest ingredients, as it may explain most.
+    pub fn next_new(&mut self) -> Option<Failure> {
+        let cost = |&index: &usize| {
+            let Failure { record, look, .. } = &self.waiting[index];
+            (record.status == Status::Timeout, look.ingredients.len())
+        };
+        (0..self.waiting.len()).min_by_key(cost).map(|index| self.waiting.remove(index))
+    }
+
+    pub fn next_sample(&mut self) -> Option<Failure> {
+        self.samples.pop_front()
+    }
+
+    pub fn add_shrunk(&mut self, look: Look, example: String) {
+        match self.found.iter_mut().find(|finding| finding.look == look) {
+            Some(finding) => finding.examples.push(example),
+            None => self.found.push(Finding { look, examples: vec![example], alike: 0 }),
+        }
+        std::mem::take(&mut self.waiting).into_iter().for_each(|failure| self.add_failure(failure));
+    }
+
+    pub fn add_elusive(&mut self, name: String) {
+        self.elusive.push(name);
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, Finding { look, examples, alike }) in (1..).zip(&self.found) {
+            writeln!(f, "Finding {number}: {look}")?;
+            examples.iter().try_for_each(|example| writeln!(f, "    {example}"))?;
+            if *alike > 0 {
+                writeln!(f, "    {alike} more failed the same way and have these ingredients")?;
+            }
+        }
+        if !self.elusive.is_empty() {
+            writeln!(f, "Did not fail again alone: {}", self.elusive.join(" "))?;
+        }
+        if !self.waiting.is_empty() {
+            let names: Vec<&str> = self.waiting.iter().map(|failure| failure.record.name.as_str()).collect();
+            writeln!(f, "Not shrunk; name them with --findings DIR to do so: {}", names.join(" "))?;
+        }
+        Ok(())
+    }
+}

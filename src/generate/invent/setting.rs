@@ -1,0 +1,89 @@
+//! Chooses what surrounds the code: build options, features, the launch and the structs.
+
+use super::dice::Dice;
+use crate::generate::feature::{Feature, Offer};
+use crate::generate::plan::{Launch, Member, Plan, Struct, Ty};
+use crate::generate::recipe::Recipe;
+use std::collections::BTreeSet;
+
+/// The percentage of kernels that get each feature. A kernel with few features uses them densely,
+/// and is out of reach of the bugs in the others.
+const CHANCES: [(Feature, usize); 17] = [
+    (Feature::Branches, 85),
+    (Feature::Loops, 60),
+    (Feature::Switches, 35),
+    (Feature::Returns, 55),
+    (Feature::Calls, 30),
+    (Feature::Barriers, 65),
+    (Feature::SubGroups, 45),
+    (Feature::DivergentSubGroups, 20),
+    (Feature::Collectives, 35),
+    (Feature::Structs, 35),
+    (Feature::Packed, 60),
+    (Feature::StructArguments, 25),
+    (Feature::Atomics, 25),
+    (Feature::Builtins, 25),
+    (Feature::Dimensions, 35),
+    (Feature::Offsets, 20),
+    (Feature::NonUniform, 20),
+];
+const MOST_ITEMS_IN_GROUP: usize = 128;
+
+/// A plan with no code yet, and the features that the code may have.
+pub fn choose(recipe: &Recipe, offer: &Offer) -> (Plan, BTreeSet<Feature>) {
+    let dice = Dice::new("options", recipe.seed, recipe.batch());
+    let wanted = dice.one_of(&[[1, 1], [1, 2], [1, 2], [2, 0], [3, 0], [3, 0], [3, 0], [3, 0], [u32::MAX, 0]]);
+    let optimised = dice.percent(80) || recipe.without.contains(&Feature::Unoptimised);
+    let language = offer.languages.iter().rfind(|&&language| language <= wanted).or(offer.languages.first()).copied();
+
+    let dice = Dice::new("setting", recipe.seed, recipe.number);
+    let mut features: BTreeSet<Feature> =
+        CHANCES.into_iter().filter(|&(_, chance)| dice.percent(chance)).map(|(feature, _)| feature).collect();
+    features.retain(|feature| !recipe.without.contains(feature) && !offer.lacks.contains(feature));
+    // What a device says of its optional features holds for its newest major version of the language.
+    if language.map(|[major, _]| major) != offer.languages.last().map(|&[major, _]| major) || wanted < [2, 0] {
+        features.retain(|feature| !Feature::OPTIONAL.contains(feature));
+    }
+    let launch = launch(&dice, &features, offer);
+    let structs = structs(&Dice::new("structs", recipe.seed, recipe.number), &features, offer);
+    (Plan { launch, language, optimised, structs, variables: Vec::new(), functions: Vec::new() }, features)
+}
+
+fn launch(dice: &Dice, features: &BTreeSet<Feature>, offer: &Offer) -> Launch {
+    let dimensions = if features.contains(&Feature::Dimensions) { dice.one_of(&[2, 2, 3]) } else { 1 };
+    let sizes: &[usize] = match dimensions {
+        1 if dice.percent(6) => &[33, 48, 64, 65, 100],
+        1 => &[1, 2, 3, 4, 4, 5, 6, 7, 8, 8, 9, 12, 16, 17, 24, 32],
+        2 => &[1, 2, 2, 3, 4, 4, 5, 8],
+        _ => &[1, 2, 2, 3, 4],
+    };
+    let mut launch = Launch { global: Vec::new(), local: Vec::new(), offset: Vec::new() };
+    for axis in 0..dimensions {
+        let room = offer.max_group_size.min(MOST_ITEMS_IN_GROUP) / launch.group_size();
+        let local = dice.one_of(sizes).min(offer.max_axes[axis]).min(room).max(1);
+        let groups = dice.one_of(if dimensions == 1 { &[1, 2, 2, 3] } else { &[1, 1, 1, 2] });
+        let (short, offset) = (dice.below(local), dice.below(20));
+        launch.global.push(groups * local + if features.contains(&Feature::NonUniform) { short } else { 0 });
+        launch.local.push(local);
+        launch.offset.push(if features.contains(&Feature::Offsets) { offset } else { 0 });
+    }
+    launch
+}
+
+fn structs(dice: &Dice, features: &BTreeSet<Feature>, offer: &Offer) -> Vec<Struct> {
+    let count = if features.contains(&Feature::Structs) { dice.one_of(&[1, 1, 2, 2, 3]) } else { 0 };
+    let widths: &[usize] = if offer.has_long { &[1, 1, 2, 4, 4, 8] } else { &[1, 2, 4] };
+    let mut ids = 0..;
+    let mut member = |earlier: usize| {
+        let nested = earlier > 0 && dice.percent(35);
+        let ty = if nested { Ty::Struct(dice.below(earlier)) } else { Ty::Unsigned { bytes: dice.one_of(widths) } };
+        let array = dice.percent(if nested { 12 } else { 25 }).then(|| if nested { 2 } else { 2 + dice.below(3) });
+        Member { id: ids.next().unwrap_or_default(), ty, array }
+    };
+    let declared = |index| Struct {
+        packed: dice.percent(65) && features.contains(&Feature::Packed),
+        rounded: dice.percent(70) && features.contains(&Feature::StructArguments),
+        members: (0..dice.number(2, 4)).map(|_| member(index)).collect(),
+    };
+    (0..count).map(declared).collect()
+}

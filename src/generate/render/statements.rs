@@ -1,0 +1,116 @@
+//! Prints statements, as lines.
+
+use super::Printer;
+use super::values::{Spelling, spelling};
+use crate::generate::plan::*;
+
+fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("    {line}"))
+}
+
+pub fn braced(opening: String, body: Vec<String>, closing: &str) -> Vec<String> {
+    [opening].into_iter().chain(indented(body)).chain([closing.to_owned()]).collect()
+}
+
+impl Printer<'_> {
+    fn block(&self, function: &Function, block: &[Stmt]) -> Vec<String> {
+        block.iter().flat_map(|statement| self.statement(function, statement)).collect()
+    }
+
+    pub(super) fn leave(&self, function: &Function) -> String {
+        function.result.map_or("return;".into(), |result| format!("return {};", self.name(result)))
+    }
+
+    pub(super) fn statement(&self, function: &Function, statement: &Stmt) -> Vec<String> {
+        let block = |block| self.block(function, block);
+        let line = match statement {
+            Stmt::If(condition, then, otherwise) => {
+                let head = format!("if ({})", self.bare(condition));
+                return match &block(then)[..] {
+                    [line] if otherwise.is_empty() => vec![format!("{head} {line}")],
+                    then if otherwise.is_empty() => braced(head + " {", then.into(), "}"),
+                    then => {
+                        let opening = [head + " {"].into_iter().chain(indented(then.into()));
+                        opening.chain(braced("} else {".into(), block(otherwise), "}")).collect()
+                    }
+                };
+            }
+            Stmt::Loop { form, counter, count, body } => {
+                let (counter, count) = (self.name(*counter), self.term(count));
+                let (opening, closing) = match form {
+                    LoopForm::For => (format!("for ({counter} = 0; {counter} < {count}; {counter}++) {{"), "}".into()),
+                    LoopForm::While => (format!("{counter} = 0; while ({counter}++ < {count}) {{"), "}".into()),
+                    LoopForm::Do => (format!("{counter} = 0; do {{"), format!("}} while (++{counter} < {count});")),
+                };
+                return braced(opening, block(body), &closing);
+            }
+            Stmt::Switch(selector, arms) => {
+                let mut lines = vec![format!("switch ({}) {{", self.value(selector))];
+                for arm in arms {
+                    let label = arm.label.map_or("default:".into(), |label| format!("case {label}:"));
+                    lines.push(if arm.body.is_empty() { label + " ;" } else { label });
+                    lines.extend(indented(block(&arm.body)));
+                }
+                lines.push("}".into());
+                return lines;
+            }
+            Stmt::Assign(to, value) => self.assignment(to, value),
+            Stmt::Jump(Jump::Break) => "break;".into(),
+            Stmt::Jump(Jump::Continue) => "continue;".into(),
+            Stmt::Jump(Jump::Return) => self.leave(function),
+            Stmt::Call { function, arguments, to } => self.call(*function, arguments, to.as_ref()),
+            Stmt::Barrier(team, fence) => {
+                let flags = [(Space::Local, "CLK_LOCAL_MEM_FENCE"), (Space::Global, "CLK_GLOBAL_MEM_FENCE")];
+                let flags: Vec<&str> = flags.iter().filter(|flag| fence.covers(flag.0)).map(|flag| flag.1).collect();
+                format!("{}barrier({});", if *team == Team::SubGroup { "sub_group_" } else { "" }, flags.join(" | "))
+            }
+            Stmt::Collective { team, kind, to, value } => {
+                format!("{} = {};", self.place(to), self.collective(*team, kind, value))
+            }
+            Stmt::Atomic(op, to, value) => format!("atomic_{}(&{}, {});", op.word(), self.place(to), self.value(value)),
+        };
+        vec![line]
+    }
+
+    fn assignment(&self, to: &Place, value: &Operand) -> String {
+        if let Operand::Scalar(Expr::Binary(op, operands)) = value
+            && let Spelling::Arithmetic(symbol) = spelling(*op)
+            && matches!(&operands[0], Expr::Load(left) if left == to)
+            // In a wider member the short form would keep the upper half.
+            && self.type_of(to) != (Ty::Unsigned { bytes: 8 })
+            && (self.type_of(to) == UINT || !matches!(op, Op::Shl | Op::Shr))
+        {
+            return format!("{} {symbol}= {};", self.place(to), self.value(&operands[1]));
+        }
+        format!("{} = {};", self.place(to), self.operand(value))
+    }
+
+    fn call(&self, function: usize, arguments: &[Operand], to: Option<&Place>) -> String {
+        let argument = |(&parameter, argument): (&VariableId, &Operand)| match self.plan.variables[parameter].space {
+            Space::Pointer => format!("&{}", self.operand(argument)),
+            _ => self.operand(argument),
+        };
+        let given = self.plan.functions[function].parameters.iter().zip(arguments).map(argument);
+        let all: Vec<String> = given.chain(self.passed_on(function).map(|id| self.name(id))).collect();
+        let to = to.map_or(String::new(), |to| format!("{} = ", self.place(to)));
+        format!("{to}{}({});", self.function_name(function), all.join(", "))
+    }
+
+    fn collective(&self, team: Team, kind: &Collective, value: &Expr) -> String {
+        let name = kind.name(team);
+        match kind {
+            Collective::Any | Collective::All => format!("{name}(as_int({})) != 0", self.value(value)),
+            Collective::Broadcast(from) => {
+                let id = |size: String| format!(", {} % {size}", self.term(from));
+                let ids: String = match team {
+                    Team::SubGroup => id("get_sub_group_size()".into()),
+                    Team::WorkGroup => {
+                        (0..self.plan.launch.local.len()).map(|axis| id(format!("get_local_size({axis})"))).collect()
+                    }
+                };
+                format!("{name}({}{ids})", self.value(value))
+            }
+            _ => format!("{name}({})", self.value(value)),
+        }
+    }
+}

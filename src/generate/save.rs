@@ -1,0 +1,111 @@
+//! Writes a plan as a self-describing kernel file, in the format of piglit's program tester.
+
+use super::evaluate::{Lanes, evaluate, lanes_of_width};
+use super::feature::Feature;
+use super::plan::{Plan, Space, UINT};
+use super::render::{KERNEL, LANE_RADIX, Printer};
+use crate::{Type, Version};
+
+const VALUES_IN_LINE: usize = 16;
+
+/// `remarks` head the file. `lanes` are those that the kernel recorded on `device`, if it got that far.
+pub fn kernel_file(plan: &Plan, remarks: &[String], device: &str, lanes: &Lanes) -> String {
+    let printer = Printer::new(plan);
+    let has = |feature| printer.usage.has(feature);
+    let mut lines: Vec<String> = remarks.iter().flat_map(|remark| remark.lines()).map(comment).collect();
+    lines.extend(["/*!".into(), "[config]".into()]);
+    lines.extend(plan.language.map(|[major, minor]| format!("clc_version_min: {major}{minor}")));
+    lines.extend(
+        Some(plan.build_options()).filter(|options| !options.is_empty()).map(|all| format!("build_options: {all}")),
+    );
+    if has(Feature::Collectives) && plan.version() >= Version(3, 0) {
+        lines.push("require_device_features: __opencl_c_work_group_collective_functions".into());
+    }
+    if has(Feature::SubGroups) || has(Feature::NonUniform) {
+        lines.push("# Other devices may lack this launch shape, or form other sub-groups.".into());
+        let plain = |c: char| if c.is_ascii_alphanumeric() || " -_".contains(c) { c.to_string() } else { ".+".into() };
+        lines.push(format!("device_regex: {}", device.chars().map(plain).collect::<String>()));
+    }
+    let padded = |sizes: &[usize]| join((0..3).map(|axis| sizes.get(axis).copied().unwrap_or(0) as u64));
+    lines.extend([
+        String::new(),
+        "[test]".into(),
+        "name: shrunk".into(),
+        format!("kernel_name: {KERNEL}"),
+        format!("dimensions: {}", plan.launch.local.len()),
+        format!("global_size: {}", padded(&plan.launch.global)),
+        format!("local_size: {}", padded(&plan.launch.local)),
+    ]);
+    lines.extend(has(Feature::Offsets).then(|| format!("global_offset: {}", padded(&plan.launch.offset))));
+    lines.extend(arguments(plan, &printer, lanes));
+    lines.extend(["!*/".into(), String::new(), printer.source()]);
+    lines.join("\n")
+}
+
+/// A driver wrote some of this text, and it must not end the comment or begin a description.
+fn comment(line: &str) -> String {
+    let harmless = line.replace(|c: char| c.is_control() || c == '\\', " ").replace("??", "? ?");
+    format!("// {}", harmless.replace("/*", "/ *").replace("*/", "* /")).trim_end().to_owned()
+}
+
+fn arguments(plan: &Plan, printer: &Printer, lanes: &Lanes) -> Vec<String> {
+    let has_sub_groups = printer.usage.has(Feature::SubGroups);
+    let expected = if has_sub_groups && lanes.is_empty() {
+        None
+    } else {
+        evaluate(plan, if has_sub_groups { lanes.to_vec() } else { lanes_of_width(plan, 1) }.as_slice()).ok()
+    };
+    let (ids, mut lines) = (printer.usage.arguments(plan), Vec::new());
+    for (index, &id) in ids.iter().enumerate() {
+        let variable = plan.variables[id];
+        let layout = plan.layout(variable.ty);
+        let initial = layout.encode(&plan.initial(id));
+        if variable.space == Space::Argument {
+            lines.push(format!("arg_in: {index} {}", vector(&initial)));
+            continue;
+        }
+        let element = if variable.ty == UINT { Type::Uint } else { Type::Uchar };
+        lines.push(format!("arg_in: {index} {}", buffer(element, &initial)));
+        // The format cannot leave padding out of a comparison.
+        if let Some(leaves) = expected.as_ref().and_then(|buffers| buffers.get(&id)).filter(|_| !layout.has_padding()) {
+            lines.push(format!("arg_out: {index} {}", buffer(element, &layout.encode(leaves))));
+        }
+    }
+    if has_sub_groups {
+        let (index, length) = (ids.len(), plan.launch.elements());
+        lines.push(format!("arg_in: {index} buffer uint[{length}] repeat 0"));
+        let mut recorded = vec![0; length];
+        for (element, [sub_group, lane]) in plan.launch.own_elements().into_iter().zip(lanes) {
+            recorded[element] = sub_group * LANE_RADIX + lane;
+        }
+        lines.push(match expected {
+            Some(_) => format!("arg_out: {index} {}", buffer(Type::Uint, bytemuck::cast_slice(&recorded))),
+            None => format!(
+                "# The kernel never told its sub-groups, so all that is checked is that it ends.\n\
+                 arg_out: {index} buffer uint[{length}] repeat 0 tolerance {}",
+                LANE_RADIX * LANE_RADIX
+            ),
+        });
+    }
+    lines
+}
+
+fn join(values: impl Iterator<Item = u64>) -> String {
+    let words: Vec<String> = values.map(|value| value.to_string()).collect();
+    words.chunks(VALUES_IN_LINE).map(|line| line.join(" ")).collect::<Vec<_>>().join(" \\\n    ")
+}
+
+fn buffer(element: Type, bytes: &[u8]) -> String {
+    format!("buffer {element}[{}] {}", bytes.len() / element.size(), join(element.decode(bytes)))
+}
+
+/// A scalar or vector with these bytes, whose number is a power of two.
+fn vector(bytes: &[u8]) -> String {
+    let element = match bytes.len() {
+        ..4 => Type::Uchar,
+        4..=64 => Type::Uint,
+        _ => Type::Ulong,
+    };
+    let width = Some(bytes.len() / element.size()).filter(|&width| width > 1);
+    format!("{element}{} {}", width.map_or(String::new(), |width| width.to_string()), join(element.decode(bytes)))
+}

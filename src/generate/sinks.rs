@@ -1,0 +1,77 @@
+//! Where the results of a campaign's rounds and of the shrinker's candidates go.
+
+use super::plan::Plan;
+use super::{Generated, Recipe};
+use crate::exit::Fatal;
+use crate::report::{Record, Status};
+use crate::runner::{Entry, Origin, Sink, Supervisor};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+/// Passes results on to the reports, and keeps the generated kernels that failed unexpectedly.
+pub struct Watcher<'a> {
+    pub sink: &'a mut dyn Sink,
+    pub failures: Vec<(Recipe, Record)>,
+}
+
+impl Sink for Watcher<'_> {
+    fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.sink.started(entry)
+    }
+
+    fn set_aside(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.sink.set_aside(entry)
+    }
+
+    fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal> {
+        if let Some(Origin::Generated(Generated::Invented(recipe))) = entry.map(|entry| &entry.origin)
+            && record.status.is_failure()
+            && !self.expects(&record.name, record.status)
+            && self.failures.iter().all(|(other, _)| other != recipe)
+        {
+            self.failures.push((recipe.clone(), record.clone()));
+        }
+        self.sink.ended(entry, record, trace)
+    }
+
+    fn expects(&self, name: &str, status: Status) -> bool {
+        self.sink.expects(name, status)
+    }
+}
+
+/// The results of candidates, which are named by their positions.
+struct Trial {
+    results: Vec<Option<Record>>,
+}
+
+impl Sink for Trial {
+    fn started(&mut self, _: &Entry) -> Result<(), Fatal> {
+        Ok(())
+    }
+
+    fn ended(&mut self, _: Option<&Entry>, record: Record, _: Option<&Path>) -> Result<ControlFlow<()>, Fatal> {
+        if let Some(result) = record.name.parse().ok().and_then(|index: usize| self.results.get_mut(index))
+            && result.as_ref().is_none_or(|earlier| !earlier.status.is_failure())
+        {
+            *result = Some(record);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// A second attempt would cost a new worker.
+    fn expects(&self, _: &str, _: Status) -> bool {
+        true
+    }
+}
+
+/// Each plan's result, unless the run is interrupted.
+pub fn try_plans(supervisor: &mut Supervisor, plans: &[Plan]) -> Result<Vec<Option<Record>>, Fatal> {
+    let entry = |(index, plan): (usize, &Plan)| Entry {
+        name: index.to_string(),
+        group: String::new(),
+        origin: Origin::Generated(Generated::Described(Box::new(plan.clone()))),
+    };
+    let mut trial = Trial { results: vec![None; plans.len()] };
+    supervisor.run(&plans.iter().enumerate().map(entry).collect::<Vec<_>>(), &mut trial)?;
+    Ok(trial.results)
+}
