@@ -2,6 +2,7 @@
 
 mod atomic;
 mod barrier;
+mod builtin;
 mod group_size;
 mod memory;
 mod ndrange;

@@ -1,0 +1,47 @@
+// Each work-item makes one vector load or store within a region of its own, which has REGION elements.
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+
+// template: access
+// A place is the builtin's offset argument, and the distance of its pointer from the region's start.
+kernel void access(BUFFER_SPACE ELEMENT *memory, global void *vectors, global const uint2 *places, uint part)
+{
+    size_t i = get_global_id(0);
+    BUFFER_SPACE ELEMENT *home = memory + i * REGION;
+#if defined(IN_LOCAL)
+    local ELEMENT regions[LOCAL_SIZE * REGION] __attribute__((aligned(32)));
+    SPACE ELEMENT *region = regions + get_local_id(0) * REGION;
+#elif defined(IN_PRIVATE)
+    ELEMENT own[REGION] __attribute__((aligned(32)));
+    SPACE ELEMENT *region = own;
+#else
+    SPACE ELEMENT *region = home;
+#endif
+#if defined(IN_LOCAL) || defined(IN_PRIVATE)
+    for (int k = 0; k < REGION; k++)
+        region[k] = home[k];
+#endif
+    size_t offset = places[i].x;
+    switch (part) {
+    // each part
+    case PART: {
+        SPACE POINTEE *p = (SPACE POINTEE *)region + places[i].y;
+        global VECTOR *vector = (global VECTOR *)vectors + i;
+#ifdef LOAD
+        *vector = LOAD(offset, p);
+#else
+        STORE(*vector, offset, p);
+#endif
+        break;
+    }
+    // end part
+    }
+#if defined(IN_LOCAL) || defined(IN_PRIVATE)
+    for (int k = 0; k < REGION; k++)
+        home[k] = region[k];
+#endif
+}

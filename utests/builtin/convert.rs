@@ -1,0 +1,122 @@
+//! Explicit conversions, casts and reinterpretation.
+
+use super::engine::{Call, Format, Operation, Rounding, Wanted, Widths, integer, limits, values};
+use cl_utest::{Outcome, Test, Type, Want, make_utest};
+
+fn converted(call: &Call, target: Type, saturates: bool, mode: Option<Rounding>) -> Wanted {
+    let from_float = call.types[0].is_float();
+    if let Some(format) = call.formats.get(target) {
+        let mode = mode.unwrap_or(format.rounding);
+        return match from_float {
+            true => call.reals(|[x, ..]| format.rounded_by(x, mode)),
+            false => format.rounded(format.round_integer(call.integers()[0], mode)),
+        };
+    }
+    let range = limits(target);
+    let fitted = |value: i128| match () {
+        () if saturates => integer(value.clamp(*range.start(), *range.end())),
+        () if range.contains(&value) || !from_float && !target.is_signed() => integer(value),
+        () => Want::Undefined,
+    };
+    if !from_float {
+        return fitted(call.integers()[0]);
+    }
+    call.reals(|[x, ..]| match x.is_nan() && !saturates {
+        true => Want::Undefined,
+        // The cast takes NaN to 0.
+        false => fitted(mode.unwrap_or(Rounding::TowardZero).to_integer(x) as i128),
+    })
+}
+
+/// The source's own boundaries, and its values around the target's.
+pub fn edges(source: Type, target: Type) -> Vec<u64> {
+    let mut edges = values::edges(source, 1);
+    if source.is_float() {
+        let step = |value: f64| if target.is_float() { Format::ieee(target).ulp(value) } else { 1.0 };
+        let ends = target.boundaries().into_iter().map(|bits| target.real(bits)).filter(|end| end.is_finite());
+        let around = ends.flat_map(|end| [0.0, 0.5, 1.0].map(|steps| end.abs() + steps * step(end)));
+        edges.extend(values::with_neighbours(source, around));
+    } else if target == Type::Half {
+        edges.extend([65504, 65505, 65519, 65520, -65519, -65520].map(|value: i64| value as u64 & source.mask()));
+    }
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+fn conversion(name: &str, source: Type, target: Type, saturates: bool, mode: Option<Rounding>) -> Operation {
+    Operation::new(name, &[source], move |call| converted(call, target, saturates, mode))
+        .returns(target)
+        .edges(0, move || edges(source, target))
+        .also_draw(move |rng| [values::near_tie(rng, source, target); 3])
+}
+
+/// Whether the rounding mode can change a result.
+fn rounds(source: Type, target: Type) -> bool {
+    match (source.is_float(), target.is_float()) {
+        (false, false) => false,
+        (true, false) => true,
+        (false, true) => source.size() >= target.size(),
+        (true, true) => source.size() > target.size(),
+    }
+}
+
+fn pairs() -> impl Iterator<Item = (Type, Type)> {
+    Type::ALL.into_iter().flat_map(|source| Type::ALL.map(|target| (source, target)))
+}
+
+fn conversions((source, target): (Type, Type)) -> Vec<Operation> {
+    let mut table = Vec::new();
+    for sat in if target.is_float() { &[""][..] } else { &["", "_sat"] } {
+        let named =
+            |suffix, mode| conversion(&format!("convert_{target}{sat}{suffix}"), source, target, !sat.is_empty(), mode);
+        let call = |suffix| format!("convert_{target}#{sat}{suffix}(x)");
+        if rounds(source, target) {
+            table.extend(Rounding::SUFFIXES.map(|(suffix, mode)| named(suffix, mode).spelled(call(suffix))));
+        } else {
+            table.push(named("", None).spelled_in_turn(Rounding::SUFFIXES.map(|(suffix, _)| call(suffix))));
+        }
+    }
+    table
+}
+
+/// OpenCL C, Explicit Conversions: the result is correctly rounded in the named mode, and `_sat` clamps it and
+/// takes NaN to 0. Results that are out of range without `_sat` are compared only where C99 defines them. Where
+/// no mode can change a result, one case covers all five suffixes.
+fn convert(t: &Test, operation: Operation) -> Outcome {
+    operation.run(t)
+}
+make_utest!(convert, unnamed_params = pairs().flat_map(conversions));
+
+fn reinterpretation((source, target): (Type, Type)) -> Operation {
+    Operation::new(&format!("as_{target}"), &[source], |call| Want::Exactly(call.bits(0)))
+        .spelled(format!("as_{target}#(x)"))
+        .returns(target)
+}
+
+/// OpenCL C, Reinterpreting Types Using as_type(): between types of the same shape, no bit changes.
+fn reinterpret(t: &Test, operation: Operation) -> Outcome {
+    operation.run(t)
+}
+make_utest!(
+    reinterpret,
+    unnamed_params =
+        pairs().filter(|(source, target)| source != target && source.size() == target.size()).map(reinterpretation)
+);
+
+fn cast_of((source, target): (Type, Type)) -> Operation {
+    let cast = conversion(&format!("to_{target}"), source, target, false, None)
+        .spelled(format!("({target}#)x"))
+        .widths(Widths::SCALAR);
+    if !source.is_float() || target.is_float() {
+        return cast;
+    }
+    // C99 leaves a cast of a value out of range undefined.
+    cast.only_where(move |[x, ..], _| !source.real(x).is_nan() && limits(target).contains(&(source.real(x) as i128)))
+}
+
+/// OpenCL C, Explicit Casts: a cast rounds towards zero to an integer, and in the default mode to a float.
+fn cast(t: &Test, operation: Operation) -> Outcome {
+    operation.run(t)
+}
+make_utest!(cast, family = "compiler", params = pairs().filter(|(source, target)| source != target).map(cast_of));

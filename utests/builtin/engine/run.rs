@@ -1,0 +1,146 @@
+//! Runs an operation at its widths, and compares every component.
+
+use super::operation::Model;
+use super::{Call, Formats, Lanes, Operation, Space, padded, suffix};
+use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
+
+/// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
+const GROUP: usize = 24;
+/// This many `double16` fit the least local memory that a device may have.
+const GROUP_WITH_LOCAL: usize = 8;
+const DRAWS: usize = 384;
+const THOROUGH_DRAWS: usize = 1 << 15;
+
+/// `items` work-items, in the largest groups of up to `local` that divide them and that the kernel allows.
+pub fn range_for(kernel: &Kernel, items: usize, local: usize) -> Result<NdRange> {
+    let [most] = kernel.fit([local])?;
+    Ok(NdRange::new([items], [(1..=most).rfind(|&size| items.is_multiple_of(size)).unwrap_or(1)]))
+}
+
+fn type_name(element: Type, lanes: usize) -> String {
+    format!("{element}{}", suffix(lanes))
+}
+
+/// One spelling at one width.
+struct Form<'a> {
+    operation: &'a Operation,
+    width: usize,
+    expression: String,
+}
+
+impl Operation {
+    pub fn run(&self, t: &Test) -> Outcome {
+        let types = self.types.iter().chain(&self.result).map(|&element| Need::Type(element));
+        types.chain(self.needs.iter().copied()).try_for_each(|need| t.require(need))?;
+        let mut forms = Vec::new();
+        for width in self.widths.choose(&self.function, self.types[0], t.thorough()) {
+            let turn = (width + self.types[0] as usize + self.result[0] as usize) % self.spellings.len();
+            for (_, spelling) in self.spellings.iter().enumerate().filter(|&(index, _)| t.thorough() || index == turn) {
+                forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix(width)) });
+            }
+        }
+        let kernels = t.kernels(forms.iter().map(Form::source))?;
+        let formats = Formats::of(t.device())?;
+        forms.iter().zip(&kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats))
+    }
+}
+
+impl Form<'_> {
+    fn result(&self) -> (Type, usize) {
+        (self.operation.result[usize::from(self.width > 1)], self.operation.result_lanes.at(self.width))
+    }
+
+    fn operands(&self) -> impl Iterator<Item = (Type, usize)> {
+        self.operation.types.iter().zip(&self.operation.lanes).map(|(&element, lanes)| (element, lanes.at(self.width)))
+    }
+
+    fn source(&self) -> Source {
+        let (result, lanes) = self.result();
+        let mut source = Source::template("builtin/expression", "evaluate")
+            .part("EXPRESSION", &self.expression)
+            .part("RESULT_TYPE", type_name(result, lanes));
+        for (name, (element, lanes)) in ["X_TYPE", "Y_TYPE", "Z_TYPE"].into_iter().zip(self.operands()) {
+            source = source.part(name, type_name(element, lanes));
+        }
+        if let Some(stored) = &self.operation.stored {
+            let name = type_name(stored.element, self.width);
+            source = source.part("STORED_TYPE", &name).part("SPACE", stored.space.qualifier());
+            source = match stored.space {
+                Space::Global => source.part("ADDRESS", "in_global"),
+                Space::Local => source
+                    .define("LOCAL_TYPE", name)
+                    .define("LOCAL_SIZE", GROUP_WITH_LOCAL)
+                    .part("ADDRESS", "in_local + get_local_id(0)"),
+                Space::Generic => {
+                    source.part("ADDRESS", "i % 2 ? (STORED_TYPE *)in_global : (STORED_TYPE *)&in_private")
+                }
+                _ => source.part("ADDRESS", "&in_private"),
+            };
+        }
+        if self.operation.own_kernel {
+            source = source.define("OWNER", format!("{:?}", self.operation.name()));
+        }
+        if self.operation.newest_language { source.newest_language() } else { source }
+    }
+
+    fn run(&self, t: &Test, kernel: &Kernel, formats: &Formats) -> Outcome {
+        let Self { operation, width, .. } = *self;
+        let draws = if t.thorough() { THOROUGH_DRAWS } else { DRAWS };
+        let columns = operation.inputs.columns(&mut *t.rng(), &operation.lanes, width, draws, GROUP);
+        let items = columns[0].len() / operation.lanes[0].at(width);
+        let upload = |((element, lanes), column): ((Type, usize), &Vec<u64>)| {
+            // The fourth element of a 3-vector holds a value that would spoil the result.
+            let vectors = column.chunks(lanes).flat_map(|vector| vector.iter().cycle().take(padded(lanes)));
+            t.input(&element.encode(vectors.copied()))
+        };
+        let inputs = self.operands().zip(&columns).map(upload).collect::<Result<Vec<_>>>()?;
+        let input = |operand: usize| &inputs[operand % inputs.len()];
+        let output = |(element, lanes): (Type, usize)| t.output::<u8>(items * padded(lanes) * element.size());
+        let results = output(self.result())?;
+        let second = operation.stored.as_ref();
+        let stored = second.map(|stored| output((stored.element, width))).transpose()?;
+        let in_local = second.is_some_and(|stored| stored.space == Space::Local);
+        let range = range_for(kernel, items, if in_local { GROUP_WITH_LOCAL } else { GROUP })?;
+        kernel.launch(range, (&results, stored.as_ref().unwrap_or(&results), input(0), input(1), input(2)))?;
+
+        let compare = |prefix: &str, buffer: &Buffer<u8>, (element, lanes): (Type, usize), model: &Model| {
+            let stride = padded(lanes);
+            let call = |index: usize| self.call(formats, &columns, index / stride, index % stride);
+            t.check(&buffer.read()?)
+                .title(format!("{prefix}{}", self.title()))
+                .per_item(stride)
+                .note(|index| self.describe(&call(index)))
+                .each_as(element, |index| if index % stride < lanes { model(&call(index)) } else { Want::Undefined })
+        };
+        compare("", &results, self.result(), &operation.model)?;
+        match second.zip(stored) {
+            Some((second, buffer)) => compare("*p after ", &buffer, (second.element, width), &second.model),
+            None => Ok(()),
+        }
+    }
+
+    fn call<'a>(&'a self, formats: &'a Formats, columns: &'a [Vec<u64>], item: usize, lane: usize) -> Call<'a> {
+        let operands = std::array::from_fn(|operand| match self.operation.lanes.get(operand) {
+            Some(lanes) => &columns[operand][item * lanes.at(self.width)..][..lanes.at(self.width)],
+            None => &[][..],
+        });
+        Call { formats, types: &self.operation.types, operands, width: self.width, lane }
+    }
+
+    fn title(&self) -> String {
+        let types: Vec<String> = self.operands().map(|(element, lanes)| type_name(element, lanes)).collect();
+        format!("{} with {}", self.expression, types.join(", "))
+    }
+
+    /// The operands behind one result: whole vectors where the result may depend on other lanes.
+    fn describe(&self, call: &Call) -> String {
+        let whole = self.operation.result_lanes != Lanes::Width;
+        let show = |(operand, element): (usize, &Type)| {
+            let components = if whole { call.operands[operand] } else { &[call.bits(operand)] };
+            let shown: Vec<String> = components.iter().map(|&bits| element.show(bits)).collect();
+            format!("{} = {}", ["x", "y", "z"][operand], shown.join(" "))
+        };
+        let component = if self.result().1 > 1 { format!("in .s{:x}, ", call.lane) } else { String::new() };
+        component + &call.types.iter().enumerate().map(show).collect::<Vec<_>>().join(", ")
+    }
+}
