@@ -7,8 +7,10 @@ mod group_size;
 mod memory;
 mod ndrange;
 mod structs;
+mod subgroup;
 mod support;
 mod work_item;
+mod workgroup;
 
 use cl_utest::suite;
 

@@ -1,0 +1,42 @@
+//! The core functions, which every member of a sub-group must call.
+
+use super::functions::{self, EXTENDED_TYPES, VECTOR_WIDTHS};
+use super::shapes::{FULL, MIXED, PARTIAL, STACKED};
+use crate::support::collective::{Case, Op, ValueType, cases, run};
+use cl_utest::{Outcome, Test, Type, make_utest};
+
+/// A reduction combines the values of all members of the sub-group. A scan combines those of the
+/// lower lanes, starting from the operator's identity. A broadcast returns the named lane's value.
+fn collective(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(collective, unnamed_params = cases(functions::core_generic(), &[FULL, PARTIAL]));
+
+/// `sub_group_all` and `sub_group_any` take any non-zero predicate as true, in whichever lane it is.
+fn vote(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(vote, unnamed_params = cases(functions::votes(), &[FULL, PARTIAL]));
+
+/// `sub_group_broadcast` returns every component of the named lane's vector.
+fn vector_broadcast(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(
+    vector_broadcast,
+    unnamed_params = cases(
+        [functions::broadcast().of(ValueType::vectors(&Type::ALL, &VECTOR_WIDTHS)).needs(EXTENDED_TYPES)],
+        &[MIXED]
+    )
+);
+
+/// The functions follow the recorded lanes however the rows and slices of a group are cut into sub-groups.
+fn with_stacked_rows(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(with_stacked_rows, unnamed_params = cases(one_type_each(), &[STACKED]));
+
+fn one_type_each() -> impl Iterator<Item = Op> {
+    let core = [functions::votes(), functions::folds(&[Type::Int]), vec![functions::broadcast(), functions::ballot()]];
+    core.concat().into_iter().chain(functions::shuffles()).map(|op| op.sample(&[Type::Int]))
+}

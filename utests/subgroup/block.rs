@@ -1,0 +1,210 @@
+//! Intel's block reads and writes of global memory, local memory and images.
+
+use super::functions::{INTEL, INTEL_CHAR, INTEL_SHORT};
+use super::shapes::FULL_UP_TO_64;
+use crate::support::collective::{Layout, ValueType};
+use cl_utest::Need::{self, AnyOf, Extension};
+use cl_utest::sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_RGBA, CL_TRUE, CL_UNSIGNED_INT8};
+use cl_utest::{Arg, Buffer, Data, Handle, ImageDescription, NULL, call, constant, create};
+use cl_utest::{Kernel, Local, Named, Outcome, Result, Source, Stop, Test, Type, make_utest};
+
+const INTEL_LONG: Need = Extension("cl_intel_subgroups_long");
+/// Of writes, and of everything in local memory or of `ulong`. Other reads need 4 bytes.
+const ALIGNMENT: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Space {
+    Global,
+    Local,
+    Image,
+}
+
+#[derive(Clone, Copy)]
+struct Block {
+    writes: bool,
+    space: Space,
+    suffix: &'static str,
+    element: Type,
+    need: Need,
+}
+
+impl Block {
+    fn function(self) -> String {
+        format!("block_{}{}", if self.writes { "write" } else { "read" }, self.suffix)
+    }
+
+    fn source(self, value: ValueType) -> Source {
+        let width = if value.width > 1 { value.width.to_string() } else { String::new() };
+        let source = match self.space {
+            Space::Image => Source::template("subgroup/memory", "image_block")
+                .define("ACCESS", if self.writes { "write_only" } else { "read_only" }),
+            space => Source::template("subgroup/memory", "block").define("IS_LOCAL", u8::from(space == Space::Local)),
+        };
+        source
+            .newest_language()
+            .part("WRITES", u8::from(self.writes))
+            .part("FUNCTION", format!("intel_sub_group_{}{width}", self.function()))
+            .part("ELEMENT", self.element)
+            .part("T", value)
+    }
+}
+
+impl Named for Block {
+    fn name(&self) -> String {
+        format!("intel_{}::{}", self.function(), ["global", "local", "image"][self.space as usize])
+    }
+}
+
+fn blocks() -> Vec<Block> {
+    let kinds = [
+        ("", Type::Uint, INTEL),
+        ("_ui", Type::Uint, AnyOf(&[INTEL_CHAR, INTEL_SHORT, INTEL_LONG])),
+        ("_uc", Type::Uchar, INTEL_CHAR),
+        ("_us", Type::Ushort, INTEL_SHORT),
+        ("_ul", Type::Ulong, INTEL_LONG),
+    ];
+    let of = |(space, writes)| kinds.map(|(suffix, element, need)| Block { writes, space, suffix, element, need });
+    [Space::Global, Space::Local, Space::Image]
+        .into_iter()
+        .flat_map(|space| [(space, false), (space, true)])
+        .flat_map(of)
+        .collect()
+}
+
+/// Component `k` of each lane's value is element `lane + k * get_max_sub_group_size()` from the
+/// pointer, in every width; in an image it is `k` rows down. A write changes nothing else.
+fn block(t: &Test, block: Block) -> Outcome {
+    t.require(block.need)?;
+    match block.space {
+        Space::Global => {}
+        Space::Local => t.require(Extension("cl_intel_subgroup_local_block_io"))?,
+        Space::Image => t.require(Need::Images)?,
+    }
+    let widths: &[usize] = if block.element == Type::Uchar { &[1, 2, 4, 8, 16] } else { &[1, 2, 4, 8] };
+    let types = ValueType::vectors(&[block.element], widths);
+    let mut any_ran = false;
+    for (kernel, &value) in t.kernels(types.iter().map(|&value| block.source(value)))?.iter().zip(&types) {
+        for local in FULL_UP_TO_64.locals {
+            let group = survey(t, kernel, block, local)?;
+            // In a partial sub-group the functions are undefined.
+            if group.teams.iter().all(|team| team.len() == group.max_of(team[0])) {
+                transfer(t, kernel, block, value, &group)?;
+                any_ran = true;
+            }
+        }
+    }
+    if any_ran { Ok(()) } else { Err(Stop::skip("the device's work-groups have no room for a full sub-group")) }
+}
+make_utest!(block, unnamed_params = blocks());
+
+fn survey(t: &Test, kernel: &Kernel, block: Block, local: &[usize]) -> Result<Layout> {
+    let range = FULL_UP_TO_64.first_range(kernel, local)?;
+    let (places, unused) = (t.output::<u32>(range.items() * 4)?, t.output::<u32>(range.items())?);
+    let store = Store::new(t, block, &[0; ALIGNMENT], ALIGNMENT)?;
+    kernel.launch(range, (&places, &unused, store.argument(), &unused, &*store.detail(0), 0_u32))?;
+    Layout::recorded(t, range, &places.read()?)
+}
+
+fn transfer(t: &Test, kernel: &Kernel, block: Block, value: ValueType, group: &Layout) -> Outcome {
+    const GROUPS: usize = 2;
+    let (layout, size, lanes) = (group.repeated(GROUPS), block.element.size(), group.max_of(0));
+    let skew = if block.writes || block.space == Space::Local || size == 8 { ALIGNMENT } else { 4 };
+    // The bytes from one component to the next.
+    let pitch =
+        if block.space == Space::Image { (lanes * size + skew).next_multiple_of(ALIGNMENT) } else { lanes * size };
+    let region = match block.space {
+        Space::Image => pitch * value.width,
+        _ => (pitch * value.width + skew).next_multiple_of(ALIGNMENT),
+    };
+    let (items, span) = (layout.places.len(), region * group.teams.len());
+    let starts: Vec<u32> = (0..items).map(|item| (layout.lane_of(item)[0] as usize * region + skew) as u32).collect();
+    // Where in `memory` each element of `values` belongs.
+    let place = |index: usize| {
+        let (item, component) = (index / value.width, index % value.width);
+        let start = item / group.places.len() * span + starts[item] as usize;
+        (start + component * pitch) / size + layout.lane_of(item)[1] as usize
+    };
+
+    let (memory, values) = (t.random::<u8>(span * GROUPS), t.random::<u8>(items * value.width * size));
+    let (places, store, held) = (t.output(items * 4)?, Store::new(t, block, &memory, pitch)?, t.buffer(&values)?);
+    let detail = store.detail(if block.space == Space::Local { span } else { 0 });
+    kernel.launch(layout.range, (&places, &t.input(&starts)?, store.argument(), &held, &*detail, span as u32))?;
+    layout.expect_again(t, &places.read()?)?;
+
+    let title = format!("{} of {value}", block.function());
+    let mut memory: Vec<u64> = block.element.decode(&memory).collect();
+    if block.writes {
+        block.element.decode(&values).enumerate().for_each(|(index, bits)| memory[place(index)] = bits);
+        return t.check(&store.read(t)?).title(title).each_as(block.element, |index| memory[index]);
+    }
+    let got = held.read()?;
+    let check = t.check(&got).title(title).per_item(value.width).lane_of(|item| layout.lane_of(item));
+    check.each_as(block.element, |index| memory[place(index)])
+}
+
+/// The memory that blocks are read from or written to.
+enum Store<'t> {
+    Buffer(Buffer<'t, u8>),
+    /// Of 32-bit pixels, which the functions take as bytes.
+    Image {
+        image: Handle,
+        pitch: usize,
+        rows: usize,
+    },
+}
+
+impl<'t> Store<'t> {
+    fn new(t: &Test<'t>, block: Block, bytes: &[u8], pitch: usize) -> Result<Self> {
+        if block.space != Space::Image {
+            return Ok(Self::Buffer(t.buffer(bytes)?));
+        }
+        let (kind, rows, mut pixels) = (constant!(CL_MEM_OBJECT_IMAGE2D), bytes.len() / pitch, Data::new(bytes));
+        let described = ImageDescription { kind, extent: [pitch / 4, rows, 0, 0], pitches: [0; 2], buffer: None };
+        let format = Data::new(&[CL_RGBA, CL_UNSIGNED_INT8]);
+        // SAFETY: a `cl_image_format` is two `cl_uint`, and `pixels` fills the image.
+        let image =
+            unsafe { create!(clCreateImage(t.context(), CL_MEM_COPY_HOST_PTR, &format, &described, &mut pixels)) }?;
+        Ok(Self::Image { image, pitch, rows })
+    }
+
+    fn argument(&self) -> &dyn Arg {
+        match self {
+            Self::Buffer(buffer) => buffer,
+            Self::Image { image, .. } => image,
+        }
+    }
+
+    /// The kernel's fifth argument: local memory to stage a buffer in, or an image's pitch.
+    fn detail(&self, staged: usize) -> Box<dyn Arg> {
+        match *self {
+            Self::Buffer(_) => Box::new(Local(staged.max(ALIGNMENT))),
+            Self::Image { pitch, .. } => Box::new(pitch as u32),
+        }
+    }
+
+    fn read(&self, t: &Test) -> Result<Data<u8>> {
+        match self {
+            Self::Buffer(buffer) => buffer.read(),
+            Self::Image { image, pitch, rows } => {
+                let (mut bytes, region) = (Data::poisoned(pitch * rows), [pitch / 4, *rows, 1]);
+                // SAFETY: the read is blocking, and `bytes` has room for the whole image.
+                unsafe {
+                    call!(clEnqueueReadImage(
+                        t.queue(),
+                        image,
+                        CL_TRUE,
+                        &[0; 3],
+                        &region,
+                        0,
+                        0,
+                        &mut bytes,
+                        0,
+                        NULL,
+                        NULL
+                    ))
+                }?;
+                Ok(bytes)
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The queries of `clGetKernelSubGroupInfo` that take no local size, and its errors.
+
+use super::survey::{self, Survey};
+use cl_utest::sys::*;
+use cl_utest::{Data, Kernel, NULL, Named, NdRange, Need, Outcome, Result, Test, Type, Want, call, make_utest};
+
+/// The host's `size_t`.
+pub const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
+const FAMILY: &str = "subgroup::clGetKernelSubGroupInfo";
+const QUERY: Need = Need::OpenCl(2, 1);
+
+/// The answer of `len` values to a query, whose reported size must agree.
+pub fn ask(t: &Test, kernel: &Kernel, query: u32, input: &[usize], len: usize) -> Result<Data<usize>> {
+    let (input, mut answer, mut size) = (Data::new(input), Data::<usize>::poisoned(len), Data::<usize>::poisoned(1));
+    // SAFETY: each size is that of the memory that goes with it.
+    unsafe {
+        call!(clGetKernelSubGroupInfo(
+            kernel,
+            t.device(),
+            query,
+            input.size(),
+            &input,
+            answer.size(),
+            &mut answer,
+            &mut size
+        ))
+    }?;
+    t.check(&size).title("param_value_size_ret").each_as(SIZE_T, |_| answer.size() as u64)?;
+    Ok(answer)
+}
+
+#[derive(Clone, Copy)]
+struct Size(Option<usize>);
+
+impl Named for Size {
+    fn name(&self) -> String {
+        self.0.map_or("default_size".into(), |size| format!("size{size}"))
+    }
+}
+
+const SIZES: [Size; 2] = [Size(None), Size(Some(8))];
+
+/// `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT` gives a one-dimensional local size with exactly that
+/// many sub-groups, none of them partial; or zeros if there is none, which cannot be so for one sub-group.
+fn local_size_for_count(t: &Test, Size(size): Size) -> Outcome {
+    let kernel = survey::kernel(t, size)?;
+    let most = kernel.max_group_size()?;
+    for (count, axes) in [(1, 1), (2, 2), (3, 3), (7, 1)] {
+        let local = ask(t, &kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &[count], axes)?;
+        let is_refused = local[0] == 0 && (count > 1 || size.is_some_and(|size| size > most));
+        t.check(&local).title(format!("the local size for {count} sub-groups")).each_as(SIZE_T, |axis| match axis {
+            _ if is_refused => Want::Exactly(0),
+            0 => Want::Between(1, most as u64),
+            _ => Want::Exactly(1),
+        })?;
+        if !is_refused {
+            let survey = Survey::take(t, &kernel, NdRange::of_groups(&[2, 1, 1][..axes], &local[..]))?;
+            let title = format!("with the local size for {count} sub-groups");
+            survey.check(t, &format!("get_num_sub_groups() {title}"), &survey.counts, |_| count as u32)?;
+            survey.check(t, &format!("get_sub_group_size() {title}"), &survey.sizes, |_| (local[0] / count) as u32)?;
+        }
+    }
+    Ok(())
+}
+make_utest!(local_size_for_count, family = FAMILY, requires = [QUERY], params = SIZES);
+
+/// For more sub-groups than a work-group can have work-items, every element of that local size is 0.
+fn local_size_for_too_many(t: &Test) -> Outcome {
+    let kernel = survey::kernel(t, None)?;
+    let count = t.device().max_work_group_size + 1;
+    for axes in 1..=3 {
+        let local = ask(t, &kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &[count], axes)?;
+        t.check(&local).title(format!("the local size for {count} sub-groups")).each_as(SIZE_T, |_| 0)?;
+    }
+    Ok(())
+}
+make_utest!(local_size_for_too_many, family = FAMILY, requires = [QUERY]);
+
+/// `CL_KERNEL_MAX_NUM_SUB_GROUPS` is at least 1 and at most `CL_DEVICE_MAX_NUM_SUB_GROUPS`.
+fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
+    let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
+    let most: u32 = t.device().info(CL_DEVICE_MAX_NUM_SUB_GROUPS)?;
+    t.check(&answer).title("CL_KERNEL_MAX_NUM_SUB_GROUPS").each_as(SIZE_T, |_| Want::Between(1, most.into()))
+}
+make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
+
+/// `CL_KERNEL_COMPILE_NUM_SUB_GROUPS` is 0 for a kernel that names no number of sub-groups.
+fn compile_num_sub_groups(t: &Test) -> Outcome {
+    let answer = ask(t, &survey::kernel(t, None)?, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, &[], 1)?;
+    t.check(&answer).title("CL_KERNEL_COMPILE_NUM_SUB_GROUPS").each_as(SIZE_T, |_| 0)
+}
+make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY]);
+
+/// `CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL` is the size that the kernel requires, or 0.
+fn compile_sub_group_size(t: &Test, Size(size): Size) -> Outcome {
+    let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[], 1)?;
+    t.check(&answer).title("CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL").each_as(SIZE_T, |_| size.unwrap_or(0) as u64)
+}
+make_utest!(
+    compile_sub_group_size,
+    family = FAMILY,
+    requires = [QUERY, Need::Extension("cl_intel_required_subgroup_size")],
+    params = SIZES
+);
+
+/// An unknown query, too little room for the answer, and a missing or ill-sized input each give `CL_INVALID_VALUE`.
+fn invalid_value(t: &Test, mistake: &str) -> Outcome {
+    let (kernel, device) = (survey::kernel(t, None)?, t.device());
+    let (input, mut answer) = (Data::new(&[1_usize; 4]), Data::<usize>::poisoned(1));
+    let (query, word) = (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, size_of::<usize>());
+    let (query, input_size, room) = match mistake {
+        "unknown_query" => (CL_KERNEL_NUM_ARGS, word, word),
+        "short_answer" => (query, word, word - 1),
+        "empty_input" => (query, 0, word),
+        "ragged_input" => (query, word + 1, word),
+        _ => (query, word, word),
+    };
+    // SAFETY: no size is more than that of the memory that goes with it.
+    let result = unsafe {
+        if mistake == "null_input" {
+            call!(clGetKernelSubGroupInfo(&kernel, device, query, input_size, NULL, room, &mut answer, NULL))
+        } else {
+            call!(clGetKernelSubGroupInfo(&kernel, device, query, input_size, &input, room, &mut answer, NULL))
+        }
+    };
+    t.expect_error(result, &[CL_INVALID_VALUE])
+}
+make_utest!(
+    invalid_value,
+    family = FAMILY,
+    requires = [QUERY],
+    params = ["unknown_query", "short_answer", "empty_input", "ragged_input", "null_input"]
+);

@@ -1,0 +1,190 @@
+//! How work-groups are divided into sub-groups, and what kernels and the host are told about it.
+
+use super::info::ask;
+use super::shapes::FULL_UP_TO_64;
+use super::survey::{self, Survey};
+use crate::support::collective::{Shapes, listed_sizes, sized};
+use cl_utest::sys::{CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE};
+use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Test, Want, make_utest};
+
+/// Cut down to the most that the device allows.
+const LARGEST: usize = 1 << 16;
+const CLASSES: [Shapes; 6] = [
+    FULL_UP_TO_64,
+    Shapes::uniform("partial", &[&[1], &[3], &[19], &[67]]),
+    Shapes::uniform("ragged", &[&[12, 2], &[13, 3], &[3, 5, 2], &[20, 1, 3]]),
+    Shapes::uniform("tall", &[&[1, 256], &[1, 1, 64], &[1, 7, 9], &[1, 2]]),
+    Shapes::uniform("large", &[&[LARGEST], &[LARGEST, 2], &[1021], &[64, 4, 4]]),
+    Shapes::NON_UNIFORM,
+];
+
+#[derive(Clone, Copy)]
+struct Launches {
+    size: Option<usize>,
+    shapes: Shapes,
+}
+
+impl Named for Launches {
+    fn name(&self) -> String {
+        self.size.map_or(self.shapes.name.into(), |size| format!("size{size}::{}", self.shapes.name))
+    }
+}
+
+fn launches() -> impl Iterator<Item = Launches> {
+    [None, Some(8)].into_iter().flat_map(|size| CLASSES.map(|shapes| Launches { size, shapes }))
+}
+
+/// Surveys several groups on each axis, with an offset, for each local size.
+fn each_survey(t: &Test, launches: Launches, rule: impl Fn(&Kernel, &Survey) -> Outcome) -> Outcome {
+    if launches.shapes.non_uniform {
+        t.require(Need::NonUniformGroups)?;
+    }
+    let kernel = survey::kernel(t, launches.size)?;
+    for local in launches.shapes.locals {
+        let mut range = launches.shapes.first_range(&kernel, local)?.offset(&[5, 3, 7][..local.len()]);
+        if !launches.shapes.non_uniform {
+            range.global[..local.len()].iter_mut().for_each(|extent| *extent *= 2);
+        }
+        rule(&kernel, &Survey::take(t, &kernel, range)?)?;
+    }
+    Ok(())
+}
+
+/// `get_sub_group_id` and `get_sub_group_local_id` count from 0, and map work-items the same way in
+/// every whole work-group and every launch of a kernel with one local size.
+fn get_sub_group_id(t: &Test, launches: Launches) -> Outcome {
+    each_survey(t, launches, |kernel, survey| {
+        let range = survey.layout.range;
+        let alone = Survey::take(t, kernel, NdRange { global: range.local_size(0), offset: [0; 3], ..range })?;
+        survey.check_places(t, "the id and lane in a launch of one group", |item, field| {
+            let is_whole = range.local_size(item) == range.local_size(0);
+            (is_whole && field < 2).then(|| alone.layout.lane_of(range.local_linear_id(item))[field])
+        })
+    })
+}
+make_utest!(get_sub_group_id, params = launches());
+
+/// `get_sub_group_size` is the number of work-items in the caller's own sub-group.
+fn get_sub_group_size(t: &Test, launches: Launches) -> Outcome {
+    each_survey(t, launches, |_, survey| sizes_are_member_counts(t, survey))
+}
+make_utest!(get_sub_group_size, params = launches());
+
+fn sizes_are_member_counts(t: &Test, survey: &Survey) -> Outcome {
+    survey.check(t, "get_sub_group_size()", &survey.sizes, |item| survey.members[item])
+}
+
+/// `get_num_sub_groups` is the number of sub-groups in the caller's own work-group.
+fn get_num_sub_groups(t: &Test, launches: Launches) -> Outcome {
+    each_survey(t, launches, |_, survey| {
+        survey.check(t, "get_num_sub_groups()", &survey.counts, |item| survey.teams[item])
+    })
+}
+make_utest!(get_num_sub_groups, params = launches());
+
+/// `get_enqueued_num_sub_groups` is what `get_num_sub_groups` gives in a whole work-group, also in a short one.
+fn get_enqueued_num_sub_groups(t: &Test, launches: Launches) -> Outcome {
+    each_survey(t, launches, |_, survey| {
+        survey.check(t, "get_enqueued_num_sub_groups()", &survey.enqueued_counts, |_| survey.counts[0])
+    })
+}
+make_utest!(get_enqueued_num_sub_groups, requires = [Need::Language(2, 0)], params = launches());
+
+/// `get_max_sub_group_size` is the same throughout a launch, no sub-group is larger, and it is
+/// the required size if the kernel has one.
+fn get_max_sub_group_size(t: &Test, launches: Launches) -> Outcome {
+    each_survey(t, launches, |_, survey| maximum_holds(t, survey, launches.size))
+}
+make_utest!(get_max_sub_group_size, params = launches());
+
+fn maximum_holds(t: &Test, survey: &Survey, required: Option<usize>) -> Outcome {
+    let max = required.unwrap_or(survey.layout.max_of(0)) as u32;
+    survey.check_places(t, "get_max_sub_group_size()", |_, field| (field == 2).then_some(max))?;
+    survey.check_places(t, "a lane past get_max_sub_group_size()", |_, field| match field {
+        1 => Want::Between(0, max.saturating_sub(1)),
+        2 => Want::NonZero,
+        _ => Want::Undefined,
+    })
+}
+
+/// All sub-groups of a work-group have the same number of members, except that the one with the
+/// highest id may have fewer.
+fn equal_sizes(t: &Test, launches: Launches) -> Outcome {
+    each_survey(t, launches, |_, survey| {
+        let range = survey.layout.range;
+        for teams in survey.layout.teams.chunk_by(|a, b| range.group_id(a[0]) == range.group_id(b[0])) {
+            let sizes: Vec<usize> = teams.iter().map(Vec::len).collect();
+            let (last, others) = sizes.split_last().expect("a work-group has a sub-group");
+            t.expect(others.iter().all(|&size| size == sizes[0]) && *last <= sizes[0], || {
+                let (group, shown) = (range.group_linear_id(teams[0][0]), &sizes[..sizes.len().min(16)]);
+                format!("the sub-groups of work-group {group} have {shown:?} members; only the last may have fewer\nlaunch: {range}")
+            })?;
+        }
+        Ok(())
+    })
+}
+make_utest!(equal_sizes, params = launches());
+
+fn host_agrees(t: &Test, launches: Launches, (query, name): (u32, &str), seen: fn(&Survey) -> usize) -> Outcome {
+    each_survey(t, launches, |kernel, survey| {
+        let range = survey.layout.range;
+        let answer = ask(t, kernel, query, &range.local_size(0)[..range.dimensions], 1)?;
+        let title = format!("{name}, against what the kernel saw with {range}");
+        t.check(&answer).title(title).each_as(super::info::SIZE_T, |_| seen(survey) as u64)
+    })
+}
+
+/// `CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE` is the number of sub-groups that a launch with that local size has.
+fn count_for_ndrange(t: &Test, launches: Launches) -> Outcome {
+    let query = (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
+    host_agrees(t, launches, query, |survey| survey.teams[0] as usize)
+}
+make_utest!(
+    count_for_ndrange,
+    family = "subgroup::clGetKernelSubGroupInfo",
+    requires = [Need::OpenCl(2, 1)],
+    params = launches()
+);
+
+/// `CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE` is what `get_max_sub_group_size` gives with that local size.
+fn max_size_for_ndrange(t: &Test, launches: Launches) -> Outcome {
+    let query = (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE");
+    host_agrees(t, launches, query, |survey| survey.layout.max_of(0))
+}
+make_utest!(
+    max_size_for_ndrange,
+    family = "subgroup::clGetKernelSubGroupInfo",
+    requires = [Need::OpenCl(2, 1)],
+    params = launches()
+);
+
+/// A kernel that requires one of the listed sizes gets it. Of a long list, the first few sizes and
+/// an even spread of the rest are tried.
+fn each_listed_size(t: &Test) -> Outcome {
+    let mut sizes = listed_sizes(t)?;
+    sizes.retain(|&size| size > 0);
+    let step = sizes.len().div_ceil(if t.thorough() { 32 } else { 2 }).max(1);
+    let sample = (0..sizes.len()).filter(|index| *index < 5 || (sizes.len() - 1 - index).is_multiple_of(step));
+    let sizes: Vec<usize> = sample.map(|index| sizes[index]).collect();
+    let kernels = t.kernels(sizes.iter().map(|&size| sized(survey::source(), Some(size))))?;
+    for (kernel, size) in kernels.iter().zip(sizes) {
+        // Whole sub-groups only, as far as they fit: short ones have other cases.
+        let most = (kernel.fit([size * 3])?[0] / size).max(1);
+        for count in [1, most] {
+            let survey = Survey::take(t, kernel, NdRange::of_groups([2], kernel.fit([size * count])?))?;
+            maximum_holds(t, &survey, Some(size))?;
+            sizes_are_member_counts(t, &survey)?;
+        }
+    }
+    Ok(())
+}
+make_utest!(each_listed_size, requires = [Need::SubGroups]);
+
+/// `CL_DEVICE_SUB_GROUP_SIZES_INTEL` lists sizes that a sub-group can have, so at least one and never 0.
+fn listed_sizes_are_possible(t: &Test) -> Outcome {
+    let sizes = listed_sizes(t)?;
+    t.expect(!sizes.is_empty() && !sizes.contains(&0), || {
+        format!("CL_DEVICE_SUB_GROUP_SIZES_INTEL starts with {:?}", &sizes[..sizes.len().min(8)])
+    })
+}
+make_utest!(listed_sizes_are_possible, requires = [Need::SubGroups]);

@@ -1,0 +1,117 @@
+//! One case: a function, a type, and the circumstances of the call.
+
+use super::{Op, Shapes, Types};
+use cl_utest::{Named, Version};
+use std::rc::Rc;
+
+/// What a team is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    SubGroup,
+    WorkGroup,
+}
+
+/// The control flow around the call.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    Straight,
+    /// Some lanes of each team take the branch, in a kernel that several cases share.
+    Diverged,
+    /// The same in a kernel with nothing else in it.
+    DivergedAlone,
+    /// Some lanes of each team have returned.
+    LanesReturned,
+    /// Some teams take the branch.
+    Branch,
+    /// Some teams have returned.
+    TeamsReturned,
+    /// All teams make the same number of trips.
+    Loop,
+    /// Each team has its own number of trips.
+    UnevenLoop,
+    Function,
+}
+
+impl Flow {
+    /// The segment in case names, and the template in collective.cl.
+    pub(super) fn spelling(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Straight => ("", "straight"),
+            Self::Diverged => ("diverged", "diverged"),
+            Self::DivergedAlone => ("diverged", "in_branch"),
+            Self::LanesReturned => ("lanes_returned", "after_return"),
+            Self::Branch => ("in_branch", "in_branch"),
+            Self::TeamsReturned => ("after_return", "after_return"),
+            Self::Loop => ("in_loop", "in_loop"),
+            Self::UnevenLoop => ("in_uneven_loop", "in_loop"),
+            Self::Function => ("in_function", "in_function"),
+        }
+    }
+}
+
+/// How the kernel is built.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    Newest,
+    Language(Version),
+    Unoptimized,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub op: Rc<Op>,
+    pub types: Types,
+    pub shapes: Shapes,
+    /// The sub-group size to require.
+    pub size: Option<usize>,
+    pub flow: Flow,
+    pub build: Build,
+}
+
+impl Case {
+    pub fn sized(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    pub fn under(self, flow: Flow) -> Self {
+        Self { flow, ..self }
+    }
+
+    pub fn built(self, build: Build) -> Self {
+        Self { build, ..self }
+    }
+}
+
+/// Each function with each of its types and each set of shapes, called from straight-line code.
+pub fn cases(ops: impl IntoIterator<Item = Op>, shapes: &[Shapes]) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for op in ops.into_iter().map(Rc::new) {
+        for (types, &shapes) in op.types.iter().flat_map(|types| shapes.iter().map(move |shapes| (types, shapes))) {
+            let (op, types) = (Rc::clone(&op), types.clone());
+            cases.push(Case { op, types, shapes, size: None, flow: Flow::Straight, build: Build::Newest });
+        }
+    }
+    cases
+}
+
+impl Named for Case {
+    fn name(&self) -> String {
+        let size = self.size.map_or(String::new(), |size| format!("size{size}"));
+        let build = match self.build {
+            Build::Newest => String::new(),
+            Build::Language(version) => version.name(),
+            Build::Unoptimized => "unoptimized".into(),
+        };
+
+        let segments = [
+            &self.op.name,
+            &self.types.label,
+            self.op.variant,
+            self.flow.spelling().0,
+            &build,
+            &size,
+            self.shapes.name,
+        ];
+        segments.into_iter().filter(|segment| !segment.is_empty()).collect::<Vec<_>>().join("::")
+    }
+}

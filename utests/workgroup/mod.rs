@@ -1,0 +1,5 @@
+//! The work-group collective functions.
+
+mod collectives;
+mod control_flow;
+mod functions;
