@@ -32,6 +32,7 @@ mod source;
 mod text;
 
 pub use case::{Check, IntoWant, Named, Need, Outcome, Result, Scalar, Stop, Test, Type, Want};
+pub use cl::trace::paused as untraced;
 pub use cl::{
     AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Handle, ImageDescription, Kernel,
     Local, Mapped, NULL, NdRange, Null, Object, POISON, Param, Program, Svm, Verbatim, Version, let_the_driver_run,

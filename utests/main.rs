@@ -4,6 +4,7 @@ mod atomic;
 mod barrier;
 mod builtin;
 mod group_size;
+mod image;
 mod memory;
 mod ndrange;
 mod structs;

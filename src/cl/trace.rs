@@ -80,7 +80,7 @@ pub fn redirect(file: Option<File>) {
     FILE.set(file);
 }
 
-/// Runs the harness's own queries, which a reproducer has no need of.
+/// Runs queries that only steer a case, which its reproducer has no need of.
 pub fn paused<R>(work: impl FnOnce() -> R) -> R {
     let file = FILE.take();
     let result = work();

@@ -3,6 +3,8 @@
 use cl_utest::bytemuck::{self, Pod};
 use cl_utest::{Constant, Data, Device, Handle, NULL, Outcome, Result, Stop, Test, Type, call, query};
 
+pub const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
+
 /// An object, with the call that describes it.
 #[derive(Clone, Copy)]
 pub enum Info<'a> {

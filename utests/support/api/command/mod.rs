@@ -51,6 +51,11 @@ macro_rules! enqueue {
     ($command:ident, $($rest:tt)*) => { enqueue!(call, $command, $($rest)*) };
 }
 
+mod image;
+mod svm;
+
+pub use image::Texels;
+
 fn map_flags(flags: u64) -> Verbatim<u64> {
     spelled(flags, &constant!(CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION))
 }

@@ -1,0 +1,69 @@
+// IMAGE is the image's type, and AXES the components of a 4-vector that address it. VALUE is the
+// 4-vector that the host exchanges, and TO_VALUE and FROM_VALUE convert it for the builtin.
+
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#ifdef cl_khr_3d_image_writes
+#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+#endif
+#ifdef cl_khr_depth_images
+#pragma OPENCL EXTENSION cl_khr_depth_images : enable
+#endif
+
+// template: read_texels
+kernel void read_texels(read_only IMAGE image, global const int4 *at, global VALUE *dst) {
+    size_t i = get_global_id(0);
+    dst[i] = TO_VALUE(READ(image, at[i].AXES));
+}
+
+// template: write_texels
+kernel void write_texels(write_only IMAGE image, global const int4 *at, global const VALUE *src) {
+    size_t i = get_global_id(0);
+    WRITE(image, at[i].AXES, FROM_VALUE(src[i]));
+}
+
+// template: sample
+kernel void sample(read_only IMAGE image, global const POINT *at, global VALUE *dst, sampler_t sampler) {
+    size_t i = get_global_id(0);
+    dst[i] = TO_VALUE(READ(image, sampler, at[i].AXES));
+}
+
+// template: sample_declared declared
+constant sampler_t declared = SAMPLER;
+
+kernel void sample_declared(read_only IMAGE image, global const POINT *at, global VALUE *dst) {
+    size_t i = get_global_id(0);
+    dst[i] = TO_VALUE(READ(image, declared, at[i].AXES));
+}
+
+// template: update_texels
+// The second read must see the item's own write.
+kernel void update_texels(read_write IMAGE image, global const int4 *at) {
+    size_t i = get_global_id(0);
+    WRITE(image, at[i].AXES, READ(image, at[i].AXES).yzwx);
+    atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
+    WRITE(image, at[i].AXES, ~READ(image, at[i].AXES));
+}
+
+// template: query
+kernel void query(ACCESS IMAGE image, global int4 *dst, uint part) {
+    // each part
+    if (part == PART)
+        *dst = ANSWER;
+    // end part
+}
+
+// template: mix_images fetch
+uint4 fetch(read_only image2d_t image, sampler_t sampler, int2 at) {
+    return read_imageui(image, sampler, at);
+}
+
+// Several images and samplers in one kernel, passed on to a function.
+kernel void mix_images(read_only image2d_t a, sampler_t edge, write_only image2d_t sum, read_only image2d_t b,
+                       sampler_t border, write_only image2d_t difference) {
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    uint4 left = fetch(a, edge, at - (int2)(1, 0)), above = fetch(b, border, at - (int2)(0, 1));
+    write_imageui(sum, at, left + above);
+    write_imageui(difference, at, left - above);
+}

@@ -1,0 +1,220 @@
+//! Channel orders, channel types, and which of their pairs a device supports.
+
+use super::kind::{Kind, PLANE};
+use crate::support::api::mem_flags;
+use cl_utest::sys::*;
+use cl_utest::{Data, NULL, Named, Result, Stop, Test, Type, call};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Order {
+    pub name: &'static str,
+    pub code: u32,
+    /// For each channel in memory, the component of a colour that it holds.
+    pub components: &'static [usize],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Encoding {
+    Integer,
+    Real,
+    Normalized,
+    /// Red, green and blue in one word, with this many bits each; red is highest.
+    Packed([u32; 3]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChannelType {
+    pub name: &'static str,
+    pub code: u32,
+    pub stored: Type,
+    pub encoding: Encoding,
+}
+
+const fn order(name: &'static str, code: u32, components: &'static [usize]) -> Order {
+    Order { name, code, components }
+}
+
+pub const R: Order = order("r", CL_R, &[0]);
+pub const RGBA: Order = order("rgba", CL_RGBA, &[0, 1, 2, 3]);
+const ORDERS: [Order; 16] = [
+    R,
+    order("a", CL_A, &[3]),
+    order("rg", CL_RG, &[0, 1]),
+    order("ra", CL_RA, &[0, 3]),
+    order("rgb", CL_RGB, &[0, 1, 2]),
+    order("rgbx", CL_RGBx, &[0, 1, 2]),
+    RGBA,
+    order("bgra", CL_BGRA, &[2, 1, 0, 3]),
+    order("argb", CL_ARGB, &[3, 0, 1, 2]),
+    order("abgr", CL_ABGR, &[3, 2, 1, 0]),
+    order("intensity", CL_INTENSITY, &[0]),
+    order("luminance", CL_LUMINANCE, &[0]),
+    order("depth", CL_DEPTH, &[0]),
+    order("srgb", CL_sRGB, &[0, 1, 2]),
+    order("srgba", CL_sRGBA, &[0, 1, 2, 3]),
+    order("sbgra", CL_sBGRA, &[2, 1, 0, 3]),
+];
+
+const fn channel(name: &'static str, code: u32, stored: Type, encoding: Encoding) -> ChannelType {
+    ChannelType { name, code, stored, encoding }
+}
+
+pub const FLOAT: ChannelType = channel("float", CL_FLOAT, Type::Float, Encoding::Real);
+pub const HALF: ChannelType = channel("half_float", CL_HALF_FLOAT, Type::Half, Encoding::Real);
+pub const UNORM8: ChannelType = channel("unorm_int8", CL_UNORM_INT8, Type::Uchar, Encoding::Normalized);
+pub const INT16: ChannelType = channel("signed_int16", CL_SIGNED_INT16, Type::Short, Encoding::Integer);
+pub const UINT8: ChannelType = channel("unsigned_int8", CL_UNSIGNED_INT8, Type::Uchar, Encoding::Integer);
+pub const UINT32: ChannelType = channel("unsigned_int32", CL_UNSIGNED_INT32, Type::Uint, Encoding::Integer);
+/// Those that one builtin serves are neighbours, so that their cases share a kernel.
+pub const CHANNEL_TYPES: [ChannelType; 15] = [
+    FLOAT,
+    HALF,
+    UNORM8,
+    channel("unorm_int16", CL_UNORM_INT16, Type::Ushort, Encoding::Normalized),
+    channel("snorm_int8", CL_SNORM_INT8, Type::Char, Encoding::Normalized),
+    channel("snorm_int16", CL_SNORM_INT16, Type::Short, Encoding::Normalized),
+    channel("unorm_short_565", CL_UNORM_SHORT_565, Type::Ushort, Encoding::Packed([5, 6, 5])),
+    channel("unorm_short_555", CL_UNORM_SHORT_555, Type::Ushort, Encoding::Packed([5, 5, 5])),
+    channel("unorm_int_101010", CL_UNORM_INT_101010, Type::Uint, Encoding::Packed([10, 10, 10])),
+    channel("signed_int8", CL_SIGNED_INT8, Type::Char, Encoding::Integer),
+    INT16,
+    channel("signed_int32", CL_SIGNED_INT32, Type::Int, Encoding::Integer),
+    UINT8,
+    channel("unsigned_int16", CL_UNSIGNED_INT16, Type::Ushort, Encoding::Integer),
+    UINT32,
+];
+
+impl ChannelType {
+    /// The type of the components that kernels read and write.
+    pub fn value_type(self) -> Type {
+        match self.encoding {
+            Encoding::Integer if self.stored.is_signed() => Type::Int,
+            Encoding::Integer => Type::Uint,
+            _ => Type::Float,
+        }
+    }
+
+    /// What follows `read_image` and `write_image`.
+    pub fn suffix(self) -> &'static str {
+        match self.value_type() {
+            Type::Int => "i",
+            Type::Uint => "ui",
+            _ => "f",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Format(pub Order, pub ChannelType);
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}::{}", self.0.name, self.1.name)
+    }
+}
+
+impl Named for Format {
+    fn name(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Format {
+    /// Every pair that the specification allows.
+    pub fn all() -> impl Iterator<Item = Self> {
+        CHANNEL_TYPES.into_iter().flat_map(|channel| ORDERS.map(|order| Self(order, channel))).filter(Self::is_legal)
+    }
+
+    fn is_legal(&self) -> bool {
+        let Self(order, channel) = *self;
+        match (order.code, channel.encoding) {
+            (CL_RGB | CL_RGBx, encoding) => matches!(encoding, Encoding::Packed(_)),
+            (_, Encoding::Packed(_)) => false,
+            (CL_BGRA | CL_ARGB | CL_ABGR, _) => channel.stored.size() == 1,
+            (CL_INTENSITY | CL_LUMINANCE, encoding) => encoding != Encoding::Integer,
+            (CL_DEPTH, _) => matches!(channel.code, CL_UNORM_INT16 | CL_FLOAT),
+            _ => !self.is_srgb() || channel == UNORM8,
+        }
+    }
+
+    pub fn is_srgb(self) -> bool {
+        self.0.name.starts_with('s')
+    }
+
+    pub fn is_depth(self) -> bool {
+        self.0.code == CL_DEPTH
+    }
+
+    /// The stored words in a texel.
+    pub fn words(self) -> usize {
+        if matches!(self.1.encoding, Encoding::Packed(_)) { 1 } else { self.0.components.len() }
+    }
+
+    pub fn texel_size(self) -> usize {
+        self.words() * self.1.stored.size()
+    }
+
+    /// As a `cl_image_format`.
+    pub fn codes(self) -> [u32; 2] {
+        [self.0.code, self.1.code]
+    }
+}
+
+/// The answer of `clGetSupportedImageFormats`.
+pub fn listed_formats(t: &Test, kind: Kind, access: u64) -> Result<Data<[u32; 2]>> {
+    let mut count = Data::new(&[0_u32]);
+    // SAFETY: only the count is asked for.
+    unsafe { call!(clGetSupportedImageFormats(t.context(), mem_flags(access), kind.code, 0, NULL, &mut count)) }?;
+    let mut formats = Data::poisoned(count[0].min(1 << 16) as usize);
+    if let room @ 1.. = formats.len() as u32 {
+        // SAFETY: there is room for as many formats as are asked for.
+        unsafe {
+            call!(clGetSupportedImageFormats(t.context(), mem_flags(access), kind.code, room, &mut formats, NULL))
+        }?;
+    }
+    Ok(formats)
+}
+
+/// Those of `wanted` that the device supports; a skip if there are none.
+pub fn supported(t: &Test, kind: Kind, access: u64, wanted: impl IntoIterator<Item = Format>) -> Result<Vec<Format>> {
+    let listed = cl_utest::untraced(|| listed_formats(t, kind, access).map(|formats| formats.to_vec()))?;
+    let usable = |format: &Format| listed.contains(&format.codes()) && (kind.axes == 2 || !format.is_depth());
+    let formats: Vec<Format> = wanted.into_iter().filter(usable).collect();
+    if formats.is_empty() {
+        Err(Stop::skip("needs an image format that the device does not list"))
+    } else {
+        Ok(formats)
+    }
+}
+
+/// The images of one case: a 2D image of one format, or another type in all orders of one channel type.
+#[derive(Clone, Copy)]
+pub struct Images {
+    pub kind: Kind,
+    pub channel: ChannelType,
+    order: Option<Order>,
+}
+
+impl Images {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let planes = Format::all().map(|Format(order, channel)| Self { kind: PLANE, channel, order: Some(order) });
+        let others = super::kind::KINDS.into_iter().filter(|&kind| kind != PLANE);
+        planes.chain(others.flat_map(|kind| CHANNEL_TYPES.map(|channel| Self::of(kind, channel))))
+    }
+
+    pub fn of(kind: Kind, channel: ChannelType) -> Self {
+        Self { kind, channel, order: None }
+    }
+
+    pub fn formats(self) -> impl Iterator<Item = Format> {
+        Format::all().filter(move |format| format.1 == self.channel && self.order.is_none_or(|order| order == format.0))
+    }
+}
+
+impl Named for Images {
+    fn name(&self) -> String {
+        let order = self.order.map_or(String::new(), |order| format!("{}::", order.name));
+        format!("{}::{order}{}", self.kind.name(), self.channel.name)
+    }
+}

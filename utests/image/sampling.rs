@@ -1,0 +1,181 @@
+//! `read_image*` through samplers.
+
+use super::format::{FLOAT, Format, INT16, Images, R, RGBA, UINT32, UNORM8, supported};
+use super::kind::{Kind, PLANE, SAMPLED_KINDS};
+use super::sampler::Sampler;
+use super::texel::{Interval, within};
+use super::tracked::{IMAGES, Tracked, source};
+use crate::support::api::{Row, pairs};
+use cl_utest::rand::RngExt;
+use cl_utest::sys::*;
+use cl_utest::{Arg, Kernel, NdRange, Need, Outcome, Result, Test, Type, constant, make_utest};
+
+const POINTS: usize = 192;
+
+/// The specification gives filtering no precision. This admits 8-bit weights on three axes, for
+/// texels from 0 to 1.
+const FILTER_ERROR: f64 = 1.0 / 64.0;
+
+/// Points in texels, near the edges and up to two images away. Only an unnormalized, nearest sampler
+/// must locate texels exactly, so only that gets points on their boundaries.
+fn points(t: &Test, image: &Tracked, sampler: Sampler, coordinate: Type) -> Vec<[f64; 3]> {
+    let is_exact = !sampler.normalized && !sampler.is_linear();
+    let fractions: &[f64] = match coordinate {
+        Type::Int => &[0.0],
+        _ if is_exact => &[0.0, 0.25, 0.5, 1.0 - 1.0 / 4096.0],
+        _ => &[0.125, 0.25, 0.5, 0.6875, 0.875],
+    };
+    let mut rng = t.rng();
+    let mut along = |axis: usize| {
+        let (size, fraction) = (image.size[axis] as i32, fractions[rng.random_range(0..fractions.len())]);
+        if axis >= image.kind.coordinates() {
+            0.0
+        } else if axis == image.kind.axes {
+            f64::from(rng.random_range(-2..size + 2)) + if fraction == 0.5 { 0.0 } else { fraction }
+        } else if sampler.addressing.0 == CL_ADDRESS_NONE {
+            // A linear filter takes the neighbours too.
+            let margin = i32::from(sampler.is_linear());
+            f64::from(rng.random_range(margin..size - margin)) + fraction
+        } else {
+            let texel = match rng.random_range(0..4) {
+                0 => [-1, 0, size - 1, size][rng.random_range(0..4)],
+                1 => rng.random_range(-2 * size..3 * size),
+                _ => rng.random_range(0..size),
+            };
+            f64::from(texel) + fraction
+        }
+    };
+    (0..POINTS).map(|_| [0, 1, 2].map(&mut along)).collect()
+}
+
+fn sampled(t: &Test, image: &Tracked, sampler: Sampler, point: [f64; 3]) -> [Interval; 4] {
+    let [xs, ys, zs] = [0, 1, 2].map(|axis| match axis < image.kind.axes {
+        true => sampler.select(point[axis], image.size[axis]),
+        false => vec![(Some(point[axis].round_ties_even().clamp(0.0, (image.size[axis] - 1) as f64) as usize), 1.0)],
+    });
+    let error = if sampler.is_linear() { FILTER_ERROR } else { 0.0 };
+    let mut sum = [[-error, error]; 4];
+    for (&(x, a), &(y, b), &(z, c)) in
+        xs.iter().flat_map(|x| ys.iter().map(move |y| (x, y))).flat_map(|(x, y)| zs.iter().map(move |z| (x, y, z)))
+    {
+        let colour = match (x, y, z) {
+            (Some(x), Some(y), Some(z)) => image.read(t, [x, y, z]),
+            _ => image.format.border().map(|value| [value; 2]),
+        };
+        for (total, end) in sum.as_flattened_mut().iter_mut().zip(colour.as_flattened()) {
+            *total += a * b * c * end;
+        }
+    }
+    sum
+}
+
+fn image_to_sample(t: &Test, kind: Kind, format: Format) -> Result<Tracked> {
+    if !format.1.stored.is_float() {
+        return Tracked::new(t, kind, format, CL_MEM_READ_ONLY);
+    }
+    let words = kind.size().iter().product::<usize>() * format.words();
+    let texels = format.1.stored.encode((0..words).map(|_| format.1.stored.bits_of(t.rng().random_range(0.01..1.0))));
+    Tracked::holding(t, kind, format, CL_MEM_READ_ONLY, kind.size(), texels)
+}
+
+struct Sampling {
+    kind: Kind,
+    sampler: Sampler,
+    coordinate: Type,
+    /// The kernel declares the sampler, in place of taking it as an argument.
+    is_declared: bool,
+}
+
+impl Sampling {
+    fn kernel<'t>(&self, t: &Test<'t>, format: Format) -> Result<Kernel<'t>> {
+        let source = match self.is_declared {
+            true => source("sample_declared", self.kind, format).define("SAMPLER", self.sampler.literal()),
+            false => source("sample", self.kind, format),
+        };
+        t.kernel(source.define("POINT", format!("{}4", self.coordinate)))
+    }
+
+    fn check(&self, t: &Test, formats: impl IntoIterator<Item = Format>) -> Outcome {
+        let Self { kind, sampler, coordinate, .. } = *self;
+        for format in supported(t, kind, CL_MEM_READ_ONLY, formats)? {
+            let (kernel, image) = (self.kernel(t, format)?, image_to_sample(t, kind, format)?);
+            let points = points(t, &image, sampler, coordinate);
+            let scale =
+                |axis: usize| if sampler.normalized && axis < kind.axes { image.size[axis] as f64 } else { 1.0 };
+            let passed = |point: &[f64; 3]| [point[0] / scale(0), point[1] / scale(1), point[2] / scale(2), 0.0];
+            let at = t.input(
+                &points
+                    .iter()
+                    .map(|point| passed(point).map(|value| coordinate.bits_of(value) as u32))
+                    .collect::<Vec<_>>(),
+            )?;
+            let (dst, object) =
+                (t.output::<[u32; 4]>(POINTS)?, (!self.is_declared).then(|| sampler.create(t)).transpose()?);
+            let mut arguments: Vec<&dyn Arg> = vec![&image.handle, &at, &dst];
+            arguments.extend(object.as_ref().map(|object| object as &dyn Arg));
+            kernel.launch(NdRange::any_local([POINTS]), &arguments[..])?;
+            let colours: Vec<_> = points.iter().map(|&point| sampled(t, &image, sampler, point)).collect();
+            t.check(&dst.read()?)
+                .title(format!("{format} of {:?}", &image.size[..kind.coordinates()]))
+                .per_item(4)
+                .note(|i| format!("component {} at {:?} texels", i % 4, &points[i / 4][..kind.coordinates()]))
+                .each_as(format.1.value_type(), |i| within(format.1.value_type(), colours[i / 4][i % 4]))?;
+        }
+        Ok(())
+    }
+}
+
+/// The formats that each builtin samples.
+const BUILTINS: [Row<&[Format]>; 3] = [
+    Row("read_imagef", &[Format(RGBA, FLOAT), Format(RGBA, UNORM8)]),
+    Row("read_imagei", &[Format(RGBA, INT16)]),
+    Row("read_imageui", &[Format(RGBA, UINT32)]),
+];
+
+type Case = ((Row<&'static [Format]>, Kind), Sampler);
+
+/// Integer images are not filtered.
+fn cases(keep: impl Fn(Sampler) -> bool) -> Vec<Case> {
+    let all = pairs(BUILTINS, SAMPLED_KINDS)
+        .into_iter()
+        .flat_map(|first| Sampler::all().into_iter().map(move |sampler| (first, sampler)));
+    all.filter(|&((builtin, _), sampler)| keep(sampler) && (builtin.0 == "read_imagef" || !sampler.is_linear()))
+        .collect()
+}
+
+/// A sampler selects and weighs texels as its addressing and filter modes say. An array's index is
+/// never normalized, and is rounded and clamped.
+fn sampler(t: &Test, ((Row(_, formats), kind), sampler): Case) -> Outcome {
+    Sampling { kind, sampler, coordinate: Type::Float, is_declared: false }.check(t, formats.iter().copied())
+}
+make_utest!(sampler, requires = [Need::Images, IMAGES], params = cases(|_| true));
+
+/// Integer coordinates outside the image give the edge or the border, as the sampler says.
+fn sampler_at_integers(t: &Test, ((Row(_, formats), kind), sampler): Case) -> Outcome {
+    Sampling { kind, sampler, coordinate: Type::Int, is_declared: false }.check(t, formats.iter().copied())
+}
+make_utest!(
+    sampler_at_integers,
+    requires = [Need::Images, IMAGES],
+    params = cases(|sampler| !sampler.normalized && !sampler.is_linear())
+);
+
+/// A sampler declared in the program acts like one created with the same modes.
+fn sampler_declared(t: &Test, sampler: Sampler) -> Outcome {
+    Sampling { kind: PLANE, sampler, coordinate: Type::Float, is_declared: true }.check(t, [Format(RGBA, UNORM8)])
+}
+make_utest!(sampler_declared, requires = [Need::Images, IMAGES], params = Sampler::all());
+
+/// The border is transparent for orders that have an alpha channel, and opaque for the others.
+fn sampler_border(t: &Test, Row(_, format): Row<Format>) -> Outcome {
+    let sampler = Sampler::nearest(constant!(CL_ADDRESS_CLAMP));
+    Sampling { kind: PLANE, sampler, coordinate: Type::Float, is_declared: false }.check(t, [format])
+}
+make_utest!(
+    sampler_border,
+    requires = [Need::Images, IMAGES],
+    // The specification gives `CL_sRGB` no border.
+    params = (Images::of(PLANE, UNORM8).formats().filter(|format| format.0.code != CL_sRGB))
+        .map(|format| Row(format.0.name, format))
+        .chain([Row("r_unsigned", Format(R, UINT32))])
+);
