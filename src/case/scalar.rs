@@ -123,7 +123,7 @@ impl Type {
     /// The bits of the nearest value to `value` in a floating-point type; of its integer part in others.
     pub fn bits_of(self, value: f64) -> u64 {
         match self {
-            Self::Half => f16::from_f64_const(value).bits(),
+            Self::Half => f16::from_f32(rounded_to_odd(value)).bits(),
             Self::Float => (value as f32).bits(),
             Self::Double => value.bits(),
             _ => value as i128 as u64 & self.mask(),
@@ -177,8 +177,32 @@ impl Type {
     }
 }
 
+/// An inexact result gets an odd last bit, so that rounding it again gives what rounding once would.
+/// `f16::from_f64` drops the low bits first, and so takes some values for ties.
+fn rounded_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    match f64::from(nearest) {
+        _ if nearest.to_bits() % 2 == 1 => nearest,
+        widened if widened < value => nearest.next_up(),
+        widened if widened > value => nearest.next_down(),
+        _ => nearest,
+    }
+}
+
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Type::Half;
+
+    #[test]
+    fn a_half_is_rounded_once() {
+        let rounded =
+            [1704.5, 1704.500244140625, 1704.5 + 1e-10, 1705.5 - 1e-10].map(|value| Half.real(Half.bits_of(value)));
+        assert_eq!(rounded, [1704.0, 1705.0, 1705.0, 1705.0]);
     }
 }
