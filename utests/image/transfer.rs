@@ -190,7 +190,9 @@ pub fn span(image: &Tracked, at: Texels, pitches @ [row, slice]: [usize; 2]) -> 
     let ([width, height, _], kind) = (image.bytes(at), image.kind);
     let least_slice = if kind.axes == 1 { width } else { row.saturating_mul(height - 1).saturating_add(width) };
     let slices = if kind.has_slices() { least_slice..IMPLAUSIBLE } else { 0..1 };
-    if !(width..IMPLAUSIBLE).contains(&row) || !slices.contains(&slice) {
+    // A single row has no pitch to speak of.
+    let rows = if kind.axes == 1 { 0..IMPLAUSIBLE } else { width..IMPLAUSIBLE };
+    if !rows.contains(&row) || !slices.contains(&slice) {
         return Err(Stop::fail(format!("{}: a map of {at:?} has the row and slice pitches {pitches:?}", image.format)));
     }
     Ok(kind.in_host(pitches).end(image.bytes(at)))
