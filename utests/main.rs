@@ -7,6 +7,7 @@ mod group_size;
 mod image;
 mod memory;
 mod ndrange;
+mod runtime;
 mod structs;
 mod subgroup;
 mod support;

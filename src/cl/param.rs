@@ -163,8 +163,6 @@ params! {
     [const N: usize] &[At; N] => *const *const c_void: |list, keep| keep.list(list.map(|at| at.address().cast_const())),
         format!("(void *){}", c_list("void *", list.iter().map(At::spelling)));
     [] &ImageDescription<'_> => *const cl_image_desc: |image, keep| keep.list([image.laid_out()]), image.spelling();
-    [const N: usize] &[isize; N] => *const isize: |list, keep| keep.list(*list),
-        c_list("intptr_t", list.iter().map(isize::to_string));
     [O: Object] &O => *mut c_void: |object, _| object.handle().raw(), object.handle().to_string();
     [] &mut Handle => *mut *mut c_void: |slot, _| slot.as_out_pointer(), format!("&{slot}");
     [] AddressOf<'_> => *const c_void: |of, keep| keep.list([of.0.raw()]).cast(), format!("&{}", of.0);

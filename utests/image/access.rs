@@ -3,7 +3,7 @@
 use super::format::{CHANNEL_TYPES, Encoding, Format, HALF, Images, RGBA, UINT32, supported};
 use super::kind::{KINDS, Kind, PLANE, VOLUME};
 use super::sampler::Sampler;
-use super::texel::{Colour, within};
+use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
 use crate::support::api::{Row, pairs};
 use cl_utest::rand::seq::SliceRandom;
@@ -59,28 +59,28 @@ fn writable(t: &Test, images: Images) -> Result<Vec<Format>> {
 }
 
 /// Writes three quarters of an image with a `write_texels` kernel.
-pub fn expect_writes(t: &Test, kernel: &Kernel, image: &Tracked, colour: impl Fn() -> Colour) -> Outcome {
+pub fn expect_writes(t: &Test, kernel: &Kernel, image: &Tracked, colour: impl Fn(usize) -> Colour) -> Outcome {
     let indices = &shuffled(t, image.len())[..image.len() - image.len() / 4];
     let mut written = vec![None; image.len()];
     let colours: Vec<[u32; 4]> =
-        indices.iter().map(|&index| image.format.colour_bits(*written[index].insert(colour()))).collect();
+        indices.iter().map(|&index| image.format.colour_bits(*written[index].insert(colour(index)))).collect();
     let (at, src) = (t.input(&image.points(indices))?, t.input(&colours)?);
     kernel.launch(NdRange::any_local([indices.len()]), (&image.handle, &at, &src))?;
     image.verify_written(t, "a kernel wrote it", |index| written[index])
 }
 
-fn write_colours(t: &Test, images: Images, excess: f64) -> Outcome {
+fn write_colours(t: &Test, images: Images, range: Range) -> Outcome {
     for format in writable(t, images)? {
         let kernel = t.kernel(source("write_texels", images.kind, format))?;
         let image = Tracked::new(t, images.kind, format, CL_MEM_WRITE_ONLY)?;
-        expect_writes(t, &kernel, &image, || format.random_colour(t, excess))?;
+        expect_writes(t, &kernel, &image, |turn| format.colour(t, range, turn))?;
     }
     Ok(())
 }
 
 /// A write stores the components that the order names, rounded as the channel type says, in its texel alone.
 fn write(t: &Test, (_, images): (String, Images)) -> Outcome {
-    write_colours(t, images, 1.0)
+    write_colours(t, images, Range::Within)
 }
 make_utest!(
     write,
@@ -93,12 +93,12 @@ pub fn saturating() -> impl Iterator<Item = Images> {
     let is_narrow = |channel: &super::format::ChannelType| {
         channel.encoding != Encoding::Real && channel.stored != channel.value_type()
     };
-    CHANNEL_TYPES.into_iter().filter(is_narrow).map(|channel| Images::of(PLANE, channel))
+    CHANNEL_TYPES.into_iter().filter(is_narrow).map(|channel| Images::usual(PLANE, channel))
 }
 
 /// A write saturates values that the channel cannot hold.
 fn write_saturates(t: &Test, ((_, images), _): ((String, Images), &str)) -> Outcome {
-    write_colours(t, images, 3.0)
+    write_colours(t, images, Range::Beyond)
 }
 make_utest!(
     write_saturates,
@@ -120,7 +120,8 @@ fn half_access(t: &Test, (Row(_, writes), kind): (Row<bool>, Kind)) -> Outcome {
     if writes {
         let kernel =
             t.kernel(source("write_texels").define("WRITE", "write_imageh").define("FROM_VALUE", "convert_half4"))?;
-        let exact = || format.random_colour(t, 1.0).map(|value| Type::Half.real(Type::Half.bits_of(value)));
+        let exact =
+            |turn| format.colour(t, Range::Within, turn).map(|value| Type::Half.real(Type::Half.bits_of(value)));
         return expect_writes(t, &kernel, &Tracked::new(t, kind, format, access)?, exact);
     }
     let kernel = t.kernel(source("read_texels").define("READ", "read_imageh").define("TO_VALUE", "convert_float4"))?;

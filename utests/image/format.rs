@@ -1,7 +1,7 @@
 //! Channel orders, channel types, and which of their pairs a device supports.
 
-use super::kind::{Kind, PLANE};
-use crate::support::api::mem_flags;
+use super::kind::{KINDS, Kind, PLANE};
+use crate::support::api::{mem_flags, pairs};
 use cl_utest::sys::*;
 use cl_utest::{Data, NULL, Named, Result, Stop, Test, Type, call};
 use std::fmt;
@@ -36,13 +36,14 @@ const fn order(name: &'static str, code: u32, components: &'static [usize]) -> O
 }
 
 pub const R: Order = order("r", CL_R, &[0]);
+const RGB: Order = order("rgb", CL_RGB, &[0, 1, 2]);
 pub const RGBA: Order = order("rgba", CL_RGBA, &[0, 1, 2, 3]);
 const ORDERS: [Order; 16] = [
     R,
     order("a", CL_A, &[3]),
     order("rg", CL_RG, &[0, 1]),
     order("ra", CL_RA, &[0, 3]),
-    order("rgb", CL_RGB, &[0, 1, 2]),
+    RGB,
     order("rgbx", CL_RGBx, &[0, 1, 2]),
     RGBA,
     order("bgra", CL_BGRA, &[2, 1, 0, 3]),
@@ -129,7 +130,7 @@ impl Format {
     fn is_legal(&self) -> bool {
         let Self(order, channel) = *self;
         match (order.code, channel.encoding) {
-            (CL_RGB | CL_RGBx, encoding) => matches!(encoding, Encoding::Packed(_)),
+            (code, encoding) if code == CL_RGB || code == CL_RGBx => matches!(encoding, Encoding::Packed(_)),
             (_, Encoding::Packed(_)) => false,
             (CL_BGRA | CL_ARGB | CL_ABGR, _) => channel.stored.size() == 1,
             (CL_INTENSITY | CL_LUMINANCE, encoding) => encoding != Encoding::Integer,
@@ -188,33 +189,59 @@ pub fn supported(t: &Test, kind: Kind, access: u64, wanted: impl IntoIterator<It
     }
 }
 
-/// The images of one case: a 2D image of one format, or another type in all orders of one channel type.
+#[derive(Clone, Copy)]
+enum Orders {
+    One(Order),
+    /// All but the channel type's usual one.
+    Others,
+}
+
+/// The images of one case: one type and one channel type, in one or several orders.
 #[derive(Clone, Copy)]
 pub struct Images {
     pub kind: Kind,
     pub channel: ChannelType,
-    order: Option<Order>,
+    orders: Orders,
+}
+
+fn usual_order(channel: ChannelType) -> Order {
+    if matches!(channel.encoding, Encoding::Packed(_)) { RGB } else { RGBA }
 }
 
 impl Images {
+    /// Every format of every type. Only 2D images have a case for each order.
     pub fn all() -> impl Iterator<Item = Self> {
-        let planes = Format::all().map(|Format(order, channel)| Self { kind: PLANE, channel, order: Some(order) });
-        let others = super::kind::KINDS.into_iter().filter(|&kind| kind != PLANE);
-        planes.chain(others.flat_map(|kind| CHANNEL_TYPES.map(|channel| Self::of(kind, channel))))
+        let planes =
+            Format::all().map(|Format(order, channel)| Self { kind: PLANE, channel, orders: Orders::One(order) });
+        let others = pairs(KINDS.into_iter().filter(|&kind| kind != PLANE), CHANNEL_TYPES).into_iter();
+        planes.chain(
+            others.flat_map(|(kind, channel)| {
+                [Self::usual(kind, channel), Self { kind, channel, orders: Orders::Others }]
+            }),
+        )
     }
 
-    pub fn of(kind: Kind, channel: ChannelType) -> Self {
-        Self { kind, channel, order: None }
+    pub fn usual(kind: Kind, channel: ChannelType) -> Self {
+        Self { kind, channel, orders: Orders::One(usual_order(channel)) }
     }
 
     pub fn formats(self) -> impl Iterator<Item = Format> {
-        Format::all().filter(move |format| format.1 == self.channel && self.order.is_none_or(|order| order == format.0))
+        Format::all().filter(move |&Format(order, channel)| {
+            channel == self.channel
+                && match self.orders {
+                    Orders::One(wanted) => order == wanted,
+                    Orders::Others => order != usual_order(channel),
+                }
+        })
     }
 }
 
 impl Named for Images {
     fn name(&self) -> String {
-        let order = self.order.map_or(String::new(), |order| format!("{}::", order.name));
-        format!("{}::{order}{}", self.kind.name(), self.channel.name)
+        let order = match self.orders {
+            Orders::One(order) => order.name,
+            Orders::Others => "other_orders",
+        };
+        format!("{}::{order}::{}", self.kind.name(), self.channel.name)
     }
 }

@@ -1,6 +1,6 @@
 //! `read_image*` through samplers.
 
-use super::format::{FLOAT, Format, INT16, Images, R, RGBA, UINT32, UNORM8, supported};
+use super::format::{FLOAT, Format, INT16, R, RGBA, UINT32, UNORM8, supported};
 use super::kind::{Kind, PLANE, SAMPLED_KINDS};
 use super::sampler::Sampler;
 use super::texel::{Interval, within};
@@ -175,7 +175,7 @@ make_utest!(
     sampler_border,
     requires = [Need::Images, IMAGES],
     // The specification gives `CL_sRGB` no border.
-    params = (Images::of(PLANE, UNORM8).formats().filter(|format| format.0.code != CL_sRGB))
+    params = (Format::all().filter(|format| format.1 == UNORM8 && format.0.code != CL_sRGB))
         .map(|format| Row(format.0.name, format))
         .chain([Row("r_unsigned", Format(R, UINT32))])
 );

@@ -11,6 +11,13 @@ pub type Colour = [f64; 4];
 /// The lowest and the highest value that a component may be read as.
 pub type Interval = [f64; 2];
 
+/// Whether colours are within what a format can hold, or beyond it.
+#[derive(Clone, Copy)]
+pub enum Range {
+    Within,
+    Beyond,
+}
+
 /// How far a written normalized value may be from the exact one, in steps.
 const WRITE_ERROR: f64 = 0.6;
 
@@ -72,20 +79,29 @@ impl Format {
         stored.encode(words.map(|bits| bits & used).filter(is_plain).take(count * self.words()))
     }
 
-    /// A colour that the format can hold but for rounding; with `excess`, up to that many times as large.
-    pub fn random_colour(self, t: &Test, excess: f64) -> Colour {
+    /// The `turn`th of a series of colours. In three turns, red and alpha each get values that only
+    /// right rounding, or right saturation, stores correctly.
+    pub fn colour(self, t: &Test, range: Range, turn: usize) -> Colour {
         let (stored, value_type, mut rng) = (self.1.stored, self.1.value_type(), t.rng());
         let (low, high) = match self.1.encoding {
             Encoding::Integer => (smallest(stored), largest(stored)),
-            Encoding::Real => (-60000.0, 60000.0),
+            Encoding::Real => (-2000.0, 2000.0),
             _ => (if stored.is_signed() { -1.0 } else { 0.0 }, 1.0),
         };
-        std::array::from_fn(|_| {
-            let value = match rng.random_range(0..8) {
-                0 => low,
-                1 => high,
-                _ if excess > 1.0 => rng.random_range(-high * excess..high * excess),
-                _ => rng.random_range(low..high),
+        std::array::from_fn(|component| {
+            let steps = match self.1.encoding {
+                Encoding::Normalized => largest(stored),
+                Encoding::Packed(bits) => fields(bits)[component % 3].1 as f64,
+                _ => 1.0,
+            };
+            let (inside, beyond) = (rng.random_range(low..high), rng.random_range(0.01..2.0) * high);
+            let value = match (range, (turn + component) % 4) {
+                (Range::Beyond, 0 | 2) => high + beyond,
+                (Range::Beyond, _) => low - beyond,
+                (_, 0) => ((inside.abs() * steps).floor().min(high * steps - 1.0) + 0.8) / steps,
+                (_, 1) => ((inside * steps).floor() + 0.2) / steps,
+                (_, 2) => [low, high][rng.random_range(0..2)],
+                _ => inside,
             };
             match value_type {
                 Type::Float => f64::from(value as f32),

@@ -3,6 +3,7 @@
 use super::access::saturating;
 use super::format::{Format, Images, supported};
 use super::kind::{BUFFER, KINDS, Kind};
+use super::texel::Range;
 use super::tracked::{IMAGES, Tracked};
 use crate::support::api::{Row, Texels, buffer_holding, expect_bytes, on, pairs};
 use cl_utest::sys::*;
@@ -76,12 +77,12 @@ fn write_image(t: &Test, ((_, kind), Row(_, is_padded)): Pitched) -> Outcome {
 }
 make_utest!(write_image, requires = [Need::Images, IMAGES], unnamed_params = pitched("clEnqueueWriteImage"));
 
-fn fill_with(t: &Test, images: Images, excess: f64) -> Outcome {
+fn fill_with(t: &Test, images: Images, range: Range) -> Outcome {
     for format in supported(t, images.kind, CL_MEM_READ_WRITE, images.formats())? {
         let image = Tracked::new(t, images.kind, format, CL_MEM_READ_WRITE)?;
         let mut written = vec![None; image.len()];
-        for at in images.kind.boxes() {
-            let colour = format.random_colour(t, excess);
+        for (turn, at) in images.kind.boxes().into_iter().enumerate() {
+            let colour = format.colour(t, range, turn);
             on(t.queue()).fill_image(&image.handle, at, format.colour_bits(colour))?;
             let texels = crate::support::api::Rect::new(at.origin, image.size[0], image.size[0] * image.size[1]);
             texels.offsets(at.region).for_each(|index| written[index] = Some(colour));
@@ -93,7 +94,7 @@ fn fill_with(t: &Test, images: Images, excess: f64) -> Outcome {
 
 /// A fill converts its colour as a kernel's write would, and changes only its box.
 fn fill_image(t: &Test, (_, images): (&str, Images)) -> Outcome {
-    fill_with(t, images, 1.0)
+    fill_with(t, images, Range::Within)
 }
 make_utest!(
     fill_image,
@@ -103,7 +104,7 @@ make_utest!(
 
 /// A fill saturates values that the channel cannot hold.
 fn fill_saturates(t: &Test, (_, images, _): (&str, Images, &str)) -> Outcome {
-    fill_with(t, images, 3.0)
+    fill_with(t, images, Range::Beyond)
 }
 make_utest!(
     fill_saturates,

@@ -34,7 +34,7 @@ impl Drop for Gate {
     fn drop(&mut self) {
         if !self.is_set.get() {
             // A driver that refuses this fails the cases of user events.
-            let _ = self.open();
+            let _ = cl_utest::untraced(|| self.open());
         }
     }
 }

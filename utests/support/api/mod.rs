@@ -7,7 +7,7 @@ mod objects;
 mod rect;
 mod tables;
 
-pub use command::{Command, Texels, finish, on, wait};
+pub use command::{Command, Mapping, Texels, finish, on, wait};
 pub use gate::Gate;
 pub use info::{Info, SIZE_T, expect_text, expect_value, value_of};
 pub use objects::{buffer, buffer_holding, context, mem_flags, sub_buffer};

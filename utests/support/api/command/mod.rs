@@ -5,7 +5,7 @@
 use super::Rect;
 use super::objects::spelled;
 use cl_utest::sys::*;
-use cl_utest::{At, Constant, Data, Handle, Kernel, NULL, Outcome, Result, Verbatim, call, constant, create};
+use cl_utest::{At, Constant, Data, Handle, Kernel, NULL, Object, Outcome, Result, Verbatim, call, constant, create};
 
 /// How a command is enqueued: blocking, with no wait list and no event, unless said otherwise.
 #[must_use]
@@ -87,7 +87,7 @@ impl<'a> Command<'a> {
     }
 
     /// Launches a kernel whose arguments are set, in groups of one work-item.
-    pub fn launch(self, kernel: &Kernel, items: usize) -> Outcome {
+    pub fn launch(self, kernel: &impl Object, items: usize) -> Outcome {
         enqueue!(self, clEnqueueNDRangeKernel(kernel, 1, NULL, &[items], &[1_usize]))
     }
 

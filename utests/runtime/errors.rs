@@ -1,0 +1,98 @@
+//! The errors that the specification defines for the other calls, one mistake at a time.
+
+use super::kernels::{described, kernel_named};
+use super::programs::{build, built, unbuilt};
+use crate::support::api::{Gate, Info, Misuse, context, on, wait};
+use cl_utest::sys::*;
+use cl_utest::{
+    Arg, Constant, Data, Handle, Local, NULL, Need, Object, Outcome, Result, Test, call, constant, create, make_utest,
+};
+
+const VALUE: &[i32] = &[CL_INVALID_VALUE];
+const SIZE: &[i32] = &[CL_INVALID_ARG_SIZE];
+const UNKNOWN: Constant<u32> = Constant(0, "0");
+
+/// Sets an argument of the kernel `described`.
+fn set(t: &Test, index: u32, argument: impl Arg) -> Outcome {
+    argument.set(described(t, "described")?.handle(), index)
+}
+
+fn open_gate(context: &Handle) -> Result<Gate> {
+    Gate::new(context).and_then(|gate| gate.open().map(|()| gate))
+}
+
+fn load(t: &Test, bytes: &[u8]) -> Outcome {
+    let binary = Data::new(bytes);
+    // SAFETY: each list has one entry, and the binary has the length given.
+    unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[bytes.len()], &[&binary], NULL)) }
+        .map(drop)
+}
+
+fn marker_with_null_list(t: &Test) -> Outcome {
+    // SAFETY: no host memory is passed.
+    unsafe { call!(clEnqueueMarkerWithWaitList(t.queue(), 1, NULL, NULL)) }
+}
+
+fn context_of_no_devices(t: &Test) -> Outcome {
+    // SAFETY: the list has more devices than the count says.
+    unsafe { create!(clCreateContext(NULL, 0, &[t.device()], NULL, NULL)) }.map(drop)
+}
+
+fn program_of_no_strings(t: &Test) -> Outcome {
+    // SAFETY: the list has more strings than the count says.
+    unsafe { create!(clCreateProgramWithSource(t.context(), 0, &[""], NULL)) }.map(drop)
+}
+
+#[rustfmt::skip]
+static MISUSES: &[Misuse<()>] = &[
+    Misuse("clGetPlatformInfo::unknown_name", VALUE, |t, ()| Info::Platform(&t.device().platform).get_into(UNKNOWN, 64).map(drop)),
+    Misuse("clGetPlatformInfo::short_answer", VALUE, |t, ()| Info::Platform(&t.device().platform).get_into(constant!(CL_PLATFORM_VERSION), 4).map(drop)),
+    Misuse("clGetDeviceInfo::unknown_name", VALUE, |t, ()| Info::Device(t.device()).get_into(UNKNOWN, 64).map(drop)),
+    Misuse("clGetDeviceInfo::short_answer", VALUE, |t, ()| Info::Device(t.device()).get_into(constant!(CL_DEVICE_TYPE), 7).map(drop)),
+    Misuse("clGetContextInfo::unknown_name", VALUE, |t, ()| Info::Context(t.context()).get_into(UNKNOWN, 64).map(drop)),
+    Misuse("clGetContextInfo::short_answer", VALUE, |t, ()| Info::Context(t.context()).get_into(constant!(CL_CONTEXT_DEVICES), 3).map(drop)),
+    Misuse("clGetCommandQueueInfo::short_answer", VALUE, |t, ()| Info::Queue(t.queue()).get_into(constant!(CL_QUEUE_PROPERTIES), 4).map(drop)),
+    Misuse("clCreateContext::no_devices", VALUE, |t, ()| context_of_no_devices(t)),
+    Misuse("clCreateCommandQueue::unknown_property", &[CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES], |t, ()| t.new_queue(1 << 20).map(drop)),
+    Misuse("clSetUserEventStatus::set_twice", &[CL_INVALID_OPERATION], |t, ()| open_gate(t.context())?.open()),
+    Misuse("clSetUserEventStatus::running", VALUE, |t, ()| Gate::new(t.context())?.set(CL_RUNNING)),
+    Misuse("clSetEventCallback::queued", VALUE, |t, ()| super::events::on_status(open_gate(t.context())?.event(), constant!(CL_QUEUED)).map(drop)),
+    Misuse("clWaitForEvents::no_events", VALUE, |_, ()| wait(&[])),
+    Misuse("clWaitForEvents::two_contexts", &[CL_INVALID_CONTEXT], |t, ()| wait(&[open_gate(t.context())?.event(), open_gate(&context(t)?)?.event()])),
+    Misuse("clEnqueueMarkerWithWaitList::null_list", &[CL_INVALID_EVENT_WAIT_LIST], |t, ()| marker_with_null_list(t)),
+    Misuse("clEnqueueReadBuffer::event_of_other_context", &[CL_INVALID_CONTEXT], |t, ()| {
+        let (buffer, context) = (t.output::<u8>(4)?, context(t)?);
+        on(t.queue()).after(&[open_gate(&context)?.event()]).read(buffer.handle(), 0, 4).map(drop)
+    }),
+    Misuse("clCreateProgramWithSource::no_strings", VALUE, |t, ()| program_of_no_strings(t)),
+    Misuse("clCreateProgramWithBinary::length_0", VALUE, |t, ()| load(t, &[])),
+    Misuse("clCreateProgramWithBinary::not_a_binary", &[CL_INVALID_BINARY], |t, ()| load(t, &[0xfe; 300])),
+    Misuse("clBuildProgram::unknown_option", &[CL_INVALID_BUILD_OPTIONS], |t, ()| build(t, &unbuilt(t, "programs")?, "-cl-no-such-option")),
+    Misuse("clBuildProgram::kernel_attached", &[CL_INVALID_OPERATION], |t, ()| {
+        let program = unbuilt(t, "programs")?;
+        build(t, &program, "")?;
+        let _attached = kernel_named(&program, "answer")?;
+        build(t, &program, "")
+    }),
+    Misuse("clGetProgramInfo::kernels_before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], |t, ()| {
+        Info::Program(&unbuilt(t, "programs")?).get_into(constant!(CL_PROGRAM_NUM_KERNELS), 8).map(drop)
+    }),
+    Misuse("clCreateKernel::before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], |t, ()| kernel_named(&unbuilt(t, "programs")?, "answer").map(drop)),
+    Misuse("clCreateKernel::unknown_name", &[CL_INVALID_KERNEL_NAME], |t, ()| kernel_named(built(t)?.handle(), "answe").map(drop)),
+    Misuse("clCreateKernel::not_a_kernel", &[CL_INVALID_KERNEL_NAME], |t, ()| kernel_named(built(t)?.handle(), "twice").map(drop)),
+    Misuse("clSetKernelArg::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| set(t, 8, 1_u32)),
+    Misuse("clSetKernelArg::scalar_too_large", SIZE, |t, ()| set(t, 4, 1_u32)),
+    Misuse("clSetKernelArg::vector_too_small", SIZE, |t, ()| set(t, 5, 1_u32)),
+    Misuse("clSetKernelArg::buffer_too_small", SIZE, |t, ()| set(t, 0, Local(2))),
+    Misuse("clSetKernelArg::null_scalar", &[CL_INVALID_ARG_VALUE], |t, ()| set(t, 4, Local(2))),
+    Misuse("clSetKernelArg::value_for_local", &[CL_INVALID_ARG_VALUE], |t, ()| set(t, 2, 1_u32)),
+    Misuse("clGetKernelArgInfo::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| {
+        Info::Argument(described(t, "described")?.handle(), 8).get_into(constant!(CL_KERNEL_ARG_NAME), 64).map(drop)
+    }),
+];
+
+/// Each call refuses the mistake that the case is named after, with the code that the specification lists.
+fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
+    misuse.check(t, &())
+}
+make_utest!(misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);

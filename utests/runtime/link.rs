@@ -1,0 +1,93 @@
+//! Separate compilation and linking.
+
+use super::programs::{expect_answer, expect_build_state, from_text, reloaded, unbuilt};
+use crate::support::api::{Info, Row, expect_text};
+use cl_utest::sys::*;
+use cl_utest::{Handle, NULL, Need, Outcome, Result, Stop, Test, call, constant, create, make_utest};
+
+/// Of `callee.cl` with a factor of 4 and `caller.cl` without headers, for the number 11.
+const ANSWER: i32 = 4 * 11 + 2000;
+
+fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[&Handle], names: &[&str]) -> Outcome {
+    if t.device().info::<u32>(CL_DEVICE_LINKER_AVAILABLE)? == CL_FALSE {
+        return Err(Stop::skip("the device has no linker"));
+    }
+    assert_eq!(headers.len(), names.len(), "each header has a name");
+    // SAFETY: the counts are those of the lists, and the strings end in a NUL.
+    unsafe {
+        call!(clCompileProgram(program, 1, &[t.device()], options, headers.len() as u32, headers, names, NULL, NULL))
+    }
+}
+
+fn object(t: &Test, file: &str, options: &str) -> Result<Handle> {
+    let program = unbuilt(t, file)?;
+    compile_with(t, &program, options, &[], &[]).map(|()| program)
+}
+
+fn callee(t: &Test) -> Result<Handle> {
+    object(t, "callee", "-DFACTOR=4")
+}
+
+fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
+    // SAFETY: the counts are those of the lists, and the options end in a NUL.
+    unsafe { create!(clLinkProgram(t.context(), 1, &[t.device()], options, inputs.len() as u32, inputs, NULL, NULL)) }
+}
+
+fn library(t: &Test) -> Result<Handle> {
+    link(t, &[&callee(t)?], "-create-library")
+}
+
+type Maker = fn(&Test) -> Result<Handle>;
+
+/// A kernel links with a function and a constant of another program, which may be an object or a library,
+/// and may have come from its binary.
+fn link_with(t: &Test, Row(_, make): Row<Maker>) -> Outcome {
+    let program = link(t, &[&object(t, "caller", "")?, &make(t)?], "")?;
+    expect_answer(t, &program, "answer", ANSWER)
+}
+make_utest!(
+    link_with,
+    requires = [Need::OpenCl(1, 2)],
+    unnamed_params = [
+        Row::<Maker>("clLinkProgram::object", callee),
+        Row("clLinkProgram::library", library),
+        Row("clLinkProgram::object_binary", |t| reloaded(t, &callee(t)?)),
+        Row("clLinkProgram::library_binary", |t| reloaded(t, &library(t)?)),
+    ]
+);
+
+/// A program says whether it is a compiled object, a library or an executable.
+fn link_binary_type(t: &Test, Row(_, (make, binary_type)): Row<(Maker, u32)>) -> Outcome {
+    expect_build_state(t, &make(t)?, CL_BUILD_SUCCESS, binary_type)
+}
+make_utest!(
+    link_binary_type,
+    requires = [Need::OpenCl(1, 2)],
+    params = [
+        Row::<(Maker, u32)>("object", (callee, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)),
+        Row("library", (library, CL_PROGRAM_BINARY_TYPE_LIBRARY)),
+        Row("executable", (|t| link(t, &[&object(t, "programs", "")?], ""), CL_PROGRAM_BINARY_TYPE_EXECUTABLE)),
+    ]
+);
+
+/// `#include` finds the headers that are passed as programs, by their names.
+fn compile_with_headers(t: &Test) -> Outcome {
+    let (scale, offset) = (from_text(t, "#define SCALE 3\n")?, from_text(t, "#define OFFSET 500\n")?);
+    let caller = unbuilt(t, "caller")?;
+    compile_with(t, &caller, "-DWITH_HEADERS", &[&scale, &offset], &["nested/scale.h", "offset.h"])?;
+    expect_text(t, Info::Build(&caller, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), "-DWITH_HEADERS")?;
+    expect_answer(t, &link(t, &[&callee(t)?, &caller], "")?, "answer", 3 * 44 + 2500)
+}
+make_utest!(compile_with_headers, requires = [Need::OpenCl(1, 2)]);
+
+/// Source that does not compile gives `CL_COMPILE_PROGRAM_FAILURE`.
+fn compile_failure(t: &Test) -> Outcome {
+    t.expect_error(compile_with(t, &unbuilt(t, "broken")?, "", &[], &[]), &[CL_COMPILE_PROGRAM_FAILURE])
+}
+make_utest!(compile_failure, requires = [Need::OpenCl(1, 2)]);
+
+/// A function that no input defines gives `CL_LINK_PROGRAM_FAILURE`.
+fn link_failure(t: &Test) -> Outcome {
+    t.expect_error(link(t, &[&object(t, "caller", "")?], ""), &[CL_LINK_PROGRAM_FAILURE])
+}
+make_utest!(link_failure, requires = [Need::OpenCl(1, 2)]);

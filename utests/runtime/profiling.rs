@@ -1,0 +1,85 @@
+//! `clGetEventProfilingInfo`. Times are only compared with each other.
+
+use super::commands::{COMMANDS, Kind};
+use super::stage::{Queue, Steps};
+use crate::support::api::{Gate, Info, Row, on, wait};
+use cl_utest::sys::*;
+use cl_utest::{Constant, Data, Handle, Need, Outcome, Result, Test, Want, constant, make_utest};
+
+const STAGES: [Constant<u32>; 5] = constant!(
+    CL_PROFILING_COMMAND_QUEUED,
+    CL_PROFILING_COMMAND_SUBMIT,
+    CL_PROFILING_COMMAND_START,
+    CL_PROFILING_COMMAND_END,
+    CL_PROFILING_COMMAND_COMPLETE,
+);
+
+fn time(t: &Test, event: &Handle, stage: Constant<u32>) -> Result<Data<u64>> {
+    let time = Info::Profiling(event).get::<u64>(stage)?;
+    t.expect_eq(&format!("the size of {}", stage.1), time.size(), 8)?;
+    t.check(&time).title(stage.1).each(|_| Want::Between(0, u64::MAX))?;
+    Ok(time)
+}
+
+fn expect_ascending(t: &Test, moments: &[(&Handle, Constant<u32>)]) -> Outcome {
+    let times = moments.iter().map(|&(event, stage)| time(t, event, stage)).collect::<Result<Vec<_>>>()?;
+    for (pair, times) in moments.windows(2).zip(times.windows(2)) {
+        t.expect_at_most(&format!("{} and {}", pair[0].1.1, pair[1].1.1), (&times[0], 0), (&times[1], 0))?;
+    }
+    Ok(())
+}
+
+/// A command is queued, submitted, started, ended and (from OpenCL 2.0 on) completed in that order.
+fn profiling(t: &Test, kind: &Kind) -> Outcome {
+    let (props, queue, mut event) = (kind.prepare(t)?, Queue::new(t, CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
+    kind.enqueue(&props, on(&queue).recording(&mut event))?;
+    wait(&[&event])?;
+    let stages = if t.device().offers(Need::OpenCl(2, 0)) { 5 } else { 4 };
+    expect_ascending(t, &STAGES.map(|stage| (&event, stage))[..stages])?;
+    props.put_away()
+}
+make_utest!(profiling, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
+
+/// In an in-order queue, a kernel starts no earlier than the one before it ends.
+fn profiling_in_sequence(t: &Test) -> Outcome {
+    let (steps, queue) = (Steps::new(t)?, Queue::new(t, CL_QUEUE_PROFILING_ENABLE)?);
+    let [mut first, mut second] = [Handle::event(), Handle::event()];
+    steps.take(on(&queue).recording(&mut first), 1)?;
+    steps.take(on(&queue).recording(&mut second), 2)?;
+    wait(&[&first, &second])?;
+    let [_, _, start, end, _] = STAGES;
+    expect_ascending(t, &[(&first, start), (&first, end), (&second, start), (&second, end)])?;
+    steps.expect(t, &[1, 2])
+}
+make_utest!(profiling_in_sequence);
+
+#[derive(Clone, Copy)]
+enum Untimed {
+    PlainQueue,
+    Unfinished,
+    UserEvent,
+}
+
+/// There are no times for a command of a queue without profiling, for one that is not complete, or
+/// for a user event.
+fn profiling_unavailable(t: &Test, Row(_, untimed): Row<Untimed>) -> Outcome {
+    let properties = if matches!(untimed, Untimed::PlainQueue) { 0 } else { CL_QUEUE_PROFILING_ENABLE };
+    let (buffer, queue) = (t.output::<u8>(8)?, Queue::new(t, properties)?);
+    let (gate, mut event, buffer) = (Gate::new(t.context())?, Handle::event(), cl_utest::Object::handle(&buffer));
+    on(&queue).after(&[gate.event()]).recording(&mut event).copy((buffer, 0), (buffer, 4), 4)?;
+    if !matches!(untimed, Untimed::Unfinished) {
+        gate.open()?;
+        wait(&[&event])?;
+    }
+    let asked = if matches!(untimed, Untimed::UserEvent) { gate.event() } else { &event };
+    t.expect_error(Info::Profiling(asked).get_into(STAGES[3], 8), &[CL_PROFILING_INFO_NOT_AVAILABLE])
+}
+make_utest!(
+    profiling_unavailable,
+    requires = [Need::OpenCl(1, 1)],
+    params = [
+        Row("plain_queue", Untimed::PlainQueue),
+        Row("unfinished", Untimed::Unfinished),
+        Row("user_event", Untimed::UserEvent)
+    ]
+);

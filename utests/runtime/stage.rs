@@ -1,0 +1,97 @@
+//! Queues of a case's own, and a buffer that shows in which order kernels ran on it.
+
+use crate::support::api::{Command, Info, Row, finish};
+use cl_utest::sys::*;
+use cl_utest::{Buffer, Handle, Kernel, Outcome, Result, Source, Stop, Test, Want, call, constant};
+use std::ops::Deref;
+
+/// A queue that is finished when dropped. Create it before the gates that its commands wait for,
+/// so that those open first.
+pub struct Queue(Handle);
+
+impl Queue {
+    pub fn new(t: &Test, properties: u64) -> Result<Self> {
+        let offered = t.device().info::<u64>(CL_DEVICE_QUEUE_PROPERTIES)?;
+        if properties & !offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
+            return Err(Stop::skip("needs out-of-order queues"));
+        }
+        t.new_queue(properties).map(Self)
+    }
+
+    pub fn flush(&self) -> Outcome {
+        // SAFETY: no host memory is passed.
+        unsafe { call!(clFlush(&self.0)) }
+    }
+}
+
+impl Deref for Queue {
+    type Target = Handle;
+
+    fn deref(&self) -> &Handle {
+        &self.0
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // Cases wait for what they check; this only keeps a failed one from leaving commands behind.
+        let _ = cl_utest::untraced(|| finish(&self.0));
+    }
+}
+
+pub const IN_ORDER: Row<u64> = Row("in_order", 0);
+pub const OUT_OF_ORDER: Row<u64> = Row("out_of_order", CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+
+pub const ITEMS: usize = 24;
+
+/// What the kernel `take_step` does.
+pub fn stepped(value: u32, amount: u32) -> u32 {
+    value.wrapping_mul(31).wrapping_add(amount)
+}
+
+pub fn steps_kernel<'t>(t: &Test<'t>, name: &str) -> Result<Kernel<'t>> {
+    t.kernel(Source::file("runtime/steps", name))
+}
+
+pub struct Steps<'t> {
+    pub kernel: Kernel<'t>,
+    pub values: Buffer<'t, u32>,
+    start: Vec<u32>,
+}
+
+impl<'t> Steps<'t> {
+    pub fn new(t: &Test<'t>) -> Result<Self> {
+        let (kernel, start) = (steps_kernel(t, "take_step")?, t.random(ITEMS));
+        Ok(Self { kernel, values: t.buffer(&start)?, start })
+    }
+
+    pub fn take(&self, command: Command, amount: u32) -> Outcome {
+        self.kernel.set_args((&self.values, amount))?;
+        command.launch(&self.kernel, ITEMS)
+    }
+
+    pub fn after(&self, amounts: &[u32], item: usize) -> u32 {
+        amounts.iter().copied().fold(self.start[item], stepped)
+    }
+
+    /// Checks that these steps were taken, in this order. They must have completed.
+    pub fn expect(&self, t: &Test, amounts: &[u32]) -> Outcome {
+        t.check(&self.values.read()?).title(format!("after the steps {amounts:?}")).each(|i| self.after(amounts, i))
+    }
+}
+
+/// Checks that the execution status of an event is from `low` to `high`.
+pub fn expect_status(t: &Test, when: &str, event: &Handle, low: i32, high: i32) -> Outcome {
+    let status = Info::Event(event).get::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))?;
+    t.check(&status).title(format!("the execution status {when}")).each(|_| Want::Between(low, high))
+}
+
+pub fn expect_complete(t: &Test, when: &str, event: &Handle) -> Outcome {
+    expect_status(t, when, event, CL_COMPLETE, CL_COMPLETE)
+}
+
+/// Checks that a command which has to wait has not started.
+pub fn expect_held(t: &Test, when: &str, event: &Handle) -> Outcome {
+    cl_utest::let_the_driver_run();
+    expect_status(t, when, event, CL_SUBMITTED, CL_QUEUED)
+}
