@@ -42,6 +42,5 @@ kernel void count_packets(read_only pipe T p, global uint *dst) {
 // template: read_empty_pipe
 kernel void read_empty_pipe(read_only pipe T p, global int *dst) {
     T packet;
-    dst[0] = read_pipe(p, &packet) < 0;
-    dst[1] = !is_valid_reserve_id(reserve_read_pipe(p, 1));
+    *dst = REFUSAL;
 }

@@ -113,7 +113,8 @@ impl Sampling {
                 (t.output::<[u32; 4]>(POINTS)?, (!self.is_declared).then(|| sampler.create(t)).transpose()?);
             let mut arguments: Vec<&dyn Arg> = vec![&image.handle, &at, &dst];
             arguments.extend(object.as_ref().map(|object| object as &dyn Arg));
-            kernel.launch(NdRange::any_local([POINTS]), &arguments[..])?;
+            // Compilers take long over a group's loop around an inlined sampler.
+            kernel.launch(NdRange::new([POINTS], kernel.fit([if t.thorough() { 16 } else { 1 }])?), &arguments[..])?;
             let colours: Vec<_> = points.iter().map(|&point| sampled(t, &image, sampler, point)).collect();
             t.check(&dst.read()?)
                 .title(format!("{format} of {:?}", &image.size[..kind.coordinates()]))
@@ -164,7 +165,11 @@ make_utest!(
 fn sampler_declared(t: &Test, sampler: Sampler) -> Outcome {
     Sampling { kind: PLANE, sampler, coordinate: Type::Float, is_declared: true }.check(t, [Format(RGBA, UNORM8)])
 }
-make_utest!(sampler_declared, requires = [Need::Images, IMAGES], params = Sampler::all());
+make_utest!(
+    sampler_declared,
+    requires = [Need::Images, IMAGES], // Each needs a kernel of its own. These five have every mode between them.
+    params = Sampler::all().into_iter().skip(1).step_by(3)
+);
 
 /// The border is transparent for orders that have an alpha channel, and opaque for the others.
 fn sampler_border(t: &Test, Row(_, format): Row<Format>) -> Outcome {

@@ -87,19 +87,33 @@ fn pipe_counts(t: &Test) -> Outcome {
 }
 make_utest!(pipe_counts, requires = [PIPES]);
 
-/// Reading or reserving from an empty pipe fails, and so does writing to a full one.
-fn pipe_empty_and_full(t: &Test) -> Outcome {
-    let kernels = t.kernels([source("read_empty_pipe", INT), source("write_pipe_plain", INT)])?;
-    let (one, pipe) = (NdRange::new([1], [1]), pipe(t, 4, 8)?);
-    let (refusals, status) = (t.output::<i32>(2)?, t.output::<i32>(COUNT)?);
-    kernels[0].launch(one, (&pipe, &refusals))?;
-    t.check(&refusals.read()?).title("whether a read and a reservation failed").each(|_| 1)?;
-    kernels[1].launch(one, (&pipe, &t.input(&[7; COUNT])?, &status))?;
-    t.check(&status.read()?)
-        .title("the results of write_pipe")
-        .each(|i| if i < 8 { Want::Exactly(0) } else { Want::Between(i32::MIN, -1) })
+/// Reading or reserving from an empty pipe fails, and leaves the pipe usable.
+fn pipe_empty(t: &Test, Row(_, refusal): Row<&str>) -> Outcome {
+    let kernels =
+        t.kernels([source("read_empty_pipe", INT).define("REFUSAL", refusal), source("write_pipe_plain", INT)])?;
+    let (one, pipe, refused) = (NdRange::new([1], [1]), pipe(t, 4, CAPACITY)?, t.output::<i32>(1)?);
+    kernels[0].launch(one, (&pipe, &refused))?;
+    t.check(&refused.read()?).title(refusal).each(|_| 1)?;
+    write_packets(t, &kernels[1], one, &pipe, &t.random(4 * COUNT))
 }
-make_utest!(pipe_empty_and_full, requires = [PIPES]);
+make_utest!(
+    pipe_empty,
+    requires = [PIPES],
+    params = [
+        Row("read_pipe", "read_pipe(p, &packet) < 0"),
+        Row("reserve_read_pipe", "!is_valid_reserve_id(reserve_read_pipe(p, 1))")
+    ]
+);
+
+/// A pipe takes as many packets as it was created for, and no more.
+fn pipe_full(t: &Test) -> Outcome {
+    let (kernel, status) = (t.kernel(source("write_pipe_plain", INT))?, t.output::<i32>(COUNT)?);
+    let (pipe, packets) = (pipe(t, 4, 8)?, t.input(&[7; COUNT])?);
+    kernel.launch(NdRange::new([1], [1]), (&pipe, &packets, &status))?;
+    let result = |i| if i < 8 { Want::Exactly(0) } else { Want::Between(i32::MIN, -1) };
+    t.check(&status.read()?).title("the results of write_pipe").each(result)
+}
+make_utest!(pipe_full, requires = [PIPES]);
 
 /// A pipe reports its type, its packet size and its capacity.
 fn pipe_query(t: &Test) -> Outcome {

@@ -82,18 +82,24 @@ fn program_rebuild(t: &Test) -> Outcome {
 }
 make_utest!(program_rebuild);
 
-/// Source that does not compile gives `CL_BUILD_PROGRAM_FAILURE` and an error status, and the program
-/// can then be built with other options.
+/// Source that does not compile gives `CL_BUILD_PROGRAM_FAILURE` and an error status.
 fn program_build_failure(t: &Test) -> Outcome {
     let program = unbuilt(t, "broken")?;
     t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
     expect_value(t, Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR)?;
     let log = Info::Build(&program, t.device()).get::<u8>(constant!(CL_PROGRAM_BUILD_LOG))?;
-    t.check(&log).title("the end of the build log").each(|i| (i + 1 == log.size()).then_some(0))?;
+    t.check(&log).title("the end of the build log").each(|i| (i + 1 == log.size()).then_some(0))
+}
+make_utest!(program_build_failure);
+
+/// A program whose build failed may be built again with other options.
+fn program_rebuild_after_failure(t: &Test) -> Outcome {
+    let program = unbuilt(t, "broken")?;
+    t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
     build(t, &program, "-DREPAIRED")?;
     expect_answer(t, &program, "answer", 20)
 }
-make_utest!(program_build_failure);
+make_utest!(program_rebuild_after_failure);
 
 /// A build's callback runs once, whether the build succeeds or fails.
 fn program_build_callback(t: &Test, Row(_, (file, status)): Row<(&str, i32)>) -> Outcome {
