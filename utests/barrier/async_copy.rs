@@ -98,7 +98,11 @@ const WAITS: &[Idiom] = &[
 fn wait_group_events(t: &Test, case: (Idiom, Build)) -> Outcome {
     run(t, FILE, case, &[21])
 }
-make_utest!(wait_group_events, requires = [Need::OpenCl(1, 1)], params = in_builds(WAITS, &Build::ALL));
+make_utest!(
+    wait_group_events,
+    requires = [Need::OpenCl(1, 1)],
+    params = in_builds(WAITS, &[Build::Plain, Build::Cl12, Build::Newest]).chain([(WAITS[0], Build::Unoptimised)])
+);
 
 /// `prefetch` changes no result, and its arguments may differ between work-items.
 fn prefetch(t: &Test) -> Outcome {

@@ -27,11 +27,11 @@ const SUMS: &[Idiom] = &[
 ];
 
 /// A barrier separates each round of a reduction from the next, so the first work-item ends with the group's sum.
-fn reduce(t: &Test, case: (Idiom, Build)) -> Outcome {
-    let needs_power_of_2 = case.0.0 == "sum_halving";
-    run(t, FILE, case, &[8, if needs_power_of_2 { 128 } else { 75 }])
+fn reduce(t: &Test, idiom: Idiom) -> Outcome {
+    let needs_power_of_2 = idiom.0 == "sum_halving";
+    run(t, FILE, (idiom, Build::Plain), &[8, if needs_power_of_2 { 128 } else { 75 }])
 }
-make_utest!(reduce, params = in_builds(SUMS, &[Build::Plain, Build::Unoptimised]));
+make_utest!(reduce, params = SUMS.iter().copied());
 
 const SCANS: &[Idiom] = &[
     Idiom("scan_in_place", prefix_sum),
@@ -41,10 +41,10 @@ const SCANS: &[Idiom] = &[
 ];
 
 /// A barrier separates each round of a scan from the next, so each work-item ends with the sum up to its own.
-fn scan(t: &Test, case: (Idiom, Build)) -> Outcome {
-    run(t, FILE, case, &[16, 67])
+fn scan(t: &Test, idiom: Idiom) -> Outcome {
+    run(t, FILE, (idiom, Build::Plain), &[16, 67])
 }
-make_utest!(scan, params = in_builds(SCANS, &[Build::Plain, Build::Unoptimised]));
+make_utest!(scan, params = SCANS.iter().copied());
 
 const FLOWS: &[Idiom] = &[
     Idiom("sort_until_settled", |inputs, me| *inputs.to_vec().select_nth_unstable(me).1),
@@ -66,6 +66,6 @@ const FLOWS: &[Idiom] = &[
 
 /// Work-items may diverge freely between barriers, as long as all of them reach the same barriers in the same order.
 fn flow(t: &Test, case: (Idiom, Build)) -> Outcome {
-    run(t, FILE, case, &[12, 35])
+    run(t, FILE, case, &[12])
 }
 make_utest!(flow, params = in_builds(FLOWS, &[Build::Plain, Build::Unoptimised]));

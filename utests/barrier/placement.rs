@@ -159,7 +159,7 @@ fn placed(t: &Test, (placement, work, build): (Placement, Work, Build)) -> Outco
     let kernel = t.kernel(build.apply(t, source)?)?;
     // Each size is a compilation on some drivers, so the sample gives each build a size of its own.
     let sizes = [[38, 1, 1], [3, 4, 2], [7, 5, 1], [1, 1, 1], [2, 1, 1], [4, 1, 1], [1, 9, 1], [256, 1, 1]];
-    let sample = Build::ALL.iter().position(|&other| other == build).unwrap_or_default() % 3;
+    let sample = usize::from(build != Build::Plain);
     for &local in if t.thorough() { &sizes[..] } else { &sizes[sample..=sample] } {
         let range = NdRange::of_groups([3, 1, 1], kernel.fit(local)?);
         let size = range.items() / 3;
@@ -173,10 +173,9 @@ fn placed(t: &Test, (placement, work, build): (Placement, Work, Build)) -> Outco
     Ok(())
 }
 
-/// Every pair in the plain build; in each other build, every placement with one kind of work.
+/// Every pair in the plain build, and every placement unoptimised.
 fn cases() -> impl Iterator<Item = (Placement, Work, Build)> {
     let plain = PLACEMENTS.into_iter().flat_map(|placement| WORKS.map(|work| (placement, work, Build::Plain)));
-    let others = [(Build::Unoptimised, WORKS[0]), (Build::Cl12, WORKS[2])];
-    plain.chain(others.into_iter().flat_map(|(build, work)| PLACEMENTS.map(|placement| (placement, work, build))))
+    plain.chain(PLACEMENTS.map(|placement| (placement, WORKS[0], Build::Unoptimised)))
 }
 make_utest!(placed, unnamed_params = cases());

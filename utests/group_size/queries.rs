@@ -1,25 +1,17 @@
 //! `clGetKernelWorkGroupInfo`, against the device's limits and what really launches.
 
 use super::{heavy, roll_call};
-use bytemuck::Pod;
+use crate::support::api::{Info, value_of};
 use cl_utest::sys::*;
-use cl_utest::{Data, Kernel, Local, NULL, NdRange, Need, Outcome, Result, Test, make_utest, query};
+use cl_utest::{Data, Kernel, Local, NULL, NdRange, Need, Object, Outcome, Test, constant, make_utest, query};
 
-pub fn group_info<T: Pod>(t: &Test, kernel: &Kernel, name: cl_kernel_work_group_info) -> Result<Data<T>> {
-    // SAFETY: `query!` sizes the answer.
-    unsafe { query!(clGetKernelWorkGroupInfo(kernel, t.device(), name)) }
-}
-
-/// The answer to a query that has exactly one value.
-pub fn group_value<T: Pod>(t: &Test, kernel: &Kernel, name: cl_kernel_work_group_info) -> Result<T> {
-    let answer = group_info::<T>(t, kernel, name)?;
-    t.expect_eq("the number of values in the answer", answer.len(), 1)?;
-    Ok(answer[0])
+pub fn group_info<'a>(t: &Test<'a>, kernel: &'a Kernel) -> Info<'a> {
+    Info::WorkGroup(kernel.handle(), t.device())
 }
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` is from 1 to `CL_DEVICE_MAX_WORK_GROUP_SIZE`.
 fn query_work_group_size(t: &Test) -> Outcome {
-    let size: usize = group_value(t, &t.kernel(roll_call::source())?, CL_KERNEL_WORK_GROUP_SIZE)?;
+    let size: usize = value_of(group_info(t, &t.kernel(roll_call::source())?), constant!(CL_KERNEL_WORK_GROUP_SIZE))?;
     let most = t.device().max_work_group_size;
     t.expect((1..=most).contains(&size), || {
         format!("CL_KERNEL_WORK_GROUP_SIZE is {size}; the device's limit is {most}")
@@ -30,7 +22,7 @@ make_utest!(query_work_group_size);
 /// The preferred multiple is only a hint: groups of that size run, and so do groups of one item more.
 fn query_preferred_multiple(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
-    let multiple: usize = group_value(t, &kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)?;
+    let multiple: usize = value_of(group_info(t, &kernel), constant!(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))?;
     t.expect(multiple > 0, || "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0".into())?;
     [multiple, multiple.saturating_add(1)]
         .into_iter()
@@ -46,7 +38,7 @@ fn query_local_mem_size(t: &Test, counted: &str) -> Outcome {
     let argument_sizes: &[usize] = if declared_words > 0 { &[4] } else { &[36, 900] };
     argument_sizes.iter().try_for_each(|&bytes| {
         kernel.set_args((&out, 1_u32, Local(bytes)))?;
-        let used: u64 = group_value(t, &kernel, CL_KERNEL_LOCAL_MEM_SIZE)?;
+        let used: u64 = value_of(group_info(t, &kernel), constant!(CL_KERNEL_LOCAL_MEM_SIZE))?;
         let least = bytes.max(declared_words * 4) as u64;
         t.expect(used >= least, || format!("CL_KERNEL_LOCAL_MEM_SIZE is {used}, but the {counted} has {least} bytes"))
     })
@@ -65,6 +57,6 @@ make_utest!(query_without_device);
 /// `CL_KERNEL_GLOBAL_WORK_SIZE` is for built-in kernels, and gives `CL_INVALID_VALUE` for others.
 fn query_global_work_size(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
-    t.expect_error(group_info::<usize>(t, &kernel, CL_KERNEL_GLOBAL_WORK_SIZE), &[CL_INVALID_VALUE])
+    t.expect_error(group_info(t, &kernel).get::<usize>(constant!(CL_KERNEL_GLOBAL_WORK_SIZE)), &[CL_INVALID_VALUE])
 }
 make_utest!(query_global_work_size, requires = [Need::OpenCl(1, 2)]);

@@ -2,8 +2,9 @@
 
 use super::queries::group_info;
 use super::roll_call::{self, RollCall};
+use crate::support::api::expect_value;
 use cl_utest::sys::*;
-use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Stop, Test, Version, make_utest};
+use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Stop, Test, Version, constant, make_utest};
 
 /// A local size that a kernel demands.
 #[derive(Clone, Copy)]
@@ -62,8 +63,7 @@ make_utest!(reqd_work_group_size_null_local, params = [SIZES[1], SIZES[4]]);
 /// `CL_KERNEL_COMPILE_WORK_GROUP_SIZE` is the required size.
 fn reqd_work_group_size_query(t: &Test, size: Required) -> Outcome {
     let kernel = size.kernel(t, roll_call::source())?;
-    let answer = group_info::<usize>(t, &kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
-    t.expect_eq("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", &answer[..], &size.0)
+    expect_value(t, group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), size.0)
 }
 make_utest!(reqd_work_group_size_query, params = SIZES);
 
@@ -71,7 +71,6 @@ make_utest!(reqd_work_group_size_query, params = SIZES);
 fn work_group_size_hint(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source().define("ATTRIBUTE", "__attribute__((work_group_size_hint(4, 2, 1)))"))?;
     roll_call::take(t, &kernel, NdRange::of_groups([2, 3], kernel.fit([7, 3])?))?;
-    let answer = group_info::<usize>(t, &kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?;
-    t.expect_eq("CL_KERNEL_COMPILE_WORK_GROUP_SIZE", &answer[..], &[0; 3])
+    expect_value(t, group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), [0_usize; 3])
 }
 make_utest!(work_group_size_hint);

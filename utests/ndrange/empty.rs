@@ -1,8 +1,9 @@
 //! Ranges with no work-items.
 
 use super::counter::Counter;
+use crate::support::api::{Gate, Info};
 use cl_utest::sys::*;
-use cl_utest::{Data, Handle, NULL, NdRange, Need, Outcome, Test, Version, call, create, make_utest, query};
+use cl_utest::{Handle, NULL, NdRange, Need, Outcome, Test, Version, Want, call, constant, make_utest};
 
 fn status_of_empty_range(t: &Test) -> i32 {
     if t.device().version >= Version(2, 1) { CL_SUCCESS } else { CL_INVALID_GLOBAL_WORK_SIZE }
@@ -52,22 +53,17 @@ make_utest!(empty_range_null_size);
 /// An empty launch has an event, which completes once its wait list has and not before.
 fn empty_range_event(t: &Test) -> Outcome {
     let counter = Counter::new(t)?;
-    // SAFETY: `query!` sizes the answer.
-    let status = |event: &Handle| unsafe { query!(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS)) };
-    // SAFETY: no host memory is passed.
-    let gate = unsafe { create!(clCreateUserEvent(t.context())) }?;
-    let mut done = Handle::event();
+    let status = |event: &Handle| Info::Event(event).get::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS));
+    let (gate, mut done) = (Gate::new(t.context())?, Handle::event());
+    let (kernel, pending) = (&counter.kernel, gate.event());
     // SAFETY: each list has one entry, as the counts say.
-    let early: cl_utest::Result<Data<i32>> = unsafe {
-        call!(clEnqueueNDRangeKernel(t.queue(), &counter.kernel, 1, NULL, &[0_usize], NULL, 1, &[&gate], &mut done))
-            .and_then(|()| call!(clFlush(t.queue())))
-            .and_then(|()| status(&done))
-    };
-    // SAFETY: no host memory is passed. The gate opens whatever happened, or the queue would stay blocked.
-    unsafe { call!(clSetUserEventStatus(&gate, CL_COMPLETE)) }?;
-    t.check(&early?)
-        .title("status while the wait list is pending")
-        .each(|_| cl_utest::Want::Between(CL_SUBMITTED, CL_QUEUED))?;
+    unsafe {
+        call!(clEnqueueNDRangeKernel(t.queue(), kernel, 1, NULL, &[0_usize], NULL, 1, &[pending], &mut done))?;
+        call!(clFlush(t.queue()))?;
+    }
+    let waiting = Want::Between(CL_SUBMITTED, CL_QUEUED);
+    t.check(&status(&done)?).title("status while the wait list is pending").each(|_| waiting.clone())?;
+    gate.open()?;
     // SAFETY: the list has one event.
     unsafe { call!(clWaitForEvents(1, &[&done])) }?;
     t.check(&status(&done)?).title("status after the wait").each(|_| CL_COMPLETE)?;

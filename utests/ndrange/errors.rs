@@ -2,6 +2,7 @@
 
 use super::counter::Counter;
 use super::source;
+use crate::support::api::{Gate, context};
 use cl_utest::sys::*;
 use cl_utest::{Arg, Handle, NULL, Need, Object, Outcome, Result, Test, call, create, make_utest};
 
@@ -14,12 +15,9 @@ macro_rules! one_item {
 }
 
 /// An event that has completed, so that a driver that wrongly takes it does not wait for ever.
-fn completed_event(context: &Handle) -> Result<Handle> {
-    // SAFETY: no host memory is passed.
-    unsafe {
-        let event = create!(clCreateUserEvent(context))?;
-        call!(clSetUserEventStatus(&event, CL_COMPLETE)).map(|()| event)
-    }
+fn completed_event(context: &Handle) -> Result<Gate> {
+    let gate = Gate::new(context)?;
+    gate.open().map(|()| gate)
 }
 
 /// A NULL queue gives `CL_INVALID_COMMAND_QUEUE`, and a NULL kernel `CL_INVALID_KERNEL`.
@@ -36,15 +34,14 @@ make_utest!(error_null_object, params = ["queue", "kernel"]);
 /// A queue or an awaited event of another context than the kernel's gives `CL_INVALID_CONTEXT`.
 fn error_other_context(t: &Test, object: &str) -> Outcome {
     let counter = Counter::new(t)?;
-    // SAFETY: one device is passed, as the count says.
-    let other = unsafe { create!(clCreateContext(NULL, 1, &[t.device()], NULL, NULL)) }?;
+    let other = context(t)?;
     if object == "queue" {
         // SAFETY: no host memory is passed.
         let queue = unsafe { create!(clCreateCommandQueue(&other, t.device(), 0)) }?;
         t.expect_error(one_item!(&queue, &counter.kernel, 0, NULL), &[CL_INVALID_CONTEXT])?;
     } else {
         let event = completed_event(&other)?;
-        t.expect_error(one_item!(t.queue(), &counter.kernel, 1, &[&event]), &[CL_INVALID_CONTEXT])?;
+        t.expect_error(one_item!(t.queue(), &counter.kernel, 1, &[event.event()]), &[CL_INVALID_CONTEXT])?;
     }
     counter.expect_none_ran(t)
 }
@@ -70,8 +67,8 @@ fn error_wait_list(t: &Test, fault: &str) -> Outcome {
     let (counter, event) = (Counter::new(t)?, completed_event(t.context())?);
     let launched = match fault {
         "count_without_list" => one_item!(t.queue(), &counter.kernel, 1, NULL),
-        "list_without_count" => one_item!(t.queue(), &counter.kernel, 0, &[&event]),
-        _ => one_item!(t.queue(), &counter.kernel, 2, &[&event, &Handle::event()]),
+        "list_without_count" => one_item!(t.queue(), &counter.kernel, 0, &[event.event()]),
+        _ => one_item!(t.queue(), &counter.kernel, 2, &[event.event(), &Handle::event()]),
     };
     t.expect_error(launched, &[CL_INVALID_EVENT_WAIT_LIST])?;
     counter.expect_none_ran(t)

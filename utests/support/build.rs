@@ -12,8 +12,6 @@ pub enum Build {
 }
 
 impl Build {
-    pub const ALL: [Self; 4] = [Self::Plain, Self::Unoptimised, Self::Cl12, Self::Newest];
-
     /// Adds the options, or skips if the device lacks the language.
     pub fn apply(self, t: &Test, source: Source) -> Result<Source> {
         match self {

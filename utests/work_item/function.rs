@@ -5,9 +5,9 @@ use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type
 /// A work-item function.
 #[derive(Clone, Copy)]
 pub struct Function {
-    name: &'static str,
+    pub name: &'static str,
     value: Value,
-    since_2_0: bool,
+    pub since_2_0: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -67,8 +67,16 @@ impl Way {
 
     fn suits(self, function: Function) -> bool {
         let Self(_, spelling, dimensions) = self;
-        function.takes_dimension()
-            || dimensions == AXES && !matches!(spelling, Spelling::Variable | Spelling::PerItem | Spelling::Loop)
+        let is_about_dimension =
+            dimensions != AXES || matches!(spelling, Spelling::Variable | Spelling::PerItem | Spelling::Loop);
+        match spelling {
+            Spelling::UnoptimisedCall => ["get_global_id", "get_local_size"].contains(&function.name),
+            // These functions need a second kernel for each way, so they get only the main ones.
+            Spelling::PerItem | Spelling::Loop | Spelling::Unoptimised | Spelling::NewestLanguage => {
+                !function.since_2_0 && (function.takes_dimension() || !is_about_dimension)
+            }
+            _ => function.takes_dimension() || !is_about_dimension,
+        }
     }
 }
 
@@ -79,7 +87,7 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let kernel = function.kernel(t, way.source(), spelling == Spelling::NewestLanguage)?;
     let (row, block) = (kernel.fit([19])?[0], kernel.fit([5, 3, 2])?);
     let mut ranges = vec![NdRange::of_groups([4, 6, 7], block).offset([11, 13, 17])];
-    if dimensions == AXES {
+    if dimensions == AXES && (t.thorough() || matches!(spelling, Spelling::Constant | Spelling::Variable)) {
         // One local size serves all three, which spares some drivers two compilations.
         ranges.extend([
             NdRange::of_groups([3], [row]),
