@@ -43,7 +43,7 @@ impl<'a> Campaign<'a> {
     /// Runs `selected`, and with a time budget the kernels after them. Tells whether the run was stopped early.
     pub fn run(&mut self, supervisor: &mut Supervisor, selected: &[Entry], sink: &mut dyn Sink) -> Result<bool, Fatal> {
         let generation = &self.options.generation;
-        let mut failed_fast = false;
+        let (mut failed_fast, mut familiar) = (false, Default::default());
         loop {
             let numbers = self.kernels..self.kernels + self.round_size();
             let round = match selected.get(numbers.start..numbers.end.min(selected.len())) {
@@ -51,7 +51,8 @@ impl<'a> Campaign<'a> {
                 _ if generation.generate_for.is_none() || self.time_left().is_zero() => break,
                 _ => generation.entries(self.options.seed, numbers.start as u64..numbers.end as u64),
             };
-            let (started, mut watcher) = (Instant::now(), Watcher { sink, failures: Vec::new() });
+            let (started, mut watcher) =
+                (Instant::now(), Watcher { sink, failures: Vec::new(), familiar: &mut familiar });
             failed_fast = supervisor.run(&round, &mut watcher)?;
             (self.testing, self.kernels) = (self.testing + started.elapsed(), self.kernels + round.len());
             watcher.failures.into_iter().for_each(|(recipe, record)| self.note(&recipe, record));
@@ -115,8 +116,13 @@ impl<'a> Campaign<'a> {
         let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
         let Some(Failure { record, plan, look }) = next else { return Ok(false) };
         sink.say(&self.dated(&format!("shrinking {} ({})", record.name, look.symptom)));
-        let (started, limit) = (Instant::now(), self.options.generation.shrink_for);
         let fails_alike = |result: &Option<Record>| result.as_ref().and_then(symptom).as_ref() == Some(&look.symptom);
+        // Waiting for a hang again would take too long.
+        if record.status != Status::Timeout && !fails_alike(&try_plans(supervisor, std::slice::from_ref(&plan))?[0]) {
+            self.findings.add_elusive(record.name);
+            return Ok(true);
+        }
+        let (started, limit) = (Instant::now(), self.options.generation.shrink_for);
 
         // A crash or a hang costs a worker, so one is enough to learn from.
         let widest = if record.status == Status::Fail { KERNELS_IN_BATCH as usize } else { 1 };
@@ -140,11 +146,7 @@ impl<'a> Campaign<'a> {
                 return Ok(true);
             }
         }
-        if supervisor.is_interrupted() {
-            self.findings.add_failure(Failure { record, plan, look });
-        } else {
-            self.findings.add_elusive(record.name);
-        }
+        self.findings.add_elusive(record.name);
         Ok(true)
     }
 

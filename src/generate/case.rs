@@ -4,10 +4,10 @@ use super::Generated;
 use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::{Feature, Offer};
 use super::invent::invent;
-use super::plan::{Plan, Space, Ty, UINT};
-use super::render::{KERNEL, LANE_RADIX, Printer};
+use super::plan::{Plan, Space, UINT};
+use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
 use crate::case::registry::Body;
-use crate::{Arg, Buffer, Outcome, Result, Source, Stop, Test, Type};
+use crate::{Arg, Buffer, Outcome, Result, Source, Stop, Test, Type, Want};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -22,9 +22,9 @@ impl Generated {
 
 fn run(t: &Test, plan: &Plan) -> Outcome {
     let printer = Printer::new(plan);
-    let kernel = t.kernel(
-        Source::shareable("generated.cl", printer.source(), KERNEL, printer.names()).option(plan.build_options()),
-    )?;
+    let source = Source::shareable("generated.cl", printer.source(), KERNEL, printer.names());
+    // Warnings about pointless code would drown what else the driver prints.
+    let kernel = t.kernel(source.option(plan.build_options()).option("-w"))?;
     let ids = printer.usage.arguments(plan);
     let contents: Vec<Vec<u8>> =
         ids.iter().map(|&id| plan.layout(plan.variables[id].ty).encode(&plan.initial(id))).collect();
@@ -55,12 +55,9 @@ fn run(t: &Test, plan: &Plan) -> Outcome {
         if recorded.is_some() {
             check = check.lane_of(|item| lanes[item]);
         }
-        if let Ty::Struct(_) = ty {
-            let (bytes, defined) = (layout.encode(&leaves), layout.encode(&vec![u64::MAX; leaves.len()]));
-            check.each_as(Type::Uchar, |index| (defined[index] != 0).then_some(u64::from(bytes[index])))?;
-        } else {
-            check.each_as(Type::Uint, |index| leaves[index])?;
-        }
+        let element = if ty == UINT { Type::Uint } else { Type::Uchar };
+        let values: Vec<u64> = element.decode(&layout.encode(&leaves)).collect();
+        check.each_as(element, |index| values[index])?;
     }
     Ok(())
 }
@@ -68,8 +65,12 @@ fn run(t: &Test, plan: &Plan) -> Outcome {
 /// The sub-groups that the kernel says it had. Whether their sizes obey the rules is for other tests.
 fn read_lanes(t: &Test, plan: &Plan, buffer: &Buffer<u32>) -> Result<Vec<[u32; 2]>> {
     let data = buffer.read()?;
+    let own = plan.launch.own_elements();
+    t.check(&data)
+        .title("lanes")
+        .each(|element| if own.contains(&element) { Want::Between(0, LARGEST_LANE) } else { Want::Undefined })?;
     let lane = |element: usize| [data.peek()[element] / LANE_RADIX, data.peek()[element] % LANE_RADIX];
-    let lanes: Vec<[u32; 2]> = plan.launch.own_elements().into_iter().map(lane).collect();
+    let lanes: Vec<[u32; 2]> = own.into_iter().map(lane).collect();
     for items in plan.launch.range().groups() {
         let mut group: Vec<[u32; 2]> = items.iter().map(|&item| lanes[item]).collect();
         group.sort_unstable();

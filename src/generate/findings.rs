@@ -9,6 +9,8 @@ use std::fmt;
 
 /// A failure that looks like a known one may still be another bug, so the 4th, 16th, 64th... are shrunk too.
 const SAMPLING_BASE: usize = 4;
+/// In words.
+const LONGEST_SYMPTOM: usize = 20;
 
 /// How a kernel fails, without the numbers that shrinking changes.
 pub fn symptom(record: &Record) -> Option<String> {
@@ -17,18 +19,16 @@ pub fn symptom(record: &Record) -> Option<String> {
     let text = match record.status {
         Status::Pass | Status::Skip => return None,
         Status::Timeout => "hang",
+        // An assertion's text tells one crash from another.
+        Status::Crash => record.output.lines().rfind(|line| !line.trim().is_empty()).unwrap_or(headline),
+        _ if headline.starts_with("lanes: ") => "no sub-group ids",
         _ if headline.ends_with("values differ") => "wrong value",
-        _ if record.build_failed => {
-            lines.find_map(|line| Some(&line[line.find("error")?..])).unwrap_or("does not build")
-        }
+        _ if record.build_failed => lines.find_map(|line| Some(&line[line.find("error")?..])).unwrap_or("no build"),
         _ => headline.split(": [").next().unwrap_or_default(),
     };
-    Some(
-        text.replace(|c: char| c.is_ascii_digit() || c.is_control(), "")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+    let words = text.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c.is_control()));
+    let text = words.take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ").replace(" (signal", "");
+    Some(if record.status == Status::Crash { format!("crash ({text})") } else { text })
 }
 
 /// A symptom, and what the kernel that shows it is made of.
@@ -40,15 +40,8 @@ pub struct Look {
 
 impl Look {
     pub fn of(symptom: String, plan: &Plan) -> Self {
-        let Usage { mut features, collectives, .. } = Usage::of(plan);
-        // Branches, loops and switches stand in for each other in a shrunk kernel.
-        let before = features.len();
-        features.retain(|feature| ![Feature::Branches, Feature::Loops, Feature::Switches].contains(feature));
-        let control = (features.len() < before).then(|| "control flow".to_owned());
-        Self {
-            symptom,
-            ingredients: features.into_iter().map(Feature::word).chain(control).chain(collectives).collect(),
-        }
+        let Usage { features, collectives, .. } = Usage::of(plan);
+        Self { symptom, ingredients: features.into_iter().map(Feature::word).chain(collectives).collect() }
     }
 
     fn could_explain(&self, other: &Self) -> bool {
@@ -135,7 +128,7 @@ impl fmt::Display for Findings {
             }
         }
         if !self.elusive.is_empty() {
-            writeln!(f, "Did not fail again alone: {}", self.elusive.join(" "))?;
+            writeln!(f, "Not seen to fail again in the same way: {}", self.elusive.join(" "))?;
         }
         if !self.waiting.is_empty() {
             let names: Vec<&str> = self.waiting.iter().map(|failure| failure.record.name.as_str()).collect();

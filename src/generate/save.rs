@@ -3,7 +3,7 @@
 use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::Feature;
 use super::plan::{Plan, Space, UINT};
-use super::render::{KERNEL, LANE_RADIX, Printer};
+use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
 use crate::{Type, Version};
 
 const VALUES_IN_LINE: usize = 16;
@@ -66,26 +66,28 @@ fn arguments(plan: &Plan, printer: &Printer, lanes: &Lanes) -> Vec<String> {
         }
         let element = if variable.ty == UINT { Type::Uint } else { Type::Uchar };
         lines.push(format!("arg_in: {index} {}", buffer(element, &initial)));
-        // The format cannot leave padding out of a comparison.
-        if let Some(leaves) = expected.as_ref().and_then(|buffers| buffers.get(&id)).filter(|_| !layout.has_padding()) {
+        if let Some(leaves) = expected.as_ref().and_then(|buffers| buffers.get(&id)) {
             lines.push(format!("arg_out: {index} {}", buffer(element, &layout.encode(leaves))));
         }
     }
     if has_sub_groups {
-        let (index, length) = (ids.len(), plan.launch.elements());
-        lines.push(format!("arg_in: {index} buffer uint[{length}] repeat 0"));
-        let mut recorded = vec![0; length];
-        for (element, [sub_group, lane]) in plan.launch.own_elements().into_iter().zip(lanes) {
-            recorded[element] = sub_group * LANE_RADIX + lane;
-        }
-        lines.push(match expected {
-            Some(_) => format!("arg_out: {index} {}", buffer(Type::Uint, bytemuck::cast_slice(&recorded))),
-            None => format!(
-                "# The kernel never told its sub-groups, so all that is checked is that it ends.\n\
-                 arg_out: {index} buffer uint[{length}] repeat 0 tolerance {}",
-                LANE_RADIX * LANE_RADIX
-            ),
-        });
+        lines.extend(recorded_lanes(plan, ids.len(), lanes));
+    }
+    lines
+}
+
+fn recorded_lanes(plan: &Plan, index: usize, lanes: &Lanes) -> Vec<String> {
+    let argument = |key: &str, of_item: &dyn Fn(usize) -> u32| {
+        let mut values = vec![0; plan.launch.elements()];
+        plan.launch.own_elements().into_iter().enumerate().for_each(|(item, element)| values[element] = of_item(item));
+        format!("{key}: {index} {}", buffer(Type::Uint, bytemuck::cast_slice(&values)))
+    };
+    let mut lines = vec![argument("arg_in", &|_| u32::MAX)];
+    if lanes.is_empty() {
+        lines.push("# The kernel never told its sub-groups, so only that it does so is checked.".into());
+        lines.push(format!("{} tolerance {LARGEST_LANE}", argument("arg_out", &|_| 0)));
+    } else {
+        lines.push(argument("arg_out", &|item| lanes[item][0] * LANE_RADIX + lanes[item][1]));
     }
     lines
 }

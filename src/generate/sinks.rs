@@ -5,6 +5,7 @@ use super::{Generated, Recipe};
 use crate::exit::Fatal;
 use crate::report::{Record, Status};
 use crate::runner::{Entry, Origin, Sink, Supervisor};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -12,6 +13,12 @@ use std::path::Path;
 pub struct Watcher<'a> {
     pub sink: &'a mut dyn Sink,
     pub failures: Vec<(Recipe, Record)>,
+    /// The last words of the crashes so far.
+    pub familiar: &'a mut HashSet<String>,
+}
+
+fn last_words(record: &Record) -> Option<String> {
+    (record.status == Status::Crash && !record.output.trim().is_empty()).then(|| record.output.clone())
 }
 
 impl Sink for Watcher<'_> {
@@ -26,16 +33,18 @@ impl Sink for Watcher<'_> {
     fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal> {
         if let Some(Origin::Generated(Generated::Invented(recipe))) = entry.map(|entry| &entry.origin)
             && record.status.is_failure()
-            && !self.expects(&record.name, record.status)
+            && !self.sink.expects(&record.name, &record)
             && self.failures.iter().all(|(other, _)| other != recipe)
         {
             self.failures.push((recipe.clone(), record.clone()));
         }
+        self.familiar.extend(last_words(&record));
         self.sink.ended(entry, record, trace)
     }
 
-    fn expects(&self, name: &str, status: Status) -> bool {
-        self.sink.expects(name, status)
+    /// A second look at a crash costs a new worker, and adds nothing if the driver's last words are familiar.
+    fn expects(&self, name: &str, failure: &Record) -> bool {
+        self.sink.expects(name, failure) || last_words(failure).is_some_and(|words| self.familiar.contains(&words))
     }
 }
 
@@ -59,7 +68,7 @@ impl Sink for Trial {
     }
 
     /// A second attempt would cost a new worker.
-    fn expects(&self, _: &str, _: Status) -> bool {
+    fn expects(&self, _: &str, _: &Record) -> bool {
         true
     }
 }

@@ -21,7 +21,7 @@ pub trait Sink {
     /// Prints a line of news about the run.
     fn say(&self, _news: &str) {}
     /// Whether this failure is already known, and needs no second look.
-    fn expects(&self, name: &str, status: Status) -> bool;
+    fn expects(&self, name: &str, failure: &Record) -> bool;
 }
 
 pub struct Results<'a> {
@@ -113,7 +113,7 @@ impl Sink for Results<'_> {
         self.reporter.say(news);
     }
 
-    fn expects(&self, name: &str, status: Status) -> bool {
-        self.reporter.expects(name, status)
+    fn expects(&self, name: &str, failure: &Record) -> bool {
+        self.reporter.expects(name, failure.status)
     }
 }

@@ -97,7 +97,7 @@ pub fn blame(worker: &mut Worker, record: Record, shared: bool, schedule: &mut S
         (Some(subject), _) if runs.contains(&subject) => schedule.replayed(subject, record.status.is_failure()),
         (Some(_), _) | (None, []) => {}
         (None, &[run]) => {
-            let expected = sink.is_some_and(|sink| sink.expects(&schedule.entry(run).name, record.status));
+            let expected = sink.is_some_and(|sink| sink.expects(&schedule.entry(run).name, &record));
             let history = if record.status.is_failure() { worker.history.clone() } else { Vec::new() };
             schedule.ended(
                 run,

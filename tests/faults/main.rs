@@ -2,6 +2,7 @@
 
 mod binding;
 mod catalogue;
+mod generating;
 mod interruptions;
 mod options;
 mod reproducers;

@@ -17,7 +17,8 @@ use std::collections::BTreeMap;
 pub type Verdict<T> = Result<T, &'static str>;
 /// `[sub-group id, lane]` of each work-item.
 pub type Lanes = [[u32; 2]];
-/// The leaves that each writable buffer ends with.
+/// The leaves that each writable buffer ends with. A kernel file cannot leave padding out of a
+/// comparison, so buffers that have some are only checked through what the kernel reads back.
 pub type Buffers = BTreeMap<VariableId, Vec<u64>>;
 
 /// Far more rounds than an invented loop makes.
@@ -62,7 +63,8 @@ pub fn evaluate(plan: &Plan, lanes: &Lanes) -> Verdict<Buffers> {
         group.block(&plan.kernel().body, group.everyone())?;
         shared = group.shared;
     }
-    let buffers = Usage::of(plan).variables.into_iter().filter(|&id| plan.variables[id].space == Space::Global);
+    let is_compared = |Variable { space, ty }| space == Space::Global && !plan.layout(ty).has_padding();
+    let buffers = Usage::of(plan).variables.into_iter().filter(|&id| is_compared(plan.variables[id]));
     let contents = |id| match shared.get(&id) {
         Some(cells) => Ok((id, cells.iter().map(Cell::read).collect::<Verdict<_>>()?)),
         None => Ok((id, plan.initial(id))),

@@ -31,7 +31,7 @@ pub fn invent(recipe: &Recipe, offer: &Offer) -> Plan {
     let mut inventor = Inventor { dice, features, plan, callers: Vec::new(), budget: 0 };
     let inputs = inventor.inputs();
     if inventor.has(Feature::Calls) {
-        for _ in 0..inventor.dice.number(1, 2) {
+        for _ in 0..inventor.dice.one_of(&[1, 1, 2]) {
             inventor.helper(inputs.clone());
         }
     }
@@ -88,7 +88,7 @@ impl Inventor {
         }
         variables.extend(&parameters);
         let level = self.dice.one_of(&[Level::Group, Level::Group, Level::Item]);
-        self.budget = self.dice.number(2, 6) as usize;
+        self.budget = self.dice.number(1, 4) as usize;
         let (body, scope) = self.body(variables, level, 1);
         let result = self.dice.any(scope.writable().filter(|variable| variable.space == Space::Private));
         let parameters = parameters.iter().map(|parameter| parameter.id).collect();
@@ -101,7 +101,7 @@ impl Inventor {
         if let Some(ty) = self.dice.any(rounded.filter(|&ty| self.plan.layout(ty).size <= LARGEST_ARGUMENT)) {
             variables.push(self.declare_own(Space::Argument, ty));
         }
-        self.budget = self.dice.number(5, 18) as usize;
+        self.budget = self.dice.one_of(&[3, 4, 5, 6, 7, 8, 9, 10, 12, 16]);
         let (body, _) = self.body(variables, Level::Group, self.dice.number(1, 3));
         self.plan.functions.push(Function { body, ..Function::default() });
     }

@@ -15,25 +15,39 @@ const CHANCES: [(Feature, usize); 17] = [
     (Feature::Returns, 55),
     (Feature::Calls, 30),
     (Feature::Barriers, 65),
-    (Feature::SubGroups, 45),
+    (Feature::SubGroups, 40),
     (Feature::DivergentSubGroups, 20),
     (Feature::Collectives, 35),
     (Feature::Structs, 35),
     (Feature::Packed, 60),
-    (Feature::StructArguments, 25),
+    (Feature::StructArguments, 20),
     (Feature::Atomics, 25),
     (Feature::Builtins, 25),
     (Feature::Dimensions, 35),
     (Feature::Offsets, 20),
     (Feature::NonUniform, 20),
 ];
+/// The language of each batch in turn, or the newest before it that the device has, and whether it is optimised.
+const OPTIONS: [([u32; 2], bool); 12] = [
+    ([1, 2], true),
+    ([3, 0], true),
+    ([u32::MAX, 0], true),
+    ([1, 2], false),
+    ([3, 0], true),
+    ([2, 0], true),
+    ([3, 0], true),
+    ([1, 1], true),
+    ([3, 0], true),
+    ([1, 2], true),
+    ([3, 0], true),
+    ([3, 0], false),
+];
 const MOST_ITEMS_IN_GROUP: usize = 128;
 
 /// A plan with no code yet, and the features that the code may have.
 pub fn choose(recipe: &Recipe, offer: &Offer) -> (Plan, BTreeSet<Feature>) {
-    let dice = Dice::new("options", recipe.seed, recipe.batch());
-    let wanted = dice.one_of(&[[1, 1], [1, 2], [1, 2], [2, 0], [3, 0], [3, 0], [3, 0], [3, 0], [u32::MAX, 0]]);
-    let optimised = dice.percent(80) || recipe.without.contains(&Feature::Unoptimised);
+    let (wanted, optimised) = OPTIONS[(recipe.seed.wrapping_add(recipe.batch()) % OPTIONS.len() as u64) as usize];
+    let optimised = optimised || recipe.without.contains(&Feature::Unoptimised);
     let language = offer.languages.iter().rfind(|&&language| language <= wanted).or(offer.languages.first()).copied();
 
     let dice = Dice::new("setting", recipe.seed, recipe.number);

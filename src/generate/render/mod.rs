@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 pub const KERNEL: &str = "generated";
 /// A kernel with sub-groups records `sub-group id * LANE_RADIX + lane` in its last argument.
 pub const LANE_RADIX: u32 = 1000;
+pub const LARGEST_LANE: u32 = LANE_RADIX * LANE_RADIX;
 
 pub struct Printer<'a> {
     plan: &'a Plan,

@@ -105,7 +105,7 @@ fn simpler_statements(statement: &Stmt) -> Vec<Block> {
                 .collect()
         }
         Stmt::Call { function, arguments, to: Some(_) } => vec![vec![Stmt::Call { function, arguments, to: None }]],
-        Stmt::Collective { to, value, .. } => vec![vec![to.set(value)]],
+        Stmt::Collective { to, value, .. } | Stmt::Atomic(_, to, value) => vec![vec![to.set(value)]],
         Stmt::Barrier(team, _) => vec![vec![Stmt::Barrier(team, Fence::Local)]],
         _ => Vec::new(),
     }
@@ -163,7 +163,7 @@ fn declarations(plan: &Plan, _: &Offer) -> Vec<Plan> {
     for (index, declared) in plan.structs.iter().enumerate() {
         for (position, member) in declared.members.iter().enumerate() {
             if declared.members.len() > 1 && !named.contains(&member.id) {
-                plans.push(edited(plan, |plan| drop(plan.structs[index].members.remove(position))));
+                plans.push(edited(plan, |plan| _ = plan.structs[index].members.remove(position)));
             }
             plans.push(edited(plan, |plan| {
                 plan.structs[index].members[position].array = None;
