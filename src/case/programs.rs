@@ -5,7 +5,7 @@
 
 use crate::cl::Session;
 use crate::source::{Composed, Unit, compose};
-use crate::{Program, Result};
+use crate::{Kernel, Program, Result};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -45,7 +45,8 @@ impl Programs {
         let Composed { text, kernels } = compose(units);
         let program = Program::build(session, &units[0].file, &text, &units[0].options).map(Rc::new);
         if shared {
-            program.clone()?;
+            // Some drivers do not look at the whole program until its first kernel is created.
+            Kernel::new(session, &*program.clone()?, &kernels[0].0, None)?;
         }
         for (unit, (kernel, part)) in units.iter().zip(kernels) {
             self.built.insert(key(unit), program.clone().map(|program| Built { program, kernel, part, shared }));
