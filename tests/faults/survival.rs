@@ -105,7 +105,15 @@ fn a_fault_that_fires_once_is_a_flake() {
 
 #[test]
 fn no_seed_case_passes_when_launches_do_nothing() {
-    let seeds = ["compiler_group_size*", "workgroup_id", "empty_workgroup_*", "max_local_size_*", "concurrent_compute"];
+    let seeds = [
+        "compiler_group_size*",
+        "workgroup_id",
+        "empty_workgroup_*",
+        "max_local_size_*",
+        "concurrent_compute",
+        "shift_right",
+        "subgroup::reduce_add::int::full",
+    ];
     let run = Sandbox::with_fault("nothing", "launch").run(&seeds, &["-j2"]);
     assert_eq!(run.code, Some(1), "{}", run.printed);
     for record in &run.records {

@@ -3,7 +3,7 @@
 use crate::suite::{Cases, Outcome};
 use anyhow::Result;
 use cl_utest_layer::bugs::Bug;
-use globset::Glob;
+use globset::GlobBuilder;
 use std::collections::{HashMap, HashSet};
 
 /// Keeps a command line short, and the clean run no further ahead than the search needs.
@@ -62,7 +62,7 @@ impl<C: Cases> Search<C> {
         let mut seen = HashSet::new();
         let mut stages = Vec::new();
         for hint in bug.hints.iter().map(String::as_str).chain(["*"]) {
-            let glob = Glob::new(hint)?.compile_matcher();
+            let glob = GlobBuilder::new(hint).case_insensitive(true).build()?.compile_matcher();
             let matching = self.names.iter().filter(in_family).filter(|name| glob.is_match(format!("{name}::")));
             stages.push(matching.filter(|name| seen.insert(*name)).cloned().collect());
         }
