@@ -31,7 +31,7 @@ mod runner;
 mod source;
 mod text;
 
-pub use case::{Check, IntoWant, Named, Need, Outcome, Result, Scalar, Stop, Test, Type, Want};
+pub use case::{Check, IntoWant, Named, Need, Outcome, Printed, Result, Scalar, Stop, Test, Type, Want};
 pub use cl::trace::paused as untraced;
 pub use cl::{
     AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Handle, ImageDescription, Kernel,

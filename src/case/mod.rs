@@ -2,6 +2,7 @@
 
 mod check;
 mod need;
+mod printed;
 pub(crate) mod programs;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
 pub(crate) mod registry;
@@ -13,6 +14,7 @@ mod want;
 
 pub use check::Check;
 pub use need::Need;
+pub use printed::Printed;
 pub use registry::Named;
 pub use scalar::{Scalar, Type};
 pub use stop::{Outcome, Result, Stop};

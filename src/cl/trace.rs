@@ -41,6 +41,9 @@ pub enum Step {
     RuleBroken,
 }
 
+/// The statement from which on a reproducer captures standard output.
+pub const START_CAPTURE: &str = "start_capture()";
+
 /// The name of a C variable in the reproducer.
 #[derive(Clone, Copy, Debug)]
 pub struct Name {

@@ -54,6 +54,40 @@ static double from_half(cl_half bits) {
     return bits >> 15 ? -size : size;
 }
 
+// if start_capture(
+static FILE *capture;
+static int real_stdout;
+static void start_capture(void) {
+    fflush(stdout);
+    real_stdout = dup(STDOUT_FILENO);
+    REQUIRE((capture = tmpfile()) && dup2(fileno(capture), STDOUT_FILENO) >= 0);
+}
+
+// if end_capture(
+static char printed[1 << 22];
+static size_t printed_size;
+static void end_capture(void) {
+    fflush(stdout);
+    dup2(real_stdout, STDOUT_FILENO);
+    rewind(capture);
+    printed_size = fread(printed, 1, sizeof printed, capture);
+}
+
+// if EXPECT_PRINTED(
+#define EXPECT_PRINTED(condition) \
+    if (!(condition)) { printf("got \"%.*s\", expected %s\n", (int)printed_size, printed, #condition); wrong = 1; }
+
+// if printed_is(
+#define printed_is(text) (printed_size == sizeof text - 1 && !memcmp(printed, text, printed_size))
+
+// if printed_is_shuffled(
+static int printed_is_shuffled(const char *text) {
+    long counts[256] = {0}, none[256] = {0};
+    for (size_t i = 0; i < printed_size; i++) counts[(unsigned char)printed[i]]++;
+    while (*text) counts[(unsigned char)*text++]--;
+    return !memcmp(counts, none, sizeof none);
+}
+
 // if fail_unless_finished
 // A driver that calls exit(0) must not look right.
 static int finished;

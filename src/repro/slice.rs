@@ -1,5 +1,6 @@
 //! Drops the statements that have no bearing on the last one, such as launches that passed.
 
+use crate::cl::trace::START_CAPTURE;
 use std::collections::HashSet;
 
 /// Commands on these do not change what later commands compute.
@@ -22,6 +23,9 @@ fn prefix(variable: &str) -> &str {
 /// A launch's arguments were set by earlier statements, so each run of `clSetKernelArg` is judged
 /// as one with the statement after it.
 pub fn needed(statements: &[&str], first_needed: usize) -> Vec<bool> {
+    // What a launch prints is in no variable, so everything since the latest capture began may matter.
+    let capture = statements.iter().take(first_needed).rposition(|code| code.starts_with(START_CAPTURE));
+    let first_needed = capture.unwrap_or(first_needed);
     let read_only: HashSet<&str> =
         statements.iter().filter(|code| code.contains("CL_MEM_READ_ONLY")).filter_map(|code| created(code)).collect();
     let indices: Vec<usize> = (0..statements.len()).collect();

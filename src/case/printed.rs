@@ -1,0 +1,107 @@
+//! Captures what kernels print, and compares it.
+
+use super::{Outcome, Result, Stop, Test};
+use crate::call;
+use crate::cl::trace::{self, Step, c_string};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+
+/// More than this is a runaway driver, and wrong in any case.
+const LONGEST: u64 = 1 << 22;
+
+/// What the driver wrote to standard output during [`Test::printed`].
+#[must_use = "nothing is compared until one of the `expect` methods is called"]
+pub struct Printed<'a> {
+    test: &'a Test<'a>,
+    bytes: Vec<u8>,
+}
+
+/// Sends the process's standard output to a file until dropped. A pipe would block the driver once it was full.
+struct Redirection {
+    original: OwnedFd,
+}
+
+impl Redirection {
+    fn to(file: &File) -> io::Result<Self> {
+        let original = io::stdout().as_fd().try_clone_to_owned()?;
+        replace_stdout(file)?;
+        Ok(Self { original })
+    }
+}
+
+impl Drop for Redirection {
+    fn drop(&mut self) {
+        replace_stdout(&self.original).expect("cannot restore standard output");
+    }
+}
+
+/// Text that Rust or C still buffers goes to the stream that it was written for.
+fn replace_stdout(with: &impl AsRawFd) -> io::Result<()> {
+    let _ = io::stdout().flush();
+    // SAFETY: NULL asks for every C stream to be flushed, and both descriptors are open.
+    let status = unsafe {
+        libc::fflush(std::ptr::null_mut());
+        libc::dup2(with.as_raw_fd(), libc::STDOUT_FILENO)
+    };
+    if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+impl Test<'_> {
+    /// Runs `work`, waits for the queue, and gives what the driver wrote to standard output meanwhile.
+    /// Build kernels first, so that the compiler's own output stays out of it.
+    pub fn printed(&self, work: impl FnOnce() -> Outcome) -> Result<Printed<'_>> {
+        let cannot = |error: io::Error| Stop::fail(format!("cannot capture standard output: {error}"));
+        // SAFETY: no host memory is passed.
+        let finish = || unsafe { call!(clFinish(self.queue())) };
+        finish()?;
+        let mut file = tempfile::tempfile().map_err(cannot)?;
+        let redirection = Redirection::to(&file).map_err(cannot)?;
+        trace::record(|| Step::Statement(trace::START_CAPTURE.into()));
+        work()?;
+        finish()?;
+        trace::record(|| Step::Statement("end_capture()".into()));
+        drop(redirection);
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.take(LONGEST).read_to_end(&mut bytes)).map_err(cannot)?;
+        Ok(Printed { test: self, bytes })
+    }
+}
+
+impl Printed<'_> {
+    /// Checks that exactly `text` was printed.
+    pub fn expect(self, text: &str) -> Outcome {
+        self.expect_one_of(&[text])
+    }
+
+    /// Checks that exactly one of these texts was printed.
+    pub fn expect_one_of(self, choices: &[impl AsRef<str>]) -> Outcome {
+        let choices: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
+        let holds = choices.iter().any(|text| text.as_bytes() == self.bytes);
+        self.conclude(holds, &choices, "", "printed_is")
+    }
+
+    /// Checks that the characters of `text` were printed, in any order: the output of work-items may intermix.
+    pub fn expect_in_any_order(self, text: &str) -> Outcome {
+        let sorted = |bytes: &[u8]| {
+            let mut bytes = bytes.to_vec();
+            bytes.sort_unstable();
+            bytes
+        };
+        let holds = sorted(text.as_bytes()) == sorted(&self.bytes);
+        self.conclude(holds, &[text], " in any order", "printed_is_shuffled")
+    }
+
+    fn conclude(self, holds: bool, choices: &[&str], manner: &str, c_function: &str) -> Outcome {
+        if holds {
+            self.test.passed(None);
+            return Ok(());
+        }
+        let conditions: Vec<String> = choices.iter().map(|text| format!("{c_function}({})", c_string(text))).collect();
+        let statements = vec![format!("EXPECT_PRINTED({})", conditions.join(" || "))];
+        trace::record(|| Step::Mismatch { name: String::new(), statements });
+        let expected: Vec<String> = choices.iter().map(|text| format!("{text:?}")).collect();
+        let (expected, got) = (expected.join(" or "), String::from_utf8_lossy(&self.bytes));
+        self.test.failed(Stop::Fail(format!("standard output: expected {expected}{manner}, got {got:?}")), None)
+    }
+}
