@@ -33,12 +33,22 @@ pub struct Source {
     part: Defines,
     options: Vec<String>,
     newest_language: bool,
+    own_options_only: bool,
 }
 
 impl Source {
     fn new(origin: Origin, file: String, kernel: &str) -> Self {
         let (defines, part, options) = Default::default();
-        Self { origin, file, kernel: kernel.to_owned(), defines, part, options, newest_language: false }
+        Self {
+            origin,
+            file,
+            kernel: kernel.to_owned(),
+            defines,
+            part,
+            options,
+            newest_language: false,
+            own_options_only: false,
+        }
     }
 
     /// A kernel in `file`.cl, which is built whole.
@@ -98,8 +108,14 @@ impl Source {
         Self { newest_language: true, ..self }
     }
 
+    /// Leaves the run's `--build-options` out, for a test of what an option or its absence does.
+    pub fn own_options_only(self) -> Self {
+        Self { own_options_only: true, ..self }
+    }
+
     /// `run_options` apply to the whole run; a `-cl-std` among them yields to the test's own.
     pub(crate) fn resolve(self, folder: &KernelFolder, device: &Device, run_options: &str) -> Result<Unit> {
+        let run_options = if self.own_options_only { "" } else { run_options };
         let newest = self.newest_language && device.language() > Version(1, 0);
         let mut this = if newest { self.language(device.language()) } else { self };
         let sets_language = |options: &str| options.contains("-cl-std=");
