@@ -3,6 +3,7 @@
 mod atomic;
 mod barrier;
 mod builtin;
+mod compiler;
 mod group_size;
 mod image;
 mod memory;

@@ -1,0 +1,18 @@
+// template: evaluate
+kernel void evaluate(global uint *out, global const float *in, uint part) {
+    size_t item = get_global_id(0);
+    float x = in[2 * item], y = in[2 * item + 1];
+    // each part
+    if (part == PART)
+        out[item] = EXPRESSION;
+    // end part
+}
+
+// template: relaxed_macro
+kernel void relaxed_macro(global uint *out, global const float *in) {
+#ifdef __FAST_RELAXED_MATH__
+    out[get_global_id(0)] = __FAST_RELAXED_MATH__;
+#else
+    out[get_global_id(0)] = 0;
+#endif
+}

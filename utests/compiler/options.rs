@@ -1,0 +1,120 @@
+//! The options of `clBuildProgram`.
+
+use cl_utest::sys::*;
+use cl_utest::{Named, NdRange, Need, Outcome, Source, Stop, Test, Type, make_utest};
+
+const FILE: &str = "compiler/options";
+const ITEMS: usize = 256;
+
+fn evaluate(expression: &str, options: &str) -> Source {
+    Source::template(FILE, "evaluate").part("EXPRESSION", expression).option(options)
+}
+
+/// Each work-item gets two floats: whole numbers, small enough for exact products.
+fn expect_results(t: &Test, source: Source, expected: impl Fn(f32, f32) -> u32) -> Outcome {
+    let kernel = t.kernel(source.own_options_only())?;
+    let inputs: Vec<f32> = t.random::<u16>(2 * ITEMS).into_iter().map(|bits| f32::from(1 + bits % 2000)).collect();
+    let out = t.output::<u32>(ITEMS)?;
+    kernel.launch(NdRange::new([ITEMS], kernel.fit([32])?), (&out, &t.input(&inputs)?))?;
+    t.check(&out.read()?)
+        .note(|item| format!("x = {}, y = {}", inputs[2 * item], inputs[2 * item + 1]))
+        .each(|item| expected(inputs[2 * item], inputs[2 * item + 1]))
+}
+
+/// A name, an expression that uses the macros of [`DEFINITIONS`], and its value.
+#[derive(Clone, Copy)]
+struct Use(&'static str, &'static str, u32);
+
+impl Named for Use {
+    fn name(&self) -> String {
+        self.0.into()
+    }
+}
+
+const DEFINITIONS: &str =
+    "-D BARE  -D NUMBER=0x2a -D EMPTY= -D SUM=1+2 -D COMPARISON=3==3 -D INDIRECT=LATER -D LATER=9";
+
+/// `-D name` defines a macro as 1, and `-D name=definition` as the tokens after the first equals sign.
+fn option_define(t: &Test, Use(_, expression, value): Use) -> Outcome {
+    expect_results(t, evaluate(expression, DEFINITIONS), |_, _| value)
+}
+make_utest!(
+    option_define,
+    params = [
+        Use("bare", "BARE", 1),
+        Use("number", "NUMBER", 42),
+        Use("empty", "EMPTY 5", 5),
+        Use("tokens", "SUM * 10", 21),
+        Use("equals_sign", "COMPARISON", 1),
+        Use("other_macro", "INDIRECT", 9),
+    ],
+);
+
+/// `-I` adds a folder to those searched for headers.
+fn option_include(t: &Test) -> Outcome {
+    let folder = tempfile::tempdir().and_then(|folder| {
+        std::fs::write(folder.path().join("seven.h"), "#define SEVEN 7\n")?;
+        Ok(folder)
+    });
+    let folder = folder.map_err(|error| Stop::skip(format!("needs a temporary folder: {error}")))?;
+    let path = folder.path().display().to_string();
+    let option = if path.contains(' ') { format!("-I \"{path}\"") } else { format!("-I {path}") };
+    expect_results(t, Source::file("compiler/included", "included").option(option), |_, _| 7)
+}
+make_utest!(option_include);
+
+/// Each standard option is accepted, and leaves exact arithmetic on small whole numbers right.
+fn option_accepted(t: &Test, name: &'static str) -> Outcome {
+    let (options, since) = match name {
+        "no_warnings" => ("-w", Need::OpenCl(1, 0)),
+        "relaxations" => {
+            ("-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -cl-finite-math-only", Need::OpenCl(1, 0))
+        }
+        "unsafe_math" => ("-cl-unsafe-math-optimizations", Need::OpenCl(1, 0)),
+        "uniform_work_group_size" => ("-cl-uniform-work-group-size", Need::OpenCl(2, 0)),
+        _ => ("-cl-no-subgroup-ifp", Need::OpenCl(2, 1)),
+    };
+    t.require(since)?;
+    expect_results(t, evaluate("x * y + x", options), |x, y| (x * y + x) as u32)
+}
+make_utest!(
+    option_accepted,
+    params = ["no_warnings", "relaxations", "unsafe_math", "uniform_work_group_size", "no_subgroup_ifp"]
+);
+
+/// `__FAST_RELAXED_MATH__` is 1 with `-cl-fast-relaxed-math`, and undefined without it.
+fn option_fast_relaxed_math(t: &Test, state: &'static str) -> Outcome {
+    let option = if state == "on" { "-cl-fast-relaxed-math" } else { "" };
+    expect_results(t, Source::template(FILE, "relaxed_macro").option(option), |_, _| u32::from(state == "on"))
+}
+make_utest!(option_fast_relaxed_math, params = ["on", "off"]);
+
+/// A literal such as `0.1` is a `double`, and with `-cl-single-precision-constant` a `float`.
+fn option_single_precision_constant(t: &Test, state: &'static str) -> Outcome {
+    let option = if state == "on" { "-cl-single-precision-constant" } else { "" };
+    expect_results(t, evaluate("0.1 == 0.1f", option), |_, _| u32::from(state == "on"))
+}
+make_utest!(
+    option_single_precision_constant,
+    requires = [Need::Type(Type::Double), Need::Language(1, 2)],
+    params = ["on", "off"],
+);
+
+/// `-cl-fp32-correctly-rounded-divide-sqrt` makes both exact to the last bit, on a device that reports it.
+fn option_correctly_rounded(t: &Test, operation: &'static str) -> Outcome {
+    if t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT == 0 {
+        return Err(Stop::skip("needs CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"));
+    }
+    let expression = if operation == "divide" { "as_uint(x / y)" } else { "as_uint(sqrt(x))" };
+    let expected = |x: f32, y| if operation == "divide" { x / y } else { x.sqrt() }.to_bits();
+    expect_results(t, evaluate(expression, "-cl-fp32-correctly-rounded-divide-sqrt"), expected)
+}
+make_utest!(option_correctly_rounded, params = ["divide", "sqrt"]);
+
+/// `-Werror` fails a program that builds with a warning.
+fn option_werror(t: &Test) -> Outcome {
+    let source = Source::file("compiler/warned", "warned");
+    expect_results(t, source.clone(), |_, _| 7)?;
+    t.expect_error(t.program(source.option("-Werror").own_options_only()), &[CL_BUILD_PROGRAM_FAILURE])
+}
+make_utest!(option_werror);

@@ -1,0 +1,110 @@
+//! Runs a snippet: a small kernel that makes one word from two, and has a twin in Rust.
+
+use cl_utest::{Local, Named, NdRange, Need, Outcome, Source, Test, Type};
+
+/// Not a multiple of the wider SIMD units, so that one of them is partly filled.
+const GROUP: usize = 24;
+/// The words of global and of local memory that each work-item has to itself.
+const OWN_WORDS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Snippet {
+    pub kernel: &'static str,
+    pub twin: fn(u32, u32) -> u32,
+    pub need: Option<Need>,
+}
+
+impl Snippet {
+    pub const fn new(kernel: &'static str, twin: fn(u32, u32) -> u32) -> Self {
+        Self { kernel, twin, need: None }
+    }
+
+    pub const fn with_long(self) -> Self {
+        Self { need: Some(Need::Type(Type::Long)), ..self }
+    }
+}
+
+impl Named for Snippet {
+    fn name(&self) -> String {
+        self.kernel.into()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    /// Both inputs differ between work-items.
+    Divergent,
+    /// The compiler can see that the first input is the same for a whole group.
+    Uniform,
+    Unoptimised,
+}
+
+impl Named for Build {
+    fn name(&self) -> String {
+        ["divergent", "uniform", "unoptimised"][*self as usize].into()
+    }
+}
+
+pub type Case = (Snippet, Build);
+
+pub const EVERY_BUILD: &[Build] = &[Build::Divergent, Build::Uniform, Build::Unoptimised];
+pub const BOTH_LEVELS: &[Build] = &[Build::Divergent, Build::Unoptimised];
+
+pub fn cases(builds: &[Build], snippets: &[Snippet]) -> Vec<Case> {
+    builds.iter().flat_map(|&build| snippets.iter().map(move |&snippet| (snippet, build))).collect()
+}
+
+/// The kernels' `MIX`, which keeps both values and their order in the result.
+pub fn mix(x: u32, y: u32) -> u32 {
+    x.wrapping_mul(31).wrapping_add(y)
+}
+
+/// [`mix`] from left to right.
+pub fn mix_all(values: &[u32]) -> u32 {
+    values.iter().copied().fold(0, mix)
+}
+
+/// An element of the kernels' `table`, which has 64.
+pub fn table(index: u32) -> u32 {
+    (index + 1).wrapping_mul(0x9e37_79b1)
+}
+
+pub fn run(t: &Test, file: &str, case: Case) -> Outcome {
+    run_source(t, Source::template(file, case.0.kernel), case)
+}
+
+pub fn run_source(t: &Test, source: Source, (snippet, build): Case) -> Outcome {
+    snippet.need.map_or(Ok(()), |need| t.require(need))?;
+    let source = source
+        .define(
+            "ARGUMENTS",
+            "global uint *out, global const uint2 *in, global uint *work, constant uint *table, local uint *shared",
+        )
+        .define("A", if build == Build::Uniform { "in[get_group_id(0)].x" } else { "in[get_global_id(0)].x" })
+        .define("B", "in[get_global_id(0)].y")
+        .define("RESULT", "out[get_global_id(0)]")
+        .define("WORK", format!("(work + {OWN_WORDS} * get_global_id(0))"))
+        .define("SHARED", format!("(shared + {OWN_WORDS} * get_local_id(0))"))
+        .define("GROUP", GROUP)
+        .define("MIX(x, y)", "((x) * 31u + (y))");
+    let kernel = t.kernel(if build == Build::Unoptimised { source.option("-cl-opt-disable") } else { source })?;
+    let [group] = kernel.fit([GROUP])?;
+    let pairs = pairs(t, group);
+    let (out, work) = (t.output::<u32>(pairs.len())?, t.output::<u32>(pairs.len() * OWN_WORDS)?);
+    let (input, table) = (t.input(&pairs)?, t.input(&(0..64).map(table).collect::<Vec<_>>())?);
+    let shared = Local::of::<u32>(group * OWN_WORDS);
+    kernel.launch(NdRange::new([pairs.len()], [group]), (&out, &input, &work, &table, shared))?;
+    let inputs = |item: usize| (pairs[if build == Build::Uniform { item / group } else { item }][0], pairs[item][1]);
+    t.check(&out.read()?)
+        .note(|item| format!("A = {:#x}, B = {:#x}", inputs(item).0, inputs(item).1))
+        .each(|item| (snippet.twin)(inputs(item).0, inputs(item).1))
+}
+
+/// Every pair of boundary and small values, and then random pairs, to fill whole groups.
+fn pairs(t: &Test, group: usize) -> Vec<[u32; 2]> {
+    let values: Vec<u32> = Type::Uint.boundaries().into_iter().map(|bits| bits as u32).chain(3..16).collect();
+    let mut pairs: Vec<[u32; 2]> = values.iter().flat_map(|&b| values.iter().map(move |&a| [a, b])).collect();
+    let total = if t.thorough() { 1 << 16 } else { 1024_usize }.next_multiple_of(group);
+    pairs.extend(t.random::<[u32; 2]>(total - pairs.len()));
+    pairs
+}
