@@ -54,3 +54,9 @@ fn short_groups(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
 make_utest!(short_groups, unnamed_params = cases(one_of_each(), &[Shapes::NON_UNIFORM]));
+
+/// A work-item that is alone in its work-group is a sub-group too.
+fn smallest_groups(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(smallest_groups, unnamed_params = cases(one_of_each(), &[Shapes::SINGLE_ITEM]));

@@ -2,31 +2,44 @@
 
 use super::survey::{self, Survey};
 use cl_utest::sys::*;
-use cl_utest::{Data, Kernel, NULL, Named, NdRange, Need, Outcome, Result, Test, Type, Want, call, make_utest};
+use cl_utest::{
+    Data, IntoWant, Kernel, NULL, Named, NdRange, Need, Outcome, Result, Test, Type, Want, call, make_utest, poison,
+};
 
 /// The host's `size_t`.
-pub const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
-const FAMILY: &str = "subgroup::clGetKernelSubGroupInfo";
-const QUERY: Need = Need::OpenCl(2, 1);
+const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
+pub const FAMILY: &str = "subgroup::clGetKernelSubGroupInfo";
+pub const QUERY: Need = Need::OpenCl(2, 1);
 
-/// The answer of `len` values to a query, whose reported size must agree.
-pub fn ask(t: &Test, kernel: &Kernel, query: u32, input: &[usize], len: usize) -> Result<Data<usize>> {
-    let (input, mut answer, mut size) = (Data::new(input), Data::<usize>::poisoned(len), Data::<usize>::poisoned(1));
-    // SAFETY: each size is that of the memory that goes with it.
+/// Room for the longest input or answer, so that a driver that ignores their sizes stays inside it.
+const ROOM: usize = 4;
+
+/// The `len` values that a query gave, and the untouched room after them.
+pub struct Answer {
+    values: Data<usize>,
+    len: usize,
+}
+
+impl Answer {
+    pub fn expect<W: IntoWant<u64>>(&self, t: &Test, title: impl Into<String>, want: impl Fn(usize) -> W) -> Outcome {
+        t.check(&self.values)
+            .title(title)
+            .each_as(SIZE_T, |index| if index < self.len { want(index).into_want() } else { Want::Exactly(poison()) })
+    }
+}
+
+/// Asks for `len` values, and checks the size that the driver reports.
+pub fn ask(t: &Test, kernel: &Kernel, query: u32, input: &[usize], len: usize) -> Result<Answer> {
+    let (input_size, room) = (size_of_val(input), len * size_of::<usize>());
+    // Not 1, which would hide a read past the last axis.
+    let input = Data::new(&[input, &[3; ROOM][input.len()..]].concat());
+    let (mut values, mut size) = (Data::<usize>::poisoned(ROOM), Data::<usize>::poisoned(1));
+    // SAFETY: no size is more than that of the memory that goes with it.
     unsafe {
-        call!(clGetKernelSubGroupInfo(
-            kernel,
-            t.device(),
-            query,
-            input.size(),
-            &input,
-            answer.size(),
-            &mut answer,
-            &mut size
-        ))
+        call!(clGetKernelSubGroupInfo(kernel, t.device(), query, input_size, &input, room, &mut values, &mut size))
     }?;
-    t.check(&size).title("param_value_size_ret").each_as(SIZE_T, |_| answer.size() as u64)?;
-    Ok(answer)
+    t.check(&size).title("param_value_size_ret").each_as(SIZE_T, |_| room as u64)?;
+    Ok(Answer { values, len })
 }
 
 #[derive(Clone, Copy)]
@@ -47,17 +60,19 @@ fn local_size_for_count(t: &Test, Size(size): Size) -> Outcome {
     let most = kernel.max_group_size()?;
     for (count, axes) in [(1, 1), (2, 2), (3, 3), (7, 1)] {
         let local = ask(t, &kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &[count], axes)?;
-        let is_refused = local[0] == 0 && (count > 1 || size.is_some_and(|size| size > most));
-        t.check(&local).title(format!("the local size for {count} sub-groups")).each_as(SIZE_T, |axis| match axis {
+        let is_refused = local.values[0] == 0 && (count > 1 || size.is_some_and(|size| size > most));
+        local.expect(t, format!("the local size for {count} sub-groups"), |axis| match axis {
             _ if is_refused => Want::Exactly(0),
             0 => Want::Between(1, most as u64),
             _ => Want::Exactly(1),
         })?;
         if !is_refused {
-            let survey = Survey::take(t, &kernel, NdRange::of_groups(&[2, 1, 1][..axes], &local[..]))?;
+            let survey = Survey::take(t, &kernel, NdRange::of_groups(&[2, 1, 1][..axes], &local.values[..axes]))?;
             let title = format!("with the local size for {count} sub-groups");
             survey.check(t, &format!("get_num_sub_groups() {title}"), &survey.counts, |_| count as u32)?;
-            survey.check(t, &format!("get_sub_group_size() {title}"), &survey.sizes, |_| (local[0] / count) as u32)?;
+            survey.check(t, &format!("get_sub_group_size() {title}"), &survey.sizes, |_| {
+                (local.values[0] / count) as u32
+            })?;
         }
     }
     Ok(())
@@ -70,7 +85,7 @@ fn local_size_for_too_many(t: &Test) -> Outcome {
     let count = t.device().max_work_group_size + 1;
     for axes in 1..=3 {
         let local = ask(t, &kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &[count], axes)?;
-        t.check(&local).title(format!("the local size for {count} sub-groups")).each_as(SIZE_T, |_| 0)?;
+        local.expect(t, format!("the local size for {count} sub-groups"), |_| 0)?;
     }
     Ok(())
 }
@@ -80,21 +95,21 @@ make_utest!(local_size_for_too_many, family = FAMILY, requires = [QUERY]);
 fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
     let most: u32 = t.device().info(CL_DEVICE_MAX_NUM_SUB_GROUPS)?;
-    t.check(&answer).title("CL_KERNEL_MAX_NUM_SUB_GROUPS").each_as(SIZE_T, |_| Want::Between(1, most.into()))
+    answer.expect(t, "CL_KERNEL_MAX_NUM_SUB_GROUPS", |_| Want::Between(1, most.into()))
 }
 make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
 
 /// `CL_KERNEL_COMPILE_NUM_SUB_GROUPS` is 0 for a kernel that names no number of sub-groups.
 fn compile_num_sub_groups(t: &Test) -> Outcome {
     let answer = ask(t, &survey::kernel(t, None)?, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, &[], 1)?;
-    t.check(&answer).title("CL_KERNEL_COMPILE_NUM_SUB_GROUPS").each_as(SIZE_T, |_| 0)
+    answer.expect(t, "CL_KERNEL_COMPILE_NUM_SUB_GROUPS", |_| 0)
 }
 make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY]);
 
 /// `CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL` is the size that the kernel requires, or 0.
 fn compile_sub_group_size(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[], 1)?;
-    t.check(&answer).title("CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL").each_as(SIZE_T, |_| size.unwrap_or(0) as u64)
+    answer.expect(t, "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL", |_| size.unwrap_or(0) as u64)
 }
 make_utest!(
     compile_sub_group_size,

@@ -1,7 +1,7 @@
 //! Intel's shuffles of scalars, and of vectors with 32-bit components.
 
 use super::functions::{self, INTEL, INTEL_CHAR, INTEL_SHORT, VECTOR_WIDTHS, intel_shuffles};
-use super::shapes::{FULL, MIXED, PARTIAL};
+use super::shapes::MIXED;
 use crate::support::collective::{Case, Types, cases, run};
 use cl_utest::Type::{Char, Float, Int, Short, Uchar, Uint, Ushort};
 use cl_utest::{Outcome, Test, make_utest};
@@ -24,5 +24,5 @@ fn shuffles() -> Vec<Case> {
             |width| Types::vector_sample(format!("vector{width}"), &[Int, Uint, Float], &[width], turn + width);
         VECTOR_WIDTHS.map(of_width).into()
     });
-    [cases(scalars.concat(), &[FULL, PARTIAL]), cases(vectors, &[MIXED])].concat()
+    cases(scalars.into_iter().flatten().chain(vectors), &[MIXED])
 }

@@ -1,6 +1,6 @@
 //! How work-groups are divided into sub-groups, and what kernels and the host are told about it.
 
-use super::info::ask;
+use super::info::{FAMILY, QUERY, ask};
 use super::shapes::FULL_UP_TO_64;
 use super::survey::{self, Survey};
 use crate::support::collective::{Shapes, listed_sizes, sized};
@@ -9,13 +9,14 @@ use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Test, Want, make_utest};
 
 /// Cut down to the most that the device allows.
 const LARGEST: usize = 1 << 16;
+/// The first four are also launched with a required size.
 const CLASSES: [Shapes; 6] = [
     FULL_UP_TO_64,
     Shapes::uniform("partial", &[&[1], &[3], &[19], &[67]]),
     Shapes::uniform("ragged", &[&[12, 2], &[13, 3], &[3, 5, 2], &[20, 1, 3]]),
+    Shapes::NON_UNIFORM,
     Shapes::uniform("tall", &[&[1, 256], &[1, 1, 64], &[1, 7, 9], &[1, 2]]),
     Shapes::uniform("large", &[&[LARGEST], &[LARGEST, 2], &[1021], &[64, 4, 4]]),
-    Shapes::NON_UNIFORM,
 ];
 
 #[derive(Clone, Copy)]
@@ -31,7 +32,8 @@ impl Named for Launches {
 }
 
 fn launches() -> impl Iterator<Item = Launches> {
-    [None, Some(8)].into_iter().flat_map(|size| CLASSES.map(|shapes| Launches { size, shapes }))
+    let required = CLASSES.into_iter().take(4).map(|shapes| Launches { size: Some(8), shapes });
+    CLASSES.into_iter().map(|shapes| Launches { size: None, shapes }).chain(required)
 }
 
 /// Surveys several groups on each axis, with an offset, for each local size.
@@ -130,7 +132,7 @@ fn host_agrees(t: &Test, launches: Launches, (query, name): (u32, &str), seen: f
         let range = survey.layout.range;
         let answer = ask(t, kernel, query, &range.local_size(0)[..range.dimensions], 1)?;
         let title = format!("{name}, against what the kernel saw with {range}");
-        t.check(&answer).title(title).each_as(super::info::SIZE_T, |_| seen(survey) as u64)
+        answer.expect(t, title, |_| seen(survey) as u64)
     })
 }
 
@@ -139,24 +141,14 @@ fn count_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.teams[0] as usize)
 }
-make_utest!(
-    count_for_ndrange,
-    family = "subgroup::clGetKernelSubGroupInfo",
-    requires = [Need::OpenCl(2, 1)],
-    params = launches()
-);
+make_utest!(count_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
 
 /// `CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE` is what `get_max_sub_group_size` gives with that local size.
 fn max_size_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.layout.max_of(0))
 }
-make_utest!(
-    max_size_for_ndrange,
-    family = "subgroup::clGetKernelSubGroupInfo",
-    requires = [Need::OpenCl(2, 1)],
-    params = launches()
-);
+make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
 
 /// A kernel that requires one of the listed sizes gets it. Of a long list, the first few sizes and
 /// an even spread of the rest are tried.

@@ -7,10 +7,10 @@ use crate::support::collective::Shapes;
 
 /// Rows that the usual sub-group sizes divide.
 pub const FULL: Shapes = Shapes::uniform("full", &[&[128], &[64], &[96], &[32, 3]]);
-/// Rows that no usual size divides, down to a single lane.
-pub const PARTIAL: Shapes = Shapes::uniform("partial", &[&[67], &[13, 3], &[6], &[1]]);
+/// Rows that no usual size divides; 65 leaves a sub-group of one lane.
+pub const PARTIAL: Shapes = Shapes::uniform("partial", &[&[47], &[13, 3], &[65], &[3]]);
 /// Some of each, for cases whose point is something else.
-pub const MIXED: Shapes = Shapes::uniform("", &[&[64], &[19], &[1], &[32, 2]]);
+pub const MIXED: Shapes = Shapes::uniform("", &[&[64], &[19], &[33], &[32, 2]]);
 /// Rows that every size up to 64 divides, if it is a power of two.
 pub const FULL_UP_TO_64: Shapes = Shapes::uniform("full", &[&[64], &[128], &[320], &[64, 3]]);
 /// Three axes, or rows shorter than a sub-group.

@@ -6,9 +6,9 @@ use cl_utest::{Outcome, Test, make_utest};
 
 /// Cut down to the most that the device allows.
 const LARGEST: usize = 1 << 16;
-const EVERY_DIMENSION: Shapes = Shapes::uniform("", &[&[1], &[67], &[12, 5], &[5, 3, 2], &[LARGEST]]);
+const EVERY_DIMENSION: Shapes = Shapes::uniform("", &[&[67], &[12, 5], &[5, 3, 2], &[LARGEST]]);
 const BY_DIMENSION: [Shapes; 3] = [
-    Shapes::uniform("1d", &[&[1], &[67], &[LARGEST]]),
+    Shapes::uniform("1d", &[&[67], &[LARGEST]]),
     Shapes::uniform("2d", &[&[12, 5], &[3, LARGEST]]),
     Shapes::uniform("3d", &[&[5, 3, 2], &[2, 7, 19]]),
 ];

@@ -44,3 +44,9 @@ fn short_groups(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
 make_utest!(short_groups, unnamed_params = cases(one_of_each(), &[Shapes::NON_UNIFORM]));
+
+/// A work-item that is alone in its work-group gets its own value, or the identity of an exclusive scan.
+fn smallest_groups(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(smallest_groups, unnamed_params = cases(one_of_each(), &[Shapes::SINGLE_ITEM]));

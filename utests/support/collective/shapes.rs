@@ -17,6 +17,9 @@ impl Shapes {
         Self { name, locals, non_uniform: false }
     }
 
+    /// Work-groups of one work-item, which compilers often treat apart from all others.
+    pub const SINGLE_ITEM: Self = Self::uniform("single_item", &[&[1], &[1, 1], &[1, 1, 1], &[1, 2]]);
+
     pub const NON_UNIFORM: Self =
         Self { name: "non_uniform_groups", locals: &[&[32], &[21], &[16, 3], &[8, 2, 3]], non_uniform: true };
 

@@ -62,16 +62,16 @@ pub const RANGES: &[Entry] = &[
 ];
 
 pub const SUB_GROUP_QUERIES: &[Entry] = &[
-    ("sub-group-count-query-reads-only-x", "info quer", || {
+    ("sub-group-count-query-reads-only-x", "Info::count_for_ndrange", || {
         SubGroupInfo::when(
             |c| c.name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE,
             |c| c.input_size = c.input_size.min(size_of::<usize>()),
         )
     }),
-    ("sub-group-size-query-stops-at-8", "info quer", || {
+    ("sub-group-size-query-stops-at-8", "max_size_for_ndrange", || {
         SubGroupInfo::distort(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, |size: usize, _| size.min(8))
     }),
-    ("local-size-for-count-is-doubled", "info quer", || {
+    ("local-size-for-count-is-doubled", "local_size_for_count", || {
         SubGroupInfo::distort(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, |size: usize, _| size * 2)
     }),
 ];
