@@ -23,18 +23,17 @@ kernel void write_texels(write_only IMAGE image, global const int4 *at, global c
     WRITE(image, at[i].AXES, FROM_VALUE(src[i]));
 }
 
-// template: sample
-kernel void sample(read_only IMAGE image, global const POINT *at, global VALUE *dst, sampler_t sampler) {
-    size_t i = get_global_id(0);
-    dst[i] = TO_VALUE(READ(image, sampler, at[i].AXES));
-}
+// template: sample at_program_scope
+constant sampler_t at_program_scope = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
 
-// template: sample_declared declared
-constant sampler_t declared = SAMPLER;
-
-kernel void sample_declared(read_only IMAGE image, global const POINT *at, global VALUE *dst) {
+// Colours are stored as bits, so that all builtins can share the kernel.
+kernel void sample(read_only IMAGE image, global const POINT *at, global uint4 *dst, sampler_t argument, uint part) {
     size_t i = get_global_id(0);
-    dst[i] = TO_VALUE(READ(image, declared, at[i].AXES));
+    // each part
+    DECLARATION;
+    if (part == PART)
+        dst[i] = as_uint4(READ(image, SAMPLER, at[i].AXES));
+    // end part
 }
 
 // template: update_texels

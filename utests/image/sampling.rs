@@ -1,14 +1,14 @@
 //! `read_image*` through samplers.
 
 use super::format::{FLOAT, Format, INT16, R, RGBA, UINT32, UNORM8, supported};
-use super::kind::{Kind, PLANE, SAMPLED_KINDS};
+use super::kind::{Kind, LINE, LINES, PLANE, PLANES, VOLUME};
 use super::sampler::Sampler;
 use super::texel::{Interval, within};
-use super::tracked::{IMAGES, Tracked, source};
+use super::tracked::{IMAGES, Tracked};
 use crate::support::api::{Row, pairs};
 use cl_utest::rand::RngExt;
 use cl_utest::sys::*;
-use cl_utest::{Arg, Kernel, NdRange, Need, Outcome, Result, Test, Type, constant, make_utest};
+use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
 
 const POINTS: usize = 192;
 
@@ -78,21 +78,35 @@ fn image_to_sample(t: &Test, kind: Kind, format: Format) -> Result<Tracked> {
     Tracked::holding(t, kind, format, CL_MEM_READ_ONLY, kind.size(), texels)
 }
 
+/// Where the kernel gets its sampler from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Argument,
+    Kernel,
+    Program,
+}
+
 struct Sampling {
     kind: Kind,
     sampler: Sampler,
     coordinate: Type,
-    /// The kernel declares the sampler, in place of taking it as an argument.
-    is_declared: bool,
+    origin: Origin,
 }
 
 impl Sampling {
     fn kernel<'t>(&self, t: &Test<'t>, format: Format) -> Result<Kernel<'t>> {
-        let source = match self.is_declared {
-            true => source("sample_declared", self.kind, format).define("SAMPLER", self.sampler.literal()),
-            false => source("sample", self.kind, format),
+        let declared = self.sampler.name().replace("::", "_");
+        let (declaration, sampler) = match self.origin {
+            Origin::Argument => (String::new(), "argument"),
+            Origin::Kernel => (format!("const sampler_t {declared} = {}", self.sampler.literal()), &*declared),
+            Origin::Program => (String::new(), "at_program_scope"),
         };
-        t.kernel(source.define("POINT", format!("{}4", self.coordinate)))
+        let source = Source::template("image/access", "sample")
+            .define("IMAGE", format!("{}_t", self.kind.name()))
+            .define("AXES", self.kind.swizzle())
+            .define("POINT", format!("{}4", self.coordinate));
+        let read = format!("read_image{}", format.1.suffix());
+        t.kernel(source.part("READ", read).part("DECLARATION", declaration).part("SAMPLER", sampler))
     }
 
     fn check(&self, t: &Test, formats: impl IntoIterator<Item = Format>) -> Outcome {
@@ -109,12 +123,10 @@ impl Sampling {
                     .map(|point| passed(point).map(|value| coordinate.bits_of(value) as u32))
                     .collect::<Vec<_>>(),
             )?;
-            let (dst, object) =
-                (t.output::<[u32; 4]>(POINTS)?, (!self.is_declared).then(|| sampler.create(t)).transpose()?);
-            let mut arguments: Vec<&dyn Arg> = vec![&image.handle, &at, &dst];
-            arguments.extend(object.as_ref().map(|object| object as &dyn Arg));
-            // Compilers take long over a group's loop around an inlined sampler.
-            kernel.launch(NdRange::new([POINTS], kernel.fit([if t.thorough() { 16 } else { 1 }])?), &arguments[..])?;
+            let argument =
+                if self.origin == Origin::Argument { sampler } else { Sampler::nearest(constant!(CL_ADDRESS_CLAMP)) };
+            let (dst, argument) = (t.output::<[u32; 4]>(POINTS)?, argument.create(t)?);
+            kernel.launch(NdRange::new([POINTS], kernel.fit([16])?), (&image.handle, &at, &dst, &argument))?;
             let colours: Vec<_> = points.iter().map(|&point| sampled(t, &image, sampler, point)).collect();
             t.check(&dst.read()?)
                 .title(format!("{format} of {:?}", &image.size[..kind.coordinates()]))
@@ -135,11 +147,11 @@ const BUILTINS: [Row<&[Format]>; 3] = [
 
 type Case = ((Row<&'static [Format]>, Kind), Sampler);
 
-/// Integer images are not filtered.
+/// Integer images are not filtered. 2D images come last, to share a kernel with the tests after these.
 fn cases(keep: impl Fn(Sampler) -> bool) -> Vec<Case> {
-    let all = pairs(BUILTINS, SAMPLED_KINDS)
+    let all = pairs([LINE, LINES, PLANES, VOLUME, PLANE], BUILTINS)
         .into_iter()
-        .flat_map(|first| Sampler::all().into_iter().map(move |sampler| (first, sampler)));
+        .flat_map(|(kind, builtin)| Sampler::all().into_iter().map(move |sampler| ((builtin, kind), sampler)));
     all.filter(|&((builtin, _), sampler)| keep(sampler) && (builtin.0 == "read_imagef" || !sampler.is_linear()))
         .collect()
 }
@@ -147,34 +159,42 @@ fn cases(keep: impl Fn(Sampler) -> bool) -> Vec<Case> {
 /// A sampler selects and weighs texels as its addressing and filter modes say. An array's index is
 /// never normalized, and is rounded and clamped.
 fn sampler(t: &Test, ((Row(_, formats), kind), sampler): Case) -> Outcome {
-    Sampling { kind, sampler, coordinate: Type::Float, is_declared: false }.check(t, formats.iter().copied())
+    Sampling { kind, sampler, coordinate: Type::Float, origin: Origin::Argument }.check(t, formats.iter().copied())
 }
 make_utest!(sampler, requires = [Need::Images, IMAGES], params = cases(|_| true));
 
 /// Integer coordinates outside the image give the edge or the border, as the sampler says.
-fn sampler_at_integers(t: &Test, ((Row(_, formats), kind), sampler): Case) -> Outcome {
-    Sampling { kind, sampler, coordinate: Type::Int, is_declared: false }.check(t, formats.iter().copied())
+fn sampler_with_integers(t: &Test, ((Row(_, formats), kind), sampler): Case) -> Outcome {
+    Sampling { kind, sampler, coordinate: Type::Int, origin: Origin::Argument }.check(t, formats.iter().copied())
 }
 make_utest!(
-    sampler_at_integers,
+    sampler_with_integers,
     requires = [Need::Images, IMAGES],
     params = cases(|sampler| !sampler.normalized && !sampler.is_linear())
 );
 
-/// A sampler declared in the program acts like one created with the same modes.
+/// A sampler declared in a kernel acts like one created with the same modes.
 fn sampler_declared(t: &Test, sampler: Sampler) -> Outcome {
-    Sampling { kind: PLANE, sampler, coordinate: Type::Float, is_declared: true }.check(t, [Format(RGBA, UNORM8)])
+    Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Kernel }.check(t, [Format(RGBA, UNORM8)])
 }
 make_utest!(
     sampler_declared,
-    requires = [Need::Images, IMAGES], // Each needs a kernel of its own. These five have every mode between them.
+    requires = [Need::Images, IMAGES], // A kernel may use only so many samplers. These five have every mode between them.
     params = Sampler::all().into_iter().skip(1).step_by(3)
 );
+
+/// A sampler declared at program scope acts like one created with the same modes.
+fn sampler_declared_in_program(t: &Test) -> Outcome {
+    let sampler =
+        Sampler { normalized: true, addressing: constant!(CL_ADDRESS_REPEAT), filter: constant!(CL_FILTER_LINEAR) };
+    Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Program }.check(t, [Format(RGBA, UNORM8)])
+}
+make_utest!(sampler_declared_in_program, requires = [Need::Images, IMAGES]);
 
 /// The border is transparent for orders that have an alpha channel, and opaque for the others.
 fn sampler_border(t: &Test, Row(_, format): Row<Format>) -> Outcome {
     let sampler = Sampler::nearest(constant!(CL_ADDRESS_CLAMP));
-    Sampling { kind: PLANE, sampler, coordinate: Type::Float, is_declared: false }.check(t, [format])
+    Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Argument }.check(t, [format])
 }
 make_utest!(
     sampler_border,
