@@ -11,6 +11,8 @@
 #pragma OPENCL EXTENSION cl_khr_depth_images : enable
 #endif
 
+#define WHICH(x, a, b, c, d) (x == a ? 1 : x == b ? 2 : x == c ? 3 : x == d ? 4 : 0)
+
 // template: read_texels
 kernel void read_texels(read_only IMAGE image, global const int4 *at, global VALUE *dst) {
     size_t i = get_global_id(0);

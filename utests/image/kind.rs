@@ -73,9 +73,15 @@ impl Kind {
         [row, if self == LINES { row } else { usize::from(self.has_slices()) * row * (region[1] + 2) }]
     }
 
-    /// The place of a box in host memory with these pitches. A 1D array's second axis steps by slices.
+    /// The place of a box in host memory with these pitches. Those that the type lacks are ignored, and
+    /// a 1D array's second axis steps by slices.
     pub fn in_host(self, [row, slice]: [usize; 2]) -> Rect {
-        if self == LINES { Rect::new([0; 3], slice, 0) } else { Rect::new([0; 3], row, slice) }
+        match self {
+            LINES => Rect::new([0; 3], slice, 0),
+            LINE | BUFFER => Rect::default(),
+            PLANE => Rect::new([0; 3], row, 0),
+            _ => Rect::new([0; 3], row, slice),
+        }
     }
 
     /// The components of a 4-vector that hold a coordinate.

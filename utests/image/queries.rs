@@ -93,6 +93,11 @@ const fn builtin(
     Builtin { name, answer, exists, expected }
 }
 
+/// As `WHICH` in the kernel.
+fn which(code: u32, choices: [u32; 4]) -> [usize; 4] {
+    [choices.iter().position(|&choice| choice == code).map_or(0, |index| index + 1); 4]
+}
+
 /// The values of the `CLK_` constants are the driver's own, so they are compared in the kernel.
 const BUILTINS: [Builtin; 8] = [
     builtin("get_image_width", "get_image_width(image)", |_| true, |extent, _| [extent[0]; 4]),
@@ -108,17 +113,15 @@ const BUILTINS: [Builtin; 8] = [
     builtin("get_image_dim", "get_image_dim(image).xyxy", |kind| kind.axes == 2, |[x, y, ..], _| [x, y, x, y]),
     builtin(
         "get_image_channel_order",
-        "-(get_image_channel_order(image) == (int4)(CLK_R, CLK_RG, CLK_RGBA, CLK_BGRA))",
+        "WHICH(get_image_channel_order(image), CLK_R, CLK_RG, CLK_RGBA, CLK_BGRA)",
         |_| true,
-        |_, format| [CL_R, CL_RG, CL_RGBA, CL_BGRA].map(|order| usize::from(order == format.0.code)),
+        |_, format| which(format.0.code, [CL_R, CL_RG, CL_RGBA, CL_BGRA]),
     ),
     builtin(
         "get_image_channel_data_type",
-        "-(get_image_channel_data_type(image) == (int4)(CLK_UNORM_INT8, CLK_SIGNED_INT16, CLK_HALF_FLOAT, CLK_FLOAT))",
+        "WHICH(get_image_channel_data_type(image), CLK_UNORM_INT8, CLK_SIGNED_INT16, CLK_HALF_FLOAT, CLK_FLOAT)",
         |_| true,
-        |_, format| {
-            [CL_UNORM_INT8, CL_SIGNED_INT16, CL_HALF_FLOAT, CL_FLOAT].map(|code| usize::from(code == format.1.code))
-        },
+        |_, format| which(format.1.code, [CL_UNORM_INT8, CL_SIGNED_INT16, CL_HALF_FLOAT, CL_FLOAT]),
     ),
 ];
 

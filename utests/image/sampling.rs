@@ -179,8 +179,9 @@ fn sampler_declared(t: &Test, sampler: Sampler) -> Outcome {
 }
 make_utest!(
     sampler_declared,
-    requires = [Need::Images, IMAGES], // A kernel may use only so many samplers. These five have every mode between them.
-    params = Sampler::all().into_iter().skip(1).step_by(3)
+    requires = [Need::Images, IMAGES],
+    // A kernel may use only so many samplers. These five have every mode between them.
+    params = [1, 3, 7, 10, 14].map(|index| Sampler::all()[index])
 );
 
 /// A sampler declared at program scope acts like one created with the same modes.

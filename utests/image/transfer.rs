@@ -2,7 +2,7 @@
 
 use super::access::saturating;
 use super::format::{Format, Images, supported};
-use super::kind::{BUFFER, KINDS, Kind};
+use super::kind::{BUFFER, KINDS, Kind, LINE, PLANE};
 use super::texel::Range;
 use super::tracked::{IMAGES, Tracked};
 use crate::support::api::{Row, Texels, buffer_holding, expect_bytes, on, pairs};
@@ -190,17 +190,15 @@ pub fn span(image: &Tracked, at: Texels, pitches @ [row, slice]: [usize; 2]) -> 
     const IMPLAUSIBLE: usize = 1 << 30;
     let ([width, height, _], kind) = (image.bytes(at), image.kind);
     let least_slice = if kind.axes == 1 { width } else { row.saturating_mul(height - 1).saturating_add(width) };
-    let slices = if kind.has_slices() { least_slice..IMPLAUSIBLE } else { 0..1 };
-    // A single row has no pitch to speak of.
-    let rows = if kind.axes == 1 { 0..IMPLAUSIBLE } else { width..IMPLAUSIBLE };
-    if !rows.contains(&row) || !slices.contains(&slice) {
+    let bad_row = kind.axes > 1 && !(width..IMPLAUSIBLE).contains(&row);
+    if bad_row || kind.has_slices() && !(least_slice..IMPLAUSIBLE).contains(&slice) {
         return Err(Stop::fail(format!("{}: a map of {at:?} has the row and slice pitches {pitches:?}", image.format)));
     }
     Ok(kind.in_host(pitches).end(image.bytes(at)))
 }
 
-/// A map shows its box with the pitches that it returns; the slice pitch is 0 for types without
-/// slices. What the host writes there is in the image after the unmap.
+/// A map shows its box with the pitches that it returns. What the host writes there is in the image
+/// after the unmap.
 fn map_image(t: &Test, (Row(_, flags), kind): (Row<u64>, Kind)) -> Outcome {
     each_box(t, kind, |image, at| {
         let (mut mapping, pitches) =
@@ -230,6 +228,19 @@ make_utest!(
         ],
         KINDS
     )
+);
+
+/// A map gives a slice pitch of 0 for the types that have no slices.
+fn map_without_slices(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
+    let image = Tracked::new(t, kind, formats(t, kind)?[0], CL_MEM_READ_WRITE)?;
+    let (mapping, [_, slice]) = on(t.queue()).map_image(&image.handle, CL_MAP_READ, image.everything(), |_| Ok(0))?;
+    t.expect_eq("the slice pitch", slice, 0)?;
+    on(t.queue()).unmap(mapping)
+}
+make_utest!(
+    map_without_slices,
+    requires = [Need::Images, IMAGES],
+    unnamed_params = pairs(["clEnqueueMapImage::slice_pitch"], [LINE, BUFFER, PLANE])
 );
 
 /// A 1D image buffer and its buffer are one memory: each sees what was written through the other.
