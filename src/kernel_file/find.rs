@@ -168,7 +168,7 @@ fn segments(path: &Path) -> String {
 /// Free text as a segment that needs no quoting.
 fn segment(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_.+-".contains(c)).filter(|word| !word.is_empty());
-    let mut segment = words.collect::<Vec<_>>().join("_");
+    let mut segment = words.collect::<Vec<_>>().join("_").trim_matches('.').to_owned();
     segment.truncate(LONGEST_SEGMENT);
     if segment.is_empty() { "unnamed".into() } else { segment }
 }

@@ -2,9 +2,12 @@
 
 use super::argument::{Expected, Memory};
 use super::image::Image;
-use crate::{Arg, Buffer, Check, Data, Handle, Outcome, POISON, Result, Test};
+use crate::{Arg, Buffer, Check, Data, Handle, Outcome, POISON, Result, Stop, Test};
 use bytemuck::Pod;
 use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
+
+/// Follows an input. Were it the poison, a copy from past its end would leave an output's guard band as it was.
+const AFTER_INPUT: [u8; 256] = [0x3C; 256];
 
 /// How the contents of a memory object are judged.
 pub struct Verdict<'a> {
@@ -22,7 +25,7 @@ pub trait OnDevice {
 }
 
 pub fn create<'t>(t: &Test<'t>, memory: &Memory) -> Result<Box<dyn OnDevice + 't>> {
-    let (values, bytes) = match (&memory.input, &memory.output) {
+    let (values, mut bytes) = match (&memory.input, &memory.output) {
         (Some(input), _) if input.pattern.is_empty() => (input, t.random(memory.size)),
         (Some(input), _) => (input, input.bytes()),
         (None, Some(output)) => (&output.values, wrong_values(output)),
@@ -35,6 +38,9 @@ pub fn create<'t>(t: &Test<'t>, memory: &Memory) -> Result<Box<dyn OnDevice + 't
             (None, _) => CL_MEM_WRITE_ONLY,
         };
         return Ok(Box::new((image, image.create(t, access, &bytes)?)));
+    }
+    if memory.output.is_none() {
+        bytes.extend(AFTER_INPUT);
     }
     // A write out of bounds is reported by element, so the buffer's type has the element's size.
     match values.vector.element.size() {
@@ -67,13 +73,17 @@ impl<T: Pod> OnDevice for Buffer<'_, T> {
         self
     }
 
-    /// An input is read too, for its guard band.
     fn judge(&self, t: &Test, verdict: &Verdict) -> Outcome {
-        let data = self.read().map_err(|stop| match stop {
-            crate::Stop::Fail(message) => crate::Stop::fail(format!("{}: {message}", verdict.title)),
-            other => other,
+        let past_input = || format!("{}: memory after this input was written: out of bounds", verdict.title);
+        let data = self.read().map_err(|stop| match (stop, verdict.expected) {
+            (Stop::Fail(message), Some(_)) => Stop::fail(format!("{}: {message}", verdict.title)),
+            (Stop::Fail(_), None) => Stop::fail(past_input()),
+            (other, _) => other,
         })?;
-        verdict.compare(t, &data)
+        match verdict.expected {
+            Some(expected) => verdict.compare(t, &data, expected),
+            None => t.expect(bytemuck::cast_slice::<T, u8>(&data).ends_with(&AFTER_INPUT), past_input),
+        }
     }
 }
 
@@ -83,13 +93,12 @@ impl OnDevice for (Image, Handle) {
     }
 
     fn judge(&self, t: &Test, verdict: &Verdict) -> Outcome {
-        if verdict.expected.is_some() { verdict.compare(t, &self.0.read(t, &self.1)?) } else { Ok(()) }
+        verdict.expected.map_or(Ok(()), |expected| verdict.compare(t, &self.0.read(t, &self.1)?, expected))
     }
 }
 
 impl Verdict<'_> {
-    fn compare<T: Pod>(&self, t: &Test, data: &Data<T>) -> Outcome {
-        let Some(expected) = self.expected else { return Ok(()) };
+    fn compare<T: Pod>(&self, t: &Test, data: &Data<T>, expected: &Expected) -> Outcome {
         let element = expected.values.vector.element;
         if self.inverted {
             let mut got = element.decode(bytemuck::cast_slice(data)).enumerate();

@@ -207,7 +207,7 @@ impl<'a> Shape<'a> {
         match key {
             "name" => self.name = Some(rest_of(words)),
             "kernel_name" => match identifier(words)? {
-                name if name.len() > 1000 => return Err("a name has at most 1000 characters".into()),
+                name if name.len() > 255 => return Err("a name has at most 255 characters".into()),
                 name => self.kernel_name = Some(name),
             },
             "dimensions" => self.dimensions = Some(words.one_of(&[("1", 1), ("2", 2), ("3", 3)])?),
