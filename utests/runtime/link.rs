@@ -39,7 +39,7 @@ fn library(t: &Test) -> Result<Handle> {
 
 type Maker = fn(&Test) -> Result<Handle>;
 
-/// A kernel links with a function and a constant of another program, which may be an object or a library,
+/// A kernel links with a function of another program, which may be an object or a library,
 /// and may have come from its binary.
 fn link_with(t: &Test, Row(_, make): Row<Maker>) -> Outcome {
     let program = link(t, &[&object(t, "caller", "")?, &make(t)?], "")?;
@@ -70,7 +70,8 @@ make_utest!(
     ]
 );
 
-/// `#include` finds the headers that are passed as programs, by their names.
+/// `#include` finds the headers that are passed as programs, by their names. This build also links
+/// with a constant of the other program.
 fn compile_with_headers(t: &Test) -> Outcome {
     let (scale, offset) = (from_text(t, "#define SCALE 3\n")?, from_text(t, "#define OFFSET 500\n")?);
     let caller = unbuilt(t, "caller")?;

@@ -16,29 +16,39 @@ fn confuse_sampler_mode(right: u32, wrong: u32) {
 }
 
 pub const BUGS: &[Entry] = &[
-    ("image-ignores-host-row-pitch", "pitch host create", || {
+    ("image-ignores-host-row-pitch", "pitched::copy_host_ptr::image2d::", || {
         CreateImage::when(
             |c| c.flags & CL_MEM_COPY_HOST_PTR != 0,
             |c| c.description.edit(1, |description| description[0].image_row_pitch = 0),
         )
     }),
-    ("image-read-ignores-row-pitch", "pitch read", || ReadImage::before(|c| c.row = 0)),
-    ("image-write-ignores-slice-pitch", "pitch write", || WriteImage::before(|c| c.slice = 0)),
-    ("image-copy-ignores-source-z", "copy", || CopyImage::before(|c| c.src_origin.edit(3, |o| o[2] = 0))),
-    ("image-to-buffer-ignores-offset", "buffer copy", || ImageToBuffer::before(|c| c.offset = 0)),
-    ("buffer-to-image-ignores-y", "buffer copy", || BufferToImage::before(|c| c.origin.edit(3, |o| o[1] = 0))),
-    ("image-fill-covers-one-slice", "fill", || FillImage::before(|c| c.region.edit(3, |r| r[2] = 1))),
-    ("image-fill-ignores-x", "fill", || FillImage::before(|c| c.origin.edit(3, |o| o[0] = 0))),
-    ("image-map-ignores-y", "map", || MapImage::before(|c| c.origin.edit(3, |o| o[1] = 0))),
-    ("image-map-gives-no-slice-pitch", "map", || MapImage::after(|c| c.slice.set(0))),
-    ("image-array-size-query-is-1", "quer info", || ImageInfo::distort(CL_IMAGE_ARRAY_SIZE, |n: usize, _| n.min(1))),
-    ("image-depth-query-is-never-0", "quer info", || ImageInfo::distort(CL_IMAGE_DEPTH, |n: usize, _| n.max(1))),
-    ("sampler-mirror-repeats", "mirror sampler", || {
+    ("image-read-ignores-row-pitch", "ReadImage::image2d::", || ReadImage::before(|c| c.row = 0)),
+    ("image-write-ignores-slice-pitch", "WriteImage::image3d", || WriteImage::before(|c| c.slice = 0)),
+    ("image-copy-ignores-source-z", "CopyImage::image3d", || CopyImage::before(|c| c.src_origin.edit(3, |o| o[2] = 0))),
+    ("image-to-buffer-ignores-offset", "CopyImageToBuffer::image2d", || ImageToBuffer::before(|c| c.offset = 0)),
+    ("buffer-to-image-ignores-y", "CopyBufferToImage::image2d", || {
+        BufferToImage::before(|c| c.origin.edit(3, |o| o[1] = 0))
+    }),
+    ("image-fill-covers-one-slice", "FillImage::image3d::rgba", || {
+        FillImage::before(|c| c.region.edit(3, |r| r[2] = 1))
+    }),
+    ("image-fill-ignores-x", "FillImage::image3d::rgba", || FillImage::before(|c| c.origin.edit(3, |o| o[0] = 0))),
+    ("image-map-ignores-y", "MapImage::read::", || MapImage::before(|c| c.origin.edit(3, |o| o[1] = 0))),
+    ("image-map-gives-no-slice-pitch", "MapImage::read::", || MapImage::after(|c| c.slice.set(0))),
+    ("image-array-size-query-is-1", "CL_IMAGE_ARRAY_SIZE", || {
+        ImageInfo::distort(CL_IMAGE_ARRAY_SIZE, |n: usize, _| n.min(1))
+    }),
+    ("image-depth-query-is-never-0", "CL_IMAGE_DEPTH", || ImageInfo::distort(CL_IMAGE_DEPTH, |n: usize, _| n.max(1))),
+    ("sampler-mirror-repeats", "imageui::image2d::nearest::mirrored", || {
         confuse_sampler_mode(CL_ADDRESS_MIRRORED_REPEAT, CL_ADDRESS_REPEAT)
     }),
-    ("sampler-has-no-border", "clamp sampler", || confuse_sampler_mode(CL_ADDRESS_CLAMP, CL_ADDRESS_CLAMP_TO_EDGE)),
-    ("sampler-does-not-filter", "linear sampler", || confuse_sampler_mode(CL_FILTER_LINEAR, CL_FILTER_NEAREST)),
-    ("sampler-query-says-normalized", "sampler*quer sampler*info sampler", || {
+    ("sampler-has-no-border", "sampler_border::rgba", || {
+        confuse_sampler_mode(CL_ADDRESS_CLAMP, CL_ADDRESS_CLAMP_TO_EDGE)
+    }),
+    ("sampler-does-not-filter", "sampler::*image2d::linear", || {
+        confuse_sampler_mode(CL_FILTER_LINEAR, CL_FILTER_NEAREST)
+    }),
+    ("sampler-query-says-normalized", "SamplerInfo", || {
         SamplerInfo::distort(CL_SAMPLER_NORMALIZED_COORDS, |_: u32, _| CL_TRUE)
     }),
 ];

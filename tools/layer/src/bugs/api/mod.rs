@@ -17,7 +17,7 @@ const GROUPS: [(&[&str], &[Entry]); 7] = [
     (&["memory"], memory::BUGS),
     (&["image"], image::BUGS),
     (&["compiler", "runtime"], runtime::BUILD_OPTIONS),
-    (&["runtime"], runtime::BUGS),
+    (&["runtime", "memory"], runtime::BUGS),
 ];
 
 pub(super) fn catalogue() -> impl Iterator<Item = Bug> {
