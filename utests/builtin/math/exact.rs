@@ -5,6 +5,7 @@ use crate::builtin::common::chosen;
 use crate::builtin::engine::{Format, Operation, Rounding, Row, Wanted, Widths, integer, unsigned, values};
 use cl_utest::rand::{Rng, RngExt};
 use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use std::cmp::Ordering;
 
 pub type Rule = fn(Format, [f64; 3]) -> Wanted;
 
@@ -20,8 +21,8 @@ const FUNCTIONS: [(&str, usize, Rule); 19] = [
     ("fdim", 2, |format, [x, y, _]| format.rounded(if x <= y { 0.0 } else { format.fused(x, 1.0, -y) })),
     ("fmax", 2, |format, [x, y, _]| either(format, [x, y], x.max(y))),
     ("fmin", 2, |format, [x, y, _]| either(format, [x, y], x.min(y))),
-    ("maxmag", 2, |format, [x, y, _]| either(format, [x, y], larger_magnitude(x, y))),
-    ("minmag", 2, |format, [x, y, _]| either(format, [x, y], smaller_magnitude(x, y))),
+    ("maxmag", 2, |format, [x, y, _]| either(format, [x, y], by_magnitude(x, y, Ordering::Greater, x.max(y)))),
+    ("minmag", 2, |format, [x, y, _]| either(format, [x, y], by_magnitude(x, y, Ordering::Less, x.min(y)))),
     ("fmod", 2, |format, [x, y, _]| format.rounded(libm::fmod(x, y))),
     ("remainder", 2, |format, [x, y, _]| format.rounded(libm::remainder(x, y))),
     ("nextafter", 2, nextafter),
@@ -35,19 +36,12 @@ fn either(format: Format, operands: [f64; 2], value: f64) -> Wanted {
     if operands == [0.0; 2] { chosen(format, value) } else { format.rounded(value) }
 }
 
-fn larger_magnitude(x: f64, y: f64) -> f64 {
+/// `x` if its magnitude has this order to that of `y`, `y` if it has the opposite one, and otherwise `tie`.
+fn by_magnitude(x: f64, y: f64, order: Ordering, tie: f64) -> f64 {
     match x.abs().partial_cmp(&y.abs()) {
-        Some(std::cmp::Ordering::Greater) => x,
-        Some(std::cmp::Ordering::Less) => y,
-        _ => x.max(y),
-    }
-}
-
-fn smaller_magnitude(x: f64, y: f64) -> f64 {
-    match x.abs().partial_cmp(&y.abs()) {
-        Some(std::cmp::Ordering::Less) => x,
-        Some(std::cmp::Ordering::Greater) => y,
-        _ => x.min(y),
+        None | Some(Ordering::Equal) => tie,
+        Some(found) if found == order => x,
+        Some(_) => y,
     }
 }
 
@@ -72,12 +66,11 @@ fn ilogb(_: Format, [x, ..]: [f64; 3]) -> Wanted {
 fn nextafter(format: Format, [x, y, _]: [f64; 3]) -> Wanted {
     let (next, mode) = match x.partial_cmp(&y) {
         None => return format.rounded(f64::NAN),
-        Some(std::cmp::Ordering::Equal) => return format.rounded(y),
-        Some(std::cmp::Ordering::Less) => (x.next_up(), Rounding::Up),
-        Some(std::cmp::Ordering::Greater) => (x.next_down(), Rounding::Down),
+        Some(Ordering::Equal) => return format.rounded(y),
+        Some(Ordering::Less) => (x.next_up(), Rounding::Up),
+        Some(Ordering::Greater) => (x.next_down(), Rounding::Down),
     };
-    // The step from zero underflows if it is divided by a half's or a float's ULP.
-    let want = format.rounded(if x == 0.0 { format.ulp(0.0).copysign(y) } else { format.round(next, mode) });
+    let want = format.rounded(format.round(next, mode));
     if format.flushes && x == 0.0 {
         Want::AnyOf(vec![want, format.rounded(format.min_normal().copysign(y))])
     } else {
