@@ -36,7 +36,7 @@ fn moderate(rng: &mut dyn Rng, slot: Slot, element: Type) -> Row {
 /// As [`moderate`], with some components and some whole vectors zero.
 fn with_zeros(rng: &mut dyn Rng, slot: Slot, element: Type) -> Row {
     let row = moderate(rng, slot, element);
-    row.map(|bits| if slot.item % 16 == 0 || slot.item % 16 < 4 && rng.random() { 0 } else { bits })
+    row.map(|bits| if slot.item.is_multiple_of(16) || slot.item % 16 < 4 && rng.random() { 0 } else { bits })
 }
 
 /// Components whose squares overflow or underflow, though the length does not.

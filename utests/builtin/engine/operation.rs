@@ -75,7 +75,7 @@ impl Operation {
         self.spelled_in_turn([expression.into()])
     }
 
-    /// A default run takes one of the expressions at each width.
+    /// A default run takes the first expression for scalars, and any one at each vector width.
     pub fn spelled_in_turn(self, expressions: impl IntoIterator<Item = String>) -> Self {
         Self { spellings: expressions.into_iter().collect(), ..self }
     }

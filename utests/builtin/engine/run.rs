@@ -2,7 +2,7 @@
 
 use super::operation::Model;
 use super::{Call, Formats, Lanes, Operation, Space, padded, suffix};
-use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
+use cl_utest::{Buffer, Device, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
 const GROUP: usize = 24;
@@ -34,12 +34,13 @@ impl Operation {
         types.chain(self.needs.iter().copied()).try_for_each(|need| t.require(need))?;
         let mut forms = Vec::new();
         for width in self.widths.choose(&self.function, self.types[0], t.thorough()) {
-            let turn = (width + self.types[0] as usize + self.result[0] as usize) % self.spellings.len();
+            let step = width + self.types[0] as usize + self.result[0] as usize;
+            let turn = if width == 1 { 0 } else { step % self.spellings.len() };
             for (_, spelling) in self.spellings.iter().enumerate().filter(|&(index, _)| t.thorough() || index == turn) {
                 forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix(width)) });
             }
         }
-        let kernels = t.kernels(forms.iter().map(Form::source))?;
+        let kernels = t.kernels(forms.iter().map(|form| form.source(t.device())))?;
         let formats = Formats::of(t.device())?;
         forms.iter().zip(&kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats))
     }
@@ -54,7 +55,7 @@ impl Form<'_> {
         self.operation.types.iter().zip(&self.operation.lanes).map(|(&element, lanes)| (element, lanes.at(self.width)))
     }
 
-    fn source(&self) -> Source {
+    fn source(&self, device: &Device) -> Source {
         let (result, lanes) = self.result();
         let mut source = Source::template("builtin/expression", "evaluate")
             .part("EXPRESSION", &self.expression)
@@ -77,8 +78,12 @@ impl Form<'_> {
                 _ => source.part("ADDRESS", "&in_private"),
             };
         }
-        if self.operation.own_kernel {
-            source = source.define("OWNER", format!("{:?}", self.operation.name()));
+        let owner = self.operation.name().replace("::", "_");
+        if device.platform_name == "rusticl" {
+            // It compiles a whole kernel again for each use, so sharing one costs a hundred times what it saves.
+            source = source.option(format!("-DOWNER={owner}"));
+        } else if self.operation.own_kernel {
+            source = source.define("OWNER", owner);
         }
         if self.operation.newest_language { source.newest_language() } else { source }
     }

@@ -155,6 +155,25 @@ fn constant_operand(t: &Test, operation: Operation) -> Outcome {
 }
 make_utest!(constant_operand, family = "compiler", params = Type::INTEGERS.into_iter().flat_map(by_constants));
 
+fn by_zero(element: Type) -> Operation {
+    let model = move |call: &Call| {
+        let [x, y, _] = call.integers();
+        x.checked_div(y).filter(|&value| fits(element, value)).map_or(Want::Undefined, integer)
+    };
+    Operation::new("divide", &[element; 2], model).spelled("x / y").widths(Widths::SCALAR).own_kernel()
+}
+
+/// OpenCL C, Arithmetic Operators: a division by zero, or one that overflows, raises no exception. Its value is
+/// unspecified, and the other work-items get theirs.
+fn unspecified_quotient(t: &Test, operation: Operation) -> Outcome {
+    operation.run(t)
+}
+make_utest!(
+    unspecified_quotient,
+    family = "compiler",
+    params = [Type::Int, Type::Uint, Type::Long, Type::Ulong].map(by_zero)
+);
+
 /// The type that C99's usual arithmetic conversions give two scalars.
 fn common_type(a: Type, b: Type) -> Type {
     // The types are listed by size, and the unsigned one of a size comes last.
