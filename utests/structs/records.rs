@@ -36,7 +36,7 @@ pub fn all() -> Vec<Record> {
         ("two_registers", scalars(&[Float, Short, Float])),
         ("padded", scalars(&[Char, Long, Ushort, Double, Uchar])),
         ("packed", packed(scalars(&[Uchar, Uint, Short]))),
-        ("packed_wide", packed(Struct(vec![byte(), Scalar(Long), Vector(Float, 2), array(Ushort, 2)]))),
+        ("packed_wide", packed(Struct(vec![byte(), Scalar(Long), Scalar(Float), Vector(Char, 2), array(Ushort, 2)]))),
         (
             "packed_nested",
             Struct(vec![byte(), packed(Struct(vec![byte(), scalars(&[Char, Int])])), PackedMember(Scalar(Int).into())]),
