@@ -7,7 +7,7 @@ mod binding;
 #[path = "faults/run.rs"]
 mod run;
 
-use run::{Finished, Sandbox};
+use run::Sandbox;
 use std::fs;
 
 const KERNELS: &str = "
@@ -42,10 +42,6 @@ fn listed(sandbox: &Sandbox, arguments: &[&str]) -> String {
     sandbox.run(arguments, &["--list"]).printed
 }
 
-fn message<'a>(run: &'a Finished, name: &str) -> &'a str {
-    &run.records.iter().find(|record| record.name == name).unwrap().message
-}
-
 #[test]
 fn what_piglits_tester_lets_through_fails() {
     let store = |expected: &str, value: &str| {
@@ -74,8 +70,8 @@ fn what_piglits_tester_lets_through_fails() {
     let run = holding(&[("t.cl", &file("", &tests.each_ref().map(String::as_str)))]).run(&["t.cl"], &[]);
     let names = cases.each_ref().map(|case| format!("file::t::{}", case.0));
     run.expect(1, &Vec::from_iter(names.iter().zip(&cases).map(|(name, case)| (name.as_str(), case.2))));
-    assert!(message(&run, "file::t::beyond").starts_with("t.cl:11: argument 0: 1 of 1 float values differ"));
-    assert!(message(&run, "file::t::overrun").contains("out of bounds"));
+    assert!(run.record("file::t::beyond").message.starts_with("t.cl:11: argument 0: 1 of 1 float values differ"));
+    assert!(run.record("file::t::overrun").message.contains("out of bounds"));
 }
 
 #[test]
@@ -107,7 +103,10 @@ fn a_folder_runs_every_kind_of_file_and_fails_the_malformed() {
             ("file::typo::malformed", "fail"),
         ],
     );
-    assert_eq!(message(&run, "file::typo::malformed"), "d/typo.cl:5: unknown key `arg_outt`; did you mean arg_out?");
+    assert_eq!(
+        run.record("file::typo::malformed").message,
+        "d/typo.cl:5: unknown key `arg_outt`; did you mean arg_out?"
+    );
 }
 
 #[test]
