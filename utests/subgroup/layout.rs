@@ -5,7 +5,7 @@ use super::shapes::FULL_UP_TO_64;
 use super::survey::{self, Survey};
 use crate::support::collective::{Shapes, listed_sizes, sized};
 use cl_utest::sys::{CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE};
-use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Test, Want, make_utest};
+use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Stop, Test, Want, make_utest};
 
 /// Cut down to the most that the device allows.
 const LARGEST: usize = 1 << 16;
@@ -155,6 +155,9 @@ make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], params = 
 fn each_listed_size(t: &Test) -> Outcome {
     let mut sizes = listed_sizes(t)?;
     sizes.retain(|&size| size > 0);
+    if sizes.is_empty() {
+        return Err(Stop::skip("the device lists no sub-group size that a kernel can require"));
+    }
     let step = sizes.len().div_ceil(if t.thorough() { 32 } else { 2 }).max(1);
     let sample = (0..sizes.len()).filter(|index| *index < 5 || (sizes.len() - 1 - index).is_multiple_of(step));
     let sizes: Vec<usize> = sample.map(|index| sizes[index]).collect();

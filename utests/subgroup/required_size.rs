@@ -40,5 +40,5 @@ fn full_cases() -> Vec<Case> {
 fn partial_cases() -> Vec<Case> {
     // Scans differ from each other in their operator only, which the reductions vary.
     let ops = sample(Int).filter(|op| !op.name.starts_with("scan") || op.name.ends_with("add"));
-    cases(ops, &[PARTIAL]).into_iter().map(|case| case.sized(8)).collect()
+    cases(ops, &[PARTIAL]).into_iter().map(|case| Case { own_kernel: true, ..case.sized(8) }).collect()
 }

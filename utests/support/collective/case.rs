@@ -66,6 +66,8 @@ pub struct Case {
     pub size: Option<usize>,
     pub flow: Flow,
     pub build: Build,
+    /// Keeps other cases' calls out of the kernel, where a wrong one could spoil this one's result.
+    pub own_kernel: bool,
 }
 
 impl Case {
@@ -88,7 +90,15 @@ pub fn cases(ops: impl IntoIterator<Item = Op>, shapes: &[Shapes]) -> Vec<Case> 
     for op in ops.into_iter().map(Rc::new) {
         for (types, &shapes) in op.types.iter().flat_map(|types| shapes.iter().map(move |shapes| (types, shapes))) {
             let (op, types) = (Rc::clone(&op), types.clone());
-            cases.push(Case { op, types, shapes, size: None, flow: Flow::Straight, build: Build::Newest });
+            cases.push(Case {
+                op,
+                types,
+                shapes,
+                size: None,
+                flow: Flow::Straight,
+                build: Build::Newest,
+                own_kernel: false,
+            });
         }
     }
     cases

@@ -134,7 +134,7 @@ fn active_lanes(dice: &mut Dice, flow: Flow, number: usize, turn: usize, size: u
             2 => lane <= turn,
             3 => lane % 2 == turn % 2,
             4 => lane > 0,
-            5 => number % 2 == 0,
+            5 => number.is_multiple_of(2),
             _ => lane == turn || dice.below(2) == 1,
         },
     };

@@ -47,7 +47,7 @@ fn source(t: &Test, case: &Case, input: ValueType) -> Result<Source> {
         Build::Language(version) if t.device().languages.contains(&version) => source.language(version),
         Build::Language(version) => return Err(Stop::skip(format!("needs OpenCL C {version}"))),
     };
-    let is_fused = matches!(case.flow, Flow::Straight | Flow::Diverged);
+    let is_fused = !case.own_kernel && matches!(case.flow, Flow::Straight | Flow::Diverged);
     let result = case.op.result(input);
     for (name, value) in [("T", input.to_string()), ("R", result.to_string()), ("CALL", case.op.call.clone())] {
         source = if is_fused { source.part(name, value) } else { source.define(name, value) };

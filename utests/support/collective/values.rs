@@ -188,7 +188,7 @@ impl<'a> Dice<'a> {
             2 => self.any(),
             // Neighbours, which only the whole precision tells apart.
             3 => Some(centre ^ self.bits() & 0x3f).filter(|&bits| is_ordinary(element, bits)).unwrap_or(centre),
-            _ if trial.number % 2 == 0 => boundary,
+            _ if trial.number.is_multiple_of(2) => boundary,
             _ => self.boundary(),
         };
         let mut values: Vec<u64> = (0..trial.lanes).map(draw).collect();
