@@ -75,9 +75,11 @@ impl Info<'_> {
 
 /// An answer that is one number.
 pub fn value_of<T: Pod>(info: Info, name: Constant<u32>) -> Result<T> {
-    let answer = info.get::<u8>(name)?;
-    bytemuck::try_pod_read_unaligned(&answer)
-        .map_err(|_| Stop::fail(format!("{} has {} bytes, not {}", name.1, answer.size(), size_of::<T>())))
+    let answer = info.get::<T>(name)?;
+    match *answer {
+        [value] => Ok(value),
+        _ => Err(Stop::fail(format!("{} has {} bytes, not {}", name.1, answer.size(), size_of::<T>()))),
+    }
 }
 
 /// Checks the size and the value of an answer, which is a number or an array of them.
