@@ -99,6 +99,9 @@ make_utest!(
 /// An argument's name, type name, address space, access and type qualifiers.
 type Argument = (&'static str, &'static str, u32, u32, u32);
 
+/// A kernel's name and its arguments.
+type Signature = Row<(&'static str, &'static [Argument])>;
+
 const NO_ACCESS: u32 = CL_KERNEL_ARG_ACCESS_NONE;
 const GLOBAL: u32 = CL_KERNEL_ARG_ADDRESS_GLOBAL;
 const PRIVATE: u32 = CL_KERNEL_ARG_ADDRESS_PRIVATE;
@@ -126,10 +129,7 @@ pub fn described<'t>(t: &Test<'t>, kernel: &str) -> Result<Kernel<'t>> {
 
 /// With `-cl-kernel-arg-info`, each argument is described as it was declared. Unsigned types get their
 /// short names, and only a pointer's target has qualifiers other than `restrict`.
-fn argument_info(
-    t: &Test,
-    ((_, name), Row(_, (kernel, arguments))): ((&str, Constant<u32>), Row<(&str, &[Argument])>),
-) -> Outcome {
+fn argument_info(t: &Test, ((_, name), Row(_, (kernel, arguments))): ((&str, Constant<u32>), Signature)) -> Outcome {
     if arguments == IMAGES {
         t.require(Need::Images)?;
     }
