@@ -12,6 +12,8 @@ const FAR_BEYOND: [u32; 3] = [0x100, 0x4000_0001, u32::MAX];
 enum Spelling {
     Constant,
     Variable,
+    /// In a 1D range, where a driver that clamps the dimension is right by luck and other faults stand alone.
+    VariableIn1d,
     /// Neighbouring work-items ask for different dimensions.
     PerItem,
     Loop,
@@ -25,7 +27,7 @@ enum Spelling {
 #[derive(Clone, Copy)]
 struct Way(&'static str, Spelling, [u32; 3]);
 
-const WAYS: [Way; 14] = [
+const WAYS: [Way; 15] = [
     Way("constant", Spelling::Constant, AXES),
     Way("variable", Spelling::Variable, AXES),
     Way("per_item", Spelling::PerItem, AXES),
@@ -37,6 +39,7 @@ const WAYS: [Way; 14] = [
     Way("newest_language", Spelling::NewestLanguage, AXES),
     Way("constant_out_of_range", Spelling::Constant, JUST_BEYOND),
     Way("variable_out_of_range", Spelling::Variable, JUST_BEYOND),
+    Way("variable_out_of_range_1d", Spelling::VariableIn1d, JUST_BEYOND),
     Way("per_item_out_of_range", Spelling::PerItem, [1, 3, 0]),
     Way("constant_far_out_of_range", Spelling::Constant, FAR_BEYOND),
     Way("variable_far_out_of_range", Spelling::Variable, FAR_BEYOND),
@@ -55,7 +58,7 @@ impl Way {
             Spelling::Constant | Spelling::NewestLanguage => {
                 ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)"))
             }
-            Spelling::Variable => ask("dimensions[n]"),
+            Spelling::Variable | Spelling::VariableIn1d => ask("dimensions[n]"),
             Spelling::PerItem => ask("dimensions[(item + n) % 3]"),
             Spelling::Loop => Source::template("work_item/functions", "ask_in_loop"),
             Spelling::Call => Source::template("work_item/functions", "ask_in_call"),
@@ -86,7 +89,10 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let Way(_, spelling, dimensions) = way;
     let kernel = function.kernel(t, way.source(), spelling == Spelling::NewestLanguage)?;
     let (row, block) = (kernel.fit([19])?[0], kernel.fit([5, 3, 2])?);
-    let mut ranges = vec![NdRange::of_groups([4, 6, 7], block).offset([11, 13, 17])];
+    let mut ranges = vec![match spelling {
+        Spelling::VariableIn1d => NdRange::of_groups([3], [row]),
+        _ => NdRange::of_groups([4, 6, 7], block).offset([11, 13, 17]),
+    }];
     if dimensions == AXES && (t.thorough() || matches!(spelling, Spelling::Constant | Spelling::Variable)) {
         // One local size serves all three, which spares some drivers two compilations.
         ranges.extend([
