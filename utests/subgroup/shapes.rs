@@ -8,7 +8,7 @@ use crate::support::collective::Shapes;
 /// Rows that the usual sub-group sizes divide.
 pub const FULL: Shapes = Shapes::uniform("full", &[&[128], &[64], &[96], &[32, 3]]);
 /// Rows that no usual size divides; 65 leaves a sub-group of one lane.
-pub const PARTIAL: Shapes = Shapes::uniform("partial", &[&[47], &[13, 3], &[65], &[3]]);
+pub const PARTIAL: Shapes = Shapes::uniform("partial", &[&[47], &[37, 2], &[65], &[3]]);
 /// Some of each, for cases whose point is something else.
 pub const MIXED: Shapes = Shapes::uniform("", &[&[64], &[19], &[33], &[32, 2]]);
 /// Rows that every size up to 64 divides, if it is a power of two.
