@@ -146,7 +146,11 @@ impl<'a> Campaign<'a> {
                 return Ok(true);
             }
         }
-        self.findings.add_elusive(record.name);
+        if supervisor.is_interrupted() {
+            self.findings.add_failure(Failure { record, plan, look });
+        } else {
+            self.findings.add_elusive(record.name);
+        }
         Ok(true)
     }
 

@@ -118,10 +118,21 @@ fn expressions(plan: &Plan, _: &Offer) -> Vec<Plan> {
         Expr::Number(_) => vec![1.into(), 2.into()],
         Expr::Query(Query::Lid) => vec![1.into(), 0.into()],
         Expr::Query(_) | Expr::Load(_) => vec![1.into(), 0.into(), Query::Lid.into()],
-        Expr::Binary(_, operands) => operands.iter().cloned().chain([1.into()]).collect(),
+        Expr::Binary(_, operands) => {
+            loads(expr).into_iter().chain(operands.iter().cloned()).chain([1.into()]).collect()
+        }
         Expr::Select(operands) => operands.to_vec(),
     };
     replacing(plan, |node| if let Node::Expr(expr) = node { Some(expr) } else { None }, simpler)
+}
+
+/// One of these is often all that matters in a long sum.
+fn loads(expr: &Expr) -> Vec<Expr> {
+    match expr {
+        Expr::Load(_) => vec![expr.clone()],
+        Expr::Binary(_, operands) => operands.iter().rev().flat_map(loads).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// Uses a work-item's own element, or an earlier variable of the same type.
