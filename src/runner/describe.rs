@@ -2,15 +2,15 @@
 
 use super::Suite;
 use super::catalog::{Catalog, Entry, Origin};
-use super::selection::test_of;
+use super::selection::{by_test, test_of};
 use crate::internal::Registration;
 use std::fmt::Write;
 use std::path::Path;
 
 pub fn cases(suite: &Suite, catalog: &Catalog, entries: &[Entry]) -> String {
     let mut text = String::new();
-    for cases in entries.chunk_by(|a, b| test_of(&a.name) == test_of(&b.name)) {
-        let _ = match cases {
+    for cases in by_test(entries) {
+        let _ = match cases[..] {
             [case] => writeln!(text, "{}", case.name),
             _ => writeln!(text, "{} ({} cases)", test_of(&cases[0].name), cases.len()),
         };

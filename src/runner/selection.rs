@@ -5,7 +5,7 @@ use super::options::Options;
 use crate::exit::Fatal;
 use crate::kernel_file;
 use globset::GlobMatcher;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 enum Selector {
@@ -104,10 +104,19 @@ pub fn test_of(name: &str) -> &str {
 
 /// One case of each test: the same one every time, but not always the first type or shape.
 fn sample(entries: Vec<Entry>) -> Vec<Entry> {
-    let tests = entries.chunk_by(|a, b| test_of(&a.name) == test_of(&b.name));
-    tests
-        .filter_map(|cases| cases.iter().min_by_key(|case| crate::stable_hash(&case.name).swap_bytes()).cloned())
-        .collect()
+    let tests = by_test(&entries);
+    let draw = |case: &&&Entry| crate::stable_hash(&case.name).swap_bytes();
+    let chosen: HashSet<&str> = tests.iter().filter_map(|cases| Some(cases.iter().min_by_key(draw)?.name.as_str())).collect();
+    entries.iter().filter(|entry| chosen.contains(entry.name.as_str())).cloned().collect()
+}
+
+/// The cases of each test, which need not be neighbours: their order is the one that shares builds best.
+pub fn by_test(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+    let mut tests: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
+    for entry in entries {
+        tests.entry(test_of(&entry.name)).or_default().push(entry);
+    }
+    tests.into_values().collect()
 }
 
 fn matching(entries: Vec<Entry>, texts: &[&String]) -> Result<Vec<Entry>, Fatal> {

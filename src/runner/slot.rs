@@ -38,7 +38,8 @@ pub struct Worker {
     pub phase_began: Instant,
     pub last_heard: Instant,
     pub history: Vec<Vec<Run>>,
-    pub fresh: bool,
+    /// The last case that it was given; none while it is fresh.
+    pub last_case: Option<String>,
 }
 
 impl Worker {
@@ -64,7 +65,7 @@ impl Worker {
         match job.place {
             Place::Anywhere => true,
             Place::NotOn(other) => other != self.id,
-            Place::Fresh => self.fresh,
+            Place::Fresh => self.last_case.is_none(),
         }
     }
 }
@@ -77,7 +78,8 @@ pub fn assign(worker: &mut Worker, job: Job, schedule: &Schedule, environment: &
     worker.process.send(&Order::Run { batches: job.batches.iter().map(named).collect(), trace });
     worker.history.extend(job.batches);
     worker.history.drain(..worker.history.len().saturating_sub(HISTORY_BATCHES));
-    let first = std::mem::replace(&mut worker.fresh, false) && single;
+    let last_case = schedule.entry(unfinished[unfinished.len() - 1]).name.clone();
+    let first = worker.last_case.replace(last_case).is_none() && single;
     worker.enter(Phase::Busy(Assignment {
         unfinished,
         current: Vec::new(),

@@ -124,7 +124,7 @@ impl<'a> Supervisor<'a> {
                 phase_began: now,
                 last_heard: now,
                 history: Vec::new(),
-                fresh: true,
+                last_case: None,
             });
         }
         self.most_at_once = self.most_at_once.max(self.workers.len());
@@ -330,6 +330,9 @@ impl<'a> Supervisor<'a> {
             Phase::Busy(job) if !job.current.is_empty() => blame(&mut worker, record, false, schedule, sink),
             _ => {
                 record.message = format!("while the driver was releasing its objects: {}", record.message);
+                if let Some(case) = &worker.last_case {
+                    record.message += &format!("\nthe worker's last case was {case}; --isolate process gives it no other");
+                }
                 self.driver_failed(catalog::TEARDOWN, record);
             }
         }
