@@ -180,6 +180,15 @@ impl<'t> Test<'t> {
         Check::new(self, data.borrow())
     }
 
+    /// Says that later expectations are derived from `data`, which another right driver may report
+    /// differently. A reproducer then judges only a driver that reports the same.
+    pub fn given<T: Pod>(&self, data: &Data<T>) {
+        trace::record(|| Step::Given {
+            name: data.name.to_string(),
+            bytes: bytemuck::cast_slice(data.peek()).to_vec(),
+        });
+    }
+
     /// Checks a rule over values that the case has read back. Where elements can be compared,
     /// [`expect_each`](Self::expect_each) gives a better report and a better reproducer.
     pub fn expect(&self, holds: bool, message: impl FnOnce() -> String) -> Outcome {

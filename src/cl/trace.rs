@@ -30,6 +30,11 @@ pub enum Step {
         name: String,
         bytes: Vec<u8>,
     },
+    /// Every later expectation rests on the named memory holding these bytes.
+    Given {
+        name: String,
+        bytes: Vec<u8>,
+    },
     /// A check passed; the name is that of the memory it judged, if any.
     Passed(Option<String>),
     /// A check of the named memory failed; the statements make the same check.

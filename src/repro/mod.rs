@@ -12,14 +12,21 @@ use std::time::Duration;
 /// Leaves room for the rest of a file name within the usual limit of 255 bytes.
 const LONGEST_STEM: usize = 200;
 
-pub fn write(folder: &Path, trace: &Path, record: &Record, timeout: Duration, device: &str) -> Result<PathBuf, Fatal> {
+/// Writes nothing if the trace does not show the failure.
+pub fn write(
+    folder: &Path,
+    trace: &Path,
+    record: &Record,
+    timeout: Duration,
+    device: &str,
+) -> Result<Option<PathBuf>, Fatal> {
     let lines = std::fs::read(trace).map_err(|error| Fatal::file(trace, error))?;
     // A crash can tear the last line.
     let steps: Vec<Step> = serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok).collect();
     let path = folder.join(file_name(&record.name));
-    std::fs::write(&path, render::program(steps, record, timeout, device))
-        .map_err(|error| Fatal::file(&path, error))?;
-    Ok(path)
+    let Some(program) = render::program(steps, record, timeout, device) else { return Ok(None) };
+    std::fs::write(&path, program).map_err(|error| Fatal::file(&path, error))?;
+    Ok(Some(path))
 }
 
 fn file_name(case: &str) -> String {

@@ -8,6 +8,9 @@ use std::fmt::Write;
 use std::time::Duration;
 
 const FRAME: &str = include_str!("frame.c");
+/// A launch that passed can leave state behind, in the driver or in a program's variables, so only
+/// cases with more statements than this lose theirs.
+const KEPT_WHOLE: usize = 60;
 
 #[derive(Default)]
 struct Body {
@@ -15,6 +18,7 @@ struct Body {
     statements: Vec<String>,
     /// Where the statements that show the failure begin.
     verdict: usize,
+    has_premise: bool,
 }
 
 struct Observation {
@@ -25,7 +29,7 @@ struct Observation {
 }
 
 impl Body {
-    fn from_steps(steps: Vec<Step>) -> Self {
+    fn from_steps(steps: Vec<Step>, status: Status) -> Option<Self> {
         let mut body = Self::default();
         let mut observations: Vec<Observation> = Vec::new();
         // The latest call's position, and its text with the status left unchecked.
@@ -34,7 +38,7 @@ impl Body {
         // A call whose status no passed check has accounted for. Clean-up calls may follow it.
         let mut suspect = None;
         for step in steps {
-            ends_in_release = None;
+            let release = ends_in_release.take();
             let position = body.statements.len();
             match step {
                 Step::Declare { name, code } => body.declarations.push((name, code)),
@@ -51,7 +55,11 @@ impl Body {
                 }
                 Step::Release(call) => ends_in_release = Some(call),
                 Step::Statement(statement) => body.statements.push(format!("{statement};")),
-                Step::Refused => suspect = suspect.or(Some(latest_call.0)),
+                Step::Refused => {
+                    suspect = suspect.or(Some(if release.is_some() { position } else { latest_call.0 }));
+                    body.statements.extend(release.map(|call| format!("CHECK({call});")));
+                }
+                Step::Given { name, bytes } => body.assume(&Observation { name, bytes, position }),
                 Step::ExpectStatus(codes) => {
                     suspect = suspect.or(Some(latest_call.0));
                     if let Some(statement) = body.statements.get_mut(latest_call.0) {
@@ -65,47 +73,54 @@ impl Body {
                 Step::Mismatch { name, statements } => {
                     observations.retain(|seen| seen.name != name);
                     body.conclude(observations, statements.iter().map(|statement| format!("{statement};")).collect());
-                    return body;
+                    return Some(body);
                 }
-                Step::RuleBroken => {
-                    body.conclude(
-                        observations,
-                        vec![
-                            r#"puts("the driver gave the very values that broke the rule");"#.into(),
-                            "wrong = 1;".into(),
-                        ],
-                    );
-                    return body;
-                }
+                Step::RuleBroken => return body.same_values_fail(observations),
             }
+        }
+        if status == Status::Fail && suspect.is_none() {
+            return body.same_values_fail(observations);
         }
         body.verdict = suspect.unwrap_or(latest_call.0);
         body.statements.extend(ends_in_release.map(|call| format!("CHECK({call});")));
-        body
+        Some(body)
+    }
+
+    /// For a failure that the host worked out from what it observed; none if no observation is on record.
+    fn same_values_fail(mut self, observations: Vec<Observation>) -> Option<Self> {
+        let verdict = [r#"puts("the driver gave the very values that broke the rule");"#, "wrong = 1;"];
+        (self.has_premise || !observations.is_empty()).then(|| {
+            self.conclude(observations, verdict.map(Into::into).into());
+            self
+        })
     }
 
     /// Expected values can rest on what the device reported, such as its sub-group layout. On a
     /// device that reports something else they say nothing, so the program then passes.
     fn conclude(&mut self, premises: Vec<Observation>, verdict: Vec<String>) {
-        for (number, premise) in premises.iter().enumerate().rev() {
-            let (name, length) = (format!("source{}", 1_000_000 + number), premise.bytes.len());
-            let word = if length % 4 == 0 { 4 } else { 1 };
-            let (c_type, values) = c_array(&premise.bytes, word);
-            self.declarations
-                .push((name.clone(), format!("static const {c_type} {name}[{}] = {values};", (length / word).max(1))));
-            self.statements.insert(premise.position, format!("GIVEN({}, {name}, {length});", premise.name));
-        }
+        premises.iter().rev().for_each(|premise| self.assume(premise));
         self.verdict = self.statements.len();
         self.statements.extend(verdict);
     }
+
+    fn assume(&mut self, premise: &Observation) {
+        let (name, length) = (format!("recorded{}", self.declarations.len()), premise.bytes.len());
+        let word = if length % 4 == 0 { 4 } else { 1 };
+        let (c_type, values) = c_array(&premise.bytes, word);
+        let code = format!("static const {c_type} {name}[{}] = {values};", (length / word).max(1));
+        self.statements.insert(premise.position, format!("GIVEN({}, {name}, {length});", premise.name));
+        self.declarations.push((name, code));
+        self.has_premise = true;
+    }
 }
 
-pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &str) -> String {
-    let body = Body::from_steps(steps);
+pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &str) -> Option<String> {
+    let body = Body::from_steps(steps, record.status)?;
     let statements: Vec<&str> = body.statements.iter().map(String::as_str).collect();
     // Anything enqueued may be what crashed or hung, and events tie commands that share no memory.
     let has_events = body.declarations.iter().any(|(name, _)| name.starts_with("event"));
-    let first_needed = if record.status == Status::Fail && !has_events { body.verdict } else { 0 };
+    let may_cut = record.status == Status::Fail && !has_events && statements.len() > KEPT_WHOLE;
+    let first_needed = if may_cut { body.verdict } else { 0 };
     let keep = slice::needed(&statements, first_needed);
     let kept: Vec<&str> = statements.into_iter().zip(keep).filter_map(|(code, keep)| keep.then_some(code)).collect();
     let used: HashSet<&str> = kept.iter().flat_map(|code| slice::variables(code)).collect();
@@ -134,7 +149,7 @@ pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &st
     let (set_up, end) = tail.split_once("CALLS\n").expect("the frame has a place for calls");
     let seconds = timeout.as_secs().max(1) + 5;
     let _ = write!(text, "{set_up}    alarm({seconds});\n    set_up({});\n{calls}{end}", c_string(device));
-    text
+    Some(text)
 }
 
 /// Text that cannot end its `//` comment early or, by a backslash or its trigraph, late.
@@ -147,9 +162,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_broken_rule_is_reproduced_only_from_recorded_values() {
+        let render = |steps| program(steps, &Record::new("a", Status::Fail, ""), Duration::from_secs(1), "");
+        assert_eq!(render(vec![Step::RuleBroken]), None);
+        let given = Step::Given { name: "data1".into(), bytes: vec![7] };
+        let text = render(vec![given, Step::Passed(Some("data1".into())), Step::RuleBroken]).unwrap();
+        assert!(text.contains("recorded0[1] = {7};") && text.contains("GIVEN(data1, recorded0, 1);"));
+    }
+
+    #[test]
     fn hostile_text_stays_in_its_comment_or_string() {
-        let record = Record::new("a\nint x; \\", Status::Fail, "*/ b\rint y; ??/\n#error z");
-        let text = program(Vec::new(), &record, Duration::from_secs(1), "\"); evil(\"");
+        let record = Record::new("a\nint x; \\", Status::Crash, "*/ b\rint y; ??/\n#error z");
+        let text = program(Vec::new(), &record, Duration::from_secs(1), "\"); evil(\"").unwrap();
         let header: Vec<&str> = text.split(['\n', '\r']).take(4).collect();
         assert_eq!(header, ["// a int x;", "//", "// */ b int y; ?? /", "// #error z"]);
         assert!(text.contains(r#"set_up("\"); evil(\"");"#));

@@ -8,8 +8,8 @@ const INERT: [&str; 4] = ["program", "kernel", "queue", "context"];
 
 /// The numbered variables that some C mentions outside its strings.
 pub fn variables(code: &str) -> Vec<&str> {
-    const PREFIXES: [&str; 10] =
-        ["program", "kernel", "queue", "context", "buffer", "sampler", "event", "mapped", "data", "source"];
+    const PREFIXES: [&str; 11] =
+        ["recorded", "program", "kernel", "queue", "context", "buffer", "sampler", "event", "mapped", "data", "source"];
     let words = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     words.filter(|word| word.ends_with(|c: char| c.is_ascii_digit()) && PREFIXES.contains(&prefix(word))).collect()
 }
@@ -49,7 +49,7 @@ pub fn needed(statements: &[&str], first_needed: usize) -> Vec<bool> {
                 _ if affected.is_empty() => mentioned.iter().all(|name| wanted.contains(name)),
                 _ => affected.iter().any(|name| wanted.contains(name)),
             };
-            if matters || group[group.len() - 1] >= first_needed {
+            if matters || last.starts_with("GIVEN") || group[group.len() - 1] >= first_needed {
                 group.iter().for_each(|&index| keep[index] = true);
                 wanted.extend(mentioned);
                 changed = true;

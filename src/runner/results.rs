@@ -99,7 +99,10 @@ impl Sink for Results<'_> {
                 record.rerun = self.options.rerun_command(&entry.selectors());
                 if let Some((folder, trace)) = self.options.repro.as_ref().zip(trace) {
                     let file = crate::repro::write(folder, trace, &record, self.options.timeout, &self.device)?;
-                    record.message += &format!("\nreproducer: {}", file.display());
+                    record.message += &match file {
+                        Some(file) => format!("\nreproducer: {}", file.display()),
+                        None => "\nno reproducer: the recorded calls do not show this failure".into(),
+                    };
                 }
             }
             let Some(merged) = self.merge_repeats(record) else { return Ok(ControlFlow::Continue(())) };

@@ -20,6 +20,7 @@ impl Layout {
             .title("the recorded sub-group id and lane")
             .per_item(FIELDS)
             .each(|index| if index % FIELDS < 2 { Want::Between(0, most - 1) } else { Want::Undefined })?;
+        t.given(recorded);
         let places: Vec<[u32; FIELDS]> = recorded.as_chunks().0.to_vec();
         let mut teams = Vec::new();
         let mut dense = vec![[0; 2]; places.len()];
