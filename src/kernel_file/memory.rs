@@ -24,10 +24,12 @@ pub trait OnDevice {
     fn judge(&self, t: &Test, verdict: &Verdict) -> Outcome;
 }
 
-pub fn create<'t>(t: &Test<'t>, memory: &Memory) -> Result<Box<dyn OnDevice + 't>> {
+/// An output starts with values that fail its test, which for an `inverted` one are the listed values.
+pub fn create<'t>(t: &Test<'t>, memory: &Memory, inverted: bool) -> Result<Box<dyn OnDevice + 't>> {
     let (values, mut bytes) = match (&memory.input, &memory.output) {
         (Some(input), _) if input.pattern.is_empty() => (input, t.random(memory.size)),
         (Some(input), _) => (input, input.bytes()),
+        (None, Some(output)) if inverted => (&output.values, output.values.bytes()),
         (None, Some(output)) => (&output.values, wrong_values(output)),
         (None, None) => unreachable!("a memory argument comes from an arg_in or an arg_out"),
     };

@@ -28,7 +28,8 @@ pub fn launch(t: &Test, file: &KernelFile, origin: &Origin, test: &Launch) -> Ou
         other => other,
     };
     let kernel = t.kernel_of(&program, &test.kernel_name).map_err(located)?;
-    let bound = test.arguments.iter().map(|argument| Bound::new(t, argument)).collect::<Result<Vec<_>>>();
+    let bound =
+        test.arguments.iter().map(|argument| Bound::new(t, argument, test.expect_fail)).collect::<Result<Vec<_>>>();
     let bound = bound.map_err(located)?;
     let arguments: Vec<&dyn Arg> = bound.iter().map(Bound::arg).collect();
     kernel.launch(test.range, arguments.as_slice()).map_err(located)?;
@@ -49,13 +50,13 @@ enum Bound<'a> {
 }
 
 impl<'a> Bound<'a> {
-    fn new(t: &Test<'a>, argument: &'a Argument) -> Result<Self> {
+    fn new(t: &Test<'a>, argument: &'a Argument, inverted: bool) -> Result<Self> {
         Ok(match argument {
             Argument::Value(bytes) => Self::Plain(Box::new(bytes.as_slice())),
             Argument::Local(size) => Self::Plain(Box::new(Local(*size))),
             Argument::NullBuffer(size) => Self::Plain(Box::new(LocalOrNull(Local(*size)))),
             Argument::Sampler(sampler) => Self::Plain(Box::new(sampler.create(t)?)),
-            Argument::Memory(memory) => Self::Memory(memory::create(t, memory)?),
+            Argument::Memory(memory) => Self::Memory(memory::create(t, memory, inverted)?),
         })
     }
 
