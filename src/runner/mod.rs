@@ -100,8 +100,7 @@ fn test(suite: &Suite, options: &Options, catalog: &Catalog, mut selected: Vec<E
             Some(campaign) => campaign.run(&mut supervisor, &selected, &mut results)?,
             None => supervisor.run(&selected, &mut results)?,
         };
-        supervisor.shut_down(&mut results)?;
-        stopped_early
+        supervisor.shut_down(&mut results)? || stopped_early
     };
     let exit = reporter.finish(stopped_early);
     campaign.iter().for_each(Campaign::conclude);

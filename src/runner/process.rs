@@ -8,6 +8,7 @@ use std::io::{PipeReader, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
@@ -35,11 +36,17 @@ pub fn wait_readable(descriptors: impl IntoIterator<Item = RawFd>, longest: Dura
     unsafe { libc::poll(entries.as_mut_ptr(), entries.len() as _, longest.as_millis() as _) > 0 }
 }
 
+/// Once a rebuild has replaced the file, only `/proc` still leads to this very program.
+fn own_executable() -> PathBuf {
+    let path = std::env::current_exe().ok().filter(|path| path.exists());
+    path.unwrap_or_else(|| format!("/proc/{}/exe", std::process::id()).into())
+}
+
 impl Process {
     pub fn spawn(wrapper: &[String], environment: &Environment, forward_output: bool) -> Result<Self, Fatal> {
         let cache = environment.cache_folder()?;
         let spawn = || -> std::io::Result<_> {
-            let mut words = wrapper.iter().map(Into::into).chain([std::env::current_exe()?.into_os_string()]);
+            let mut words = wrapper.iter().map(Into::into).chain([own_executable().into_os_string()]);
             let mut command = Command::new(words.next().unwrap_or_default());
             let (channel, theirs) = UnixStream::pair()?;
             let (output, printed) = std::io::pipe()?;

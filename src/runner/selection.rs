@@ -106,7 +106,8 @@ pub fn test_of(name: &str) -> &str {
 fn sample(entries: Vec<Entry>) -> Vec<Entry> {
     let tests = by_test(&entries);
     let draw = |case: &&&Entry| crate::stable_hash(&case.name).swap_bytes();
-    let chosen: HashSet<&str> = tests.iter().filter_map(|cases| Some(cases.iter().min_by_key(draw)?.name.as_str())).collect();
+    let chosen: HashSet<&str> =
+        tests.iter().filter_map(|cases| Some(cases.iter().min_by_key(draw)?.name.as_str())).collect();
     entries.iter().filter(|entry| chosen.contains(entry.name.as_str())).cloned().collect()
 }
 

@@ -81,8 +81,9 @@ pub fn assign(worker: &mut Worker, job: Job, schedule: &Schedule, environment: &
     let last_case = schedule.entry(unfinished[unfinished.len() - 1]).name.clone();
     let first = worker.last_case.replace(last_case).is_none() && single;
     worker.enter(Phase::Busy(Assignment {
+        // A worker that dies before it has announced anything must still use up an attempt.
+        current: vec![unfinished[0]],
         unfinished,
-        current: Vec::new(),
         running: 0,
         replay_of: job.replay_of,
         single,

@@ -35,6 +35,8 @@ pub struct Supervisor<'a> {
     most_at_once: usize,
     identity: Option<Identity>,
     failed_loads: usize,
+    /// Why the latest worker that found no device did not.
+    unavailable: Option<String>,
     /// Failures outside any case, by name.
     driver_failures: BTreeMap<&'static str, Record>,
     timing: Timing,
@@ -63,6 +65,7 @@ impl<'a> Supervisor<'a> {
             most_at_once,
             identity,
             failed_loads,
+            unavailable: None,
             driver_failures,
             timing,
             began,
@@ -139,6 +142,9 @@ impl<'a> Supervisor<'a> {
             self.spawn_for(batches.max(1))?;
             self.listen(&mut schedule, None)?;
         }
+        if let (None, Some(reason)) = (&self.identity, &self.unavailable) {
+            return Err(Fatal::nothing_tested(reason));
+        }
         Ok(self
             .identity
             .clone()
@@ -175,20 +181,21 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Lets the workers release their contexts, and reports what failed outside any case.
-    pub fn shut_down(mut self, sink: &mut dyn Sink) -> Result<(), Fatal> {
+    /// Tells whether the run was interrupted.
+    pub fn shut_down(mut self, sink: &mut dyn Sink) -> Result<bool, Fatal> {
         self.workers.retain(|worker| !matches!(worker.phase, Phase::Loading));
         self.workers.iter_mut().filter(|worker| matches!(worker.phase, Phase::Idle)).for_each(Worker::quit);
         let mut schedule = Schedule::new(&[], self.options);
         while !self.workers.is_empty() && !self.is_interrupted() {
             self.listen(&mut schedule, None)?;
         }
-        for record in self.driver_failures.into_values() {
+        for record in std::mem::take(&mut self.driver_failures).into_values() {
             let _ = sink.ended(None, record, None)?;
         }
         if self.options.timing {
             eprint!("{}", self.timing.table(self.began.elapsed(), self.most_at_once));
         }
-        Ok(())
+        Ok(self.is_interrupted())
     }
 
     fn dispatch(&mut self, schedule: &mut Schedule) -> Result<(), Fatal> {
@@ -211,6 +218,9 @@ impl<'a> Supervisor<'a> {
         }
         self.spawn_for(schedule.queue.len())?;
         if self.driver_is_broken() && self.workers.is_empty() {
+            if let Some(reason) = self.unavailable.take() {
+                self.failed_to_load(Record::new("", Status::Fail, reason));
+            }
             for job in std::mem::take(&mut schedule.queue) {
                 match job.replay_of {
                     Some(run) => schedule.replayed(run, true),
@@ -268,9 +278,10 @@ impl<'a> Supervisor<'a> {
                 self.failed_loads = 0;
                 self.timing.start_up += worker.enter(Phase::Idle);
             }
-            (Event::Unavailable(reason), _) if self.identity.is_none() => return Err(Fatal::nothing_tested(reason)),
+            // A device may have room for fewer contexts than we have workers, so this only stops new ones.
             (Event::Unavailable(reason), _) => {
-                self.failed_to_load(Record::new("", Status::Fail, reason));
+                self.failed_loads = LOAD_ATTEMPTS;
+                self.unavailable = Some(reason);
                 return Ok(false);
             }
             (Event::Building(runs), Phase::Busy(job)) => {
@@ -331,7 +342,8 @@ impl<'a> Supervisor<'a> {
             _ => {
                 record.message = format!("while the driver was releasing its objects: {}", record.message);
                 if let Some(case) = &worker.last_case {
-                    record.message += &format!("\nthe worker's last case was {case}; --isolate process gives it no other");
+                    record.message +=
+                        &format!("\nthe worker's last case was {case}; --isolate process gives it no other");
                 }
                 self.driver_failed(catalog::TEARDOWN, record);
             }
@@ -341,6 +353,10 @@ impl<'a> Supervisor<'a> {
 
     /// Lets a worker go, and returns its unfinished runs to the queue.
     fn release(&mut self, worker: Worker, schedule: &mut Schedule) {
+        if !matches!(worker.phase, Phase::Loading) {
+            // Its going may be what lets the next one load.
+            self.failed_loads = self.failed_loads.min(LOAD_ATTEMPTS - 1);
+        }
         let Phase::Busy(job) = worker.phase else {
             return self.timing.start_up += worker.phase_began.elapsed();
         };

@@ -59,6 +59,8 @@ struct Incident {
     failure: Record,
     members: Vec<Run>,
     unsettled: usize,
+    /// What the members have taken apart.
+    seconds: f64,
     /// The first member's pass, held back to carry the failure if no member fails alone.
     held: Option<Record>,
 }
@@ -156,7 +158,7 @@ impl<'a> Schedule<'a> {
         self.excuse(members[0]);
         let size = if members.len() <= TRIED_SINGLY { 1 } else { members.len().div_ceil(4) };
         members.chunks(size).rev().for_each(|chunk| self.requeue(chunk.into(), Place::Anywhere));
-        self.incidents.push(Incident { failure, unsettled: members.len(), members, held: None });
+        self.incidents.push(Incident { failure, unsettled: members.len(), seconds: 0.0, members, held: None });
     }
 
     /// Closes the incidents of a run that has turned out to be, or to be beside, their cause.
@@ -180,12 +182,17 @@ impl<'a> Schedule<'a> {
         };
         let incident = &mut self.incidents[index];
         incident.unsettled -= 1;
+        incident.seconds += record.seconds;
         if run == incident.members[0] {
             incident.held = Some(record);
         } else {
             self.settled.push(Settled { run, record, traced });
         }
-        if incident.unsettled == 0 {
+        // The time limit is one case's, so on a slow device a shared build can pass it with no fault.
+        let only_slow = incident.failure.status == Status::Timeout && incident.seconds > incident.failure.seconds / 2.0;
+        if incident.unsettled == 0 && only_slow {
+            self.excuse(run);
+        } else if incident.unsettled == 0 {
             let Incident { mut failure, members, .. } = self.incidents.remove(index);
             let company = self.company(members[0], members.clone());
             failure.message += &format!("\nit passes alone, and fails only when built together with {company}");
