@@ -30,14 +30,19 @@ while (($#)); do
     shift
 done
 [[ -z $with || -z $names_driver ]] || fail 2 "give --with or --driver, not both"
+
+if [[ -n $needs_driver && -z $with && -z $names_driver ]]; then
+    if ! has_installed_driver; then
+        if conda_client >/dev/null || [[ -e $DRIVERS/pocl-7.1/.complete ]]; then with=pocl-7.1; else with=pocl-system; fi
+        say "no OpenCL driver is installed, so using $with"
+    elif only_driver_is_ours; then
+        with=pocl-system
+    fi
+fi
 printf -v CL_UTEST_COMMAND '%q' "$0"
 [[ -z $with ]] || printf -v CL_UTEST_COMMAND '%q --with %q' "$0" "$with"
 export CL_UTEST_COMMAND
 
-if [[ -n $needs_driver && -z $with && -z $names_driver ]] && ! has_installed_driver; then
-    if conda_client >/dev/null || [[ -e $DRIVERS/pocl-7.1/.complete ]]; then with=pocl-7.1; else with=pocl-system; fi
-    say "no OpenCL driver is installed, so using $with"
-fi
 options=()
 if [[ -n $needs_driver && -n $with ]]; then
     use_driver "$with"

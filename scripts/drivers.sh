@@ -11,6 +11,12 @@ has_installed_driver() {
         compgen -G "${OPENCL_VENDOR_PATH:-/etc/OpenCL/vendors}/*.icd" >/dev/null
 }
 
+# Whether the machine's one driver is the distribution's PoCL, installed by this script.
+only_driver_is_ours() {
+    [[ -e $DRIVERS/pocl-system && -z ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] &&
+        [[ $(echo /etc/OpenCL/vendors/*.icd) == /etc/OpenCL/vendors/pocl.icd ]]
+}
+
 use_conda_driver() {
     install_conda "$1" "$2" ocl-icd
     local files=("$DRIVERS/$1"/etc/OpenCL/vendors/*.icd)
@@ -39,7 +45,10 @@ use_driver() {
     pocl-6.0) use_conda_driver pocl-6.0 pocl-cpu=6.0 ;;
     pocl-5.0) use_conda_driver pocl-5.0 pocl-cpu=5.0 ;;
     intel) use_conda_driver intel intel-opencl-rt=2026.2 ;;
-    pocl-system) use_system_driver pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd pocl-3.1 3.1 ;;
+    pocl-system)
+        has_installed_driver || { mkdir -p -- "$DRIVERS" && touch -- "$DRIVERS/pocl-system"; }
+        use_system_driver pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd pocl-3.1 3.1
+        ;;
     pocl-3.1)
         use_driver pocl-system
         [[ -n $baseline ]] || fail 125 "this distribution does not have PoCL 3.1; --with pocl-system uses the one it has"
