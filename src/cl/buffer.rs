@@ -2,7 +2,7 @@
 
 use super::handle::clean_up;
 use super::trace::{self, Step};
-use super::{Data, Handle, NULL, NdRange, Object, POISON, Session, poison};
+use super::{Data, Handle, NULL, NdRange, Object, Session};
 use crate::{Outcome, Result, Stop, call, create};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
@@ -17,8 +17,9 @@ pub struct Buffer<'t, T: Pod> {
     memory: Handle,
     queue: &'t Handle,
     len: usize,
-    /// Poisoned elements after the last one, which nothing may write.
+    /// Elements after the last one, which nothing may write.
     guard: usize,
+    guard_byte: u8,
     pub(super) launch: Cell<Option<NdRange>>,
     element: PhantomData<T>,
 }
@@ -37,6 +38,8 @@ impl<'t, T: Pod> Buffer<'t, T> {
     pub(crate) fn guarded(session: &'t Session, values: &[T], len: usize) -> Result<Self> {
         let guard = GUARD_BYTES.div_ceil(size_of::<T>());
         let mut data = Data::poisoned(len + guard);
+        let guard_byte = session.next_guard_byte();
+        data.fill_from(len, guard_byte);
         if !values.is_empty() {
             data.write(0, values);
         }
@@ -44,11 +47,19 @@ impl<'t, T: Pod> Buffer<'t, T> {
         let memory = unsafe {
             create!(clCreateBuffer(&session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size(), &mut data))
         }?;
-        Ok(Self { guard, ..Self::adopt(session, memory, len) })
+        Ok(Self { guard, guard_byte, ..Self::adopt(session, memory, len) })
     }
 
     pub(crate) fn adopt(session: &'t Session, memory: Handle, len: usize) -> Self {
-        Self { memory, queue: &session.queue, len, guard: 0, launch: Cell::new(None), element: PhantomData }
+        Self {
+            memory,
+            queue: &session.queue,
+            len,
+            guard: 0,
+            guard_byte: 0,
+            launch: Cell::new(None),
+            element: PhantomData,
+        }
     }
 
     /// Waits for the queue and maps the buffer for reading. Fails if the guard band was written.
@@ -88,8 +99,8 @@ impl<'t, T: Pod> Buffer<'t, T> {
 
     fn strip_guard(&self, data: &mut Data<T>) -> Outcome {
         data.launch = self.launch.get();
-        let untouched = poison::<T>();
-        let written = |value: &T| bytemuck::bytes_of(value) != bytemuck::bytes_of(&untouched);
+        let untouched = self.guard_byte;
+        let written = |value: &T| bytemuck::bytes_of(value).iter().any(|&byte| byte != untouched);
         if let Some(past) = data.peek()[self.len..].iter().position(written) {
             let (name, size) = (data.name, size_of::<T>());
             let bytes = (self.len + past) * size..(self.len + past + 1) * size;
@@ -97,7 +108,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
                 name: name.to_string(),
                 statements: bytes
                     .take(8)
-                    .map(|at| format!("EXPECT(cl_uchar, {name}, {at}, got == {POISON:#x})"))
+                    .map(|at| format!("EXPECT(cl_uchar, {name}, {at}, got == {untouched:#x})"))
                     .collect(),
             });
             let launch = data.launch.map_or(String::new(), |range| format!("\nlaunch: {range}"));

@@ -7,7 +7,7 @@ use std::alloc::Layout;
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-/// The byte that fills outputs and guard bands before a kernel runs.
+/// The byte that fills outputs before a kernel runs.
 pub const POISON: u8 = 0xA5;
 
 /// The value of an element that nothing has written.
@@ -111,6 +111,14 @@ impl<T: Pod> Data<T> {
     pub fn at(&self, index: usize) -> At {
         assert!(index <= self.len, "an address past the end of the data");
         At(self.lend().cast(), self.name, index * size_of::<T>())
+    }
+
+    pub(super) fn fill_from(&mut self, index: usize, byte: u8) {
+        let (name, count) = (self.name, self.len.saturating_sub(index));
+        let (offset, size) = (index * size_of::<T>(), count * size_of::<T>());
+        trace::record(|| Step::Statement(format!("memset((char *){name} + {offset}, {byte:#x}, {size})")));
+        // SAFETY: the last `count` elements are ours, and any bytes are a valid `Pod`.
+        unsafe { self.start.add(self.len - count).write_bytes(byte, count) };
     }
 
     /// The size in bytes.
