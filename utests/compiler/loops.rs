@@ -1,7 +1,8 @@
 //! Loops whose counts differ between work-items.
 
 use super::snippet::{self, Case, EVERY_BUILD, Snippet, cases, mix, mix_all, table};
-use cl_utest::{NdRange, Outcome, Source, Test, make_utest};
+use crate::support::groups::any_groups;
+use cl_utest::{Outcome, Source, Test, make_utest};
 use std::array::from_fn;
 
 const FILE: &str = "compiler/loops";
@@ -87,7 +88,7 @@ fn many_iterations(t: &Test, shape: &'static str) -> Outcome {
     let source = Source::template(FILE, "many_iterations").define("INNER", if inner == 1 { "1" } else { "inner" });
     let kernel = t.kernel(source)?;
     let out = t.output::<u32>(counts.len())?;
-    kernel.launch(NdRange::any_local([counts.len()]), (&out, &t.input::<u32>(&counts)?, inner))?;
+    kernel.launch(any_groups(&kernel, [counts.len()])?, (&out, &t.input::<u32>(&counts)?, inner))?;
     t.check(&out.read()?).note(|item| format!("{} iterations", counts[item] * inner)).each(|item| {
         let step = |x: u32, n: u32| (x ^ x >> 15).wrapping_mul(0x2c1b_3c6d).wrapping_add(n / inner);
         (0..counts[item] * inner).fold(item as u32, step)

@@ -1,6 +1,7 @@
 //! The macros that the compiler defines.
 
-use cl_utest::{NdRange, Need, Outcome, Source, Stop, Test, Type, Version, make_utest};
+use crate::support::groups::any_groups;
+use cl_utest::{Need, Outcome, Source, Stop, Test, Type, Version, make_utest};
 
 fn values() -> Source {
     Source::template("compiler/macros", "values")
@@ -12,7 +13,7 @@ fn expect_values(t: &Test, source: Source, element: Type, rows: &[(impl AsRef<st
     let list: Vec<&str> = rows.iter().map(|row| row.0.as_ref()).collect();
     let kernel = t.kernel(source.define("T", element).define("LIST", list.join(", ")))?;
     let out = t.output::<u8>(rows.len() * element.size())?;
-    kernel.launch(NdRange::any_local([rows.len()]), (&out,))?;
+    kernel.launch(any_groups(&kernel, [rows.len()])?, (&out,))?;
     t.check(&out.read()?).note(|row| list[row].into()).each_as(element, |row| rows[row].1)
 }
 

@@ -1,7 +1,8 @@
 //! Variables in global memory that belong to a program.
 
 use super::snippet::mix;
-use cl_utest::{Kernel, NdRange, Need, Outcome, Result, Source, Test, make_utest};
+use crate::support::groups::any_groups;
+use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, make_utest};
 
 const NEED: Need = Need::Feature("__opencl_c_program_scope_global_variables");
 const SLOTS: usize = 50;
@@ -15,7 +16,7 @@ fn kernels<'t, const N: usize>(t: &Test<'t>, owner: &str, names: [&str; N]) -> R
 
 fn expect_output(t: &Test, kernel: &Kernel, items: usize, expected: &[u32]) -> Outcome {
     let out = t.output::<u32>(expected.len())?;
-    kernel.launch(NdRange::any_local([items]), (&out,))?;
+    kernel.launch(any_groups(kernel, [items])?, (&out,))?;
     t.expect_each(&out.read()?, |index| expected[index])
 }
 
@@ -33,7 +34,7 @@ fn program_scope_lifetime(t: &Test) -> Outcome {
     let mut sums = [0_u32; SLOTS];
     for _ in 0..2 {
         let values = t.random::<u32>(SLOTS);
-        own[0].launch(NdRange::any_local([SLOTS]), (&t.input(&values)?,))?;
+        own[0].launch(any_groups(&own[0], [SLOTS])?, (&t.input(&values)?,))?;
         sums = std::array::from_fn(|slot| mix(sums[slot], values[slot]));
         expect_output(t, &own[1], SLOTS, &sums)?;
     }

@@ -6,9 +6,10 @@ use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
 use crate::support::api::{Row, pairs};
+use crate::support::groups::any_groups;
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Kernel, NdRange, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
+use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
 
 fn shuffled(t: &Test, count: usize) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..count).collect();
@@ -19,7 +20,7 @@ fn shuffled(t: &Test, count: usize) -> Vec<usize> {
 /// Reads the texels at `indices` with a `read_texels` kernel, and compares them with the model.
 pub fn expect_reads(t: &Test, kernel: &Kernel, image: &Tracked, indices: &[usize]) -> Outcome {
     let (dst, value_type) = (t.output::<[u32; 4]>(indices.len())?, image.format.1.value_type());
-    kernel.launch(NdRange::any_local([indices.len()]), (&image.handle, &t.input(&image.points(indices))?, &dst))?;
+    kernel.launch(any_groups(kernel, [indices.len()])?, (&image.handle, &t.input(&image.points(indices))?, &dst))?;
     let colours: Vec<_> = indices.iter().map(|&index| image.read(t, image.position(index))).collect();
     t.check(&dst.read()?)
         .title(image.format.to_string())
@@ -65,7 +66,7 @@ pub fn expect_writes(t: &Test, kernel: &Kernel, image: &Tracked, colour: impl Fn
     let colours: Vec<[u32; 4]> =
         indices.iter().map(|&index| image.format.colour_bits(*written[index].insert(colour(index)))).collect();
     let (at, src) = (t.input(&image.points(indices))?, t.input(&colours)?);
-    kernel.launch(NdRange::any_local([indices.len()]), (&image.handle, &at, &src))?;
+    kernel.launch(any_groups(kernel, [indices.len()])?, (&image.handle, &at, &src))?;
     image.verify_written(t, "a kernel wrote it", |index| written[index])
 }
 
@@ -143,7 +144,7 @@ fn read_write(t: &Test, kind: Kind) -> Outcome {
     let kernel = t.kernel(source("update_texels", kind, WORDS).newest_language())?;
     let mut image = Tracked::new(t, kind, WORDS, CL_MEM_READ_WRITE)?;
     let at = t.input(&image.points(&shuffled(t, image.len())))?;
-    kernel.launch(NdRange::any_local([image.len()]), (&image.handle, &at))?;
+    kernel.launch(any_groups(&kernel, [image.len()])?, (&image.handle, &at))?;
     image.model.chunks_mut(16).for_each(|texel| texel.rotate_left(4));
     image.model.iter_mut().for_each(|byte| *byte = !*byte);
     image.verify(t, "a kernel changed it in place")
@@ -159,7 +160,7 @@ fn several_images(t: &Test) -> Outcome {
     let edge = Sampler::nearest(constant!(CL_ADDRESS_CLAMP_TO_EDGE)).create(t)?;
     let border = Sampler::nearest(constant!(CL_ADDRESS_CLAMP)).create(t)?;
     let arguments = (&a.handle, &edge, &sum.handle, &b.handle, &border, &difference.handle);
-    kernel.launch(NdRange::any_local(&a.size[..2]), arguments)?;
+    kernel.launch(any_groups(&kernel, &a.size[..2])?, arguments)?;
     let mixed = |index: usize, mix: fn(u32, u32) -> u32| {
         let [x, y, _] = a.position(index);
         let (left, above) = (a.read(t, [x.saturating_sub(1), y, 0]), y.checked_sub(1).map(|y| b.read(t, [x, y, 0])));

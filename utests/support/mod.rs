@@ -3,3 +3,4 @@
 pub mod api;
 pub mod build;
 pub mod collective;
+pub mod groups;
