@@ -101,12 +101,18 @@ impl Executor {
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
         for round in 0..=ROUNDS {
             let mates: Vec<Vec<Run>> = pending.iter().map(|case| kernel_mates(case, &pending)).collect();
-            let may_defer = batch.len() > 1 && round < ROUNDS;
+            let may_defer = batch.len() > 1 && round < ROUNDS && self.sharing_pays();
             let attempts = pending.into_iter().zip(mates);
             pending = attempts.filter_map(|(case, mates)| self.attempt(case, mates, may_defer, emit)).collect();
             self.build_awaited(&mut pending, emit);
         }
         trace::redirect(None);
+    }
+
+    /// Rusticl's builds are cheap, but it compiles a whole kernel again at each use, so that sharing
+    /// costs it many times what it saves.
+    fn sharing_pays(&self) -> bool {
+        self.bench.session.device.platform_name != "rusticl"
     }
 
     /// Gives the case back if it stopped to wait for a build.

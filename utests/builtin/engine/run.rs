@@ -2,7 +2,7 @@
 
 use super::operation::Model;
 use super::{Call, Formats, Lanes, Operation, Space, padded, suffix};
-use cl_utest::{Buffer, Device, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
+use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
 const GROUP: usize = 24;
@@ -40,7 +40,7 @@ impl Operation {
                 forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix(width)) });
             }
         }
-        let kernels = t.kernels(forms.iter().map(|form| form.source(t.device())))?;
+        let kernels = t.kernels(forms.iter().map(Form::source))?;
         let formats = Formats::of(t.device())?;
         forms.iter().zip(&kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats))
     }
@@ -55,7 +55,7 @@ impl Form<'_> {
         self.operation.types.iter().zip(&self.operation.lanes).map(|(&element, lanes)| (element, lanes.at(self.width)))
     }
 
-    fn source(&self, device: &Device) -> Source {
+    fn source(&self) -> Source {
         let (result, lanes) = self.result();
         let mut source = Source::template("builtin/expression", "evaluate")
             .part("EXPRESSION", &self.expression)
@@ -78,12 +78,8 @@ impl Form<'_> {
                 _ => source.part("ADDRESS", "&in_private"),
             };
         }
-        let owner = self.operation.name().replace("::", "_");
-        if device.platform_name == "rusticl" {
-            // It compiles a whole kernel again for each use, so sharing one costs a hundred times what it saves.
-            source = source.option(format!("-DOWNER={owner}"));
-        } else if self.operation.own_kernel {
-            source = source.define("OWNER", owner);
+        if self.operation.own_kernel {
+            source = source.define("OWNER", self.operation.name().replace("::", "_"));
         }
         if self.operation.newest_language { source.newest_language() } else { source }
     }
