@@ -55,7 +55,7 @@ static MISUSES: &[Misuse<()>] = &[
     Misuse("clCreateContext::no_devices", VALUE, |t, ()| context_of_no_devices(t)),
     Misuse("clCreateCommandQueue::unknown_property", &[CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES], |t, ()| t.new_queue(1 << 20).map(drop)),
     Misuse("clSetUserEventStatus::set_twice", &[CL_INVALID_OPERATION], |t, ()| open_gate(t.context())?.open()),
-    Misuse("clSetUserEventStatus::running", VALUE, |t, ()| Gate::new(t.context())?.set(CL_RUNNING)),
+    Misuse("clSetUserEventStatus::running", VALUE, |t, ()| Gate::new(&context(t)?)?.set(CL_RUNNING)),
     Misuse("clSetEventCallback::queued", VALUE, |t, ()| super::events::on_status(open_gate(t.context())?.event(), constant!(CL_QUEUED)).map(drop)),
     Misuse("clWaitForEvents::no_events", VALUE, |_, ()| wait(&[])),
     Misuse("clWaitForEvents::two_contexts", &[CL_INVALID_CONTEXT], |t, ()| wait(&[open_gate(t.context())?.event(), open_gate(&context(t)?)?.event()])),

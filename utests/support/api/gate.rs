@@ -26,7 +26,8 @@ impl Gate {
 
     pub fn set(&self, status: i32) -> Outcome {
         // SAFETY: no host memory is passed.
-        unsafe { call!(clSetUserEventStatus(&self.event, status)) }.inspect(|()| self.is_set.set(true))
+        unsafe { call!(clSetUserEventStatus(&self.event, status)) }
+            .inspect(|()| self.is_set.set(self.is_set.get() || status <= CL_COMPLETE))
     }
 }
 
