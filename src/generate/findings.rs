@@ -19,8 +19,11 @@ pub fn symptom(record: &Record) -> Option<String> {
     let text = match record.status {
         Status::Pass | Status::Skip => return None,
         Status::Timeout => "hang",
-        // An assertion's text tells one crash from another.
-        Status::Crash => record.output.lines().rfind(|line| !line.trim().is_empty()).unwrap_or(headline),
+        // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
+        Status::Crash => {
+            let own_words = record.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
+            own_words.filter(|line| !line.trim().is_empty()).last().unwrap_or(headline)
+        }
         _ if headline.starts_with("lanes: ") => "no sub-group ids",
         _ if headline.ends_with("values differ") => "wrong value",
         _ if record.build_failed => lines.find_map(|line| Some(&line[line.find("error")?..])).unwrap_or("no build"),
