@@ -1,4 +1,4 @@
-// The least that a program can do to build compiler_group_size and launch it as its first case does.
+// Builds compiler_group_size, launches it as its first case does, and releases what it made.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
@@ -25,5 +25,10 @@ int main(int argc, char **argv) {
         clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &locals[i], 0, NULL, NULL);
         clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof result, result, 0, NULL, NULL);
     }
+    clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
     return result[3807] != 3807;
 }

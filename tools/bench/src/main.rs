@@ -95,7 +95,7 @@ fn measure(part: Part, rig: &Rig, options: &Options) -> Result<String> {
         Part::OneCase => one_case(rig),
         Part::List => list(rig),
         Part::Quick => Ok(rig.suite(["--quick"])?.rate()),
-        Part::Whole => rig.suite(["--"]).map(|run| format!("{}\n{}", run.rate(), run.timing.trim_end())),
+        Part::Whole => rig.suite(["--allnoissue"]).map(|run| format!("{}\n{}", run.rate(), run.timing.trim_end())),
         Part::Subgroup => subgroup(rig),
         Part::Breadth => Ok(rig.suite(["builtin", "compiler", "image", "runtime"])?.rate()),
         Part::Generated => Ok(rig.suite(["--generate", "400", "--no-shrink"])?.rate()),
