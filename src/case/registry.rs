@@ -129,13 +129,16 @@ pub struct Case {
 
 /// Every registered case: by family, file and function, and then in the order of its parameters,
 /// which so decides which cases are near enough to share a build.
-pub fn cases() -> Result<Vec<Case>, String> {
+///
+/// Only the tests in the source files that `wanted` accepts are expanded.
+pub fn cases(wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>, String> {
     let family = |test: &Registration| {
         let mut modules = test.module.split("::");
         let package = modules.next().unwrap_or_default();
         test.family.first().copied().or(modules.next()).unwrap_or(package)
     };
-    let mut tests: Vec<&Registration> = inventory::iter::<Registration>.into_iter().collect();
+    let mut tests: Vec<&Registration> =
+        inventory::iter::<Registration>.into_iter().filter(|test| wanted(test.file)).collect();
     tests.sort_by_key(|test| (family(test), test.file, test.function));
     let mut cases = Vec::new();
     for registration in tests {

@@ -44,6 +44,8 @@ impl Entry {
 pub struct Catalog {
     cases: Vec<Case>,
     by_name: HashMap<String, usize>,
+    /// The cases of the source files whose bodies have been asked for.
+    expanded: RefCell<HashMap<String, Case>>,
     pub files: Library,
     /// The cases of the kernel files seen so far, by the rest of their names.
     file_cases: RefCell<HashMap<String, HashSet<String>>>,
@@ -51,14 +53,20 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn new(suite: &Suite) -> Result<Self, Fatal> {
-        let cases = registry::cases().map_err(Fatal::usage)?;
+        let cases = registry::cases(|_| true).map_err(Fatal::usage)?;
         if cases.is_empty() {
             return Err(Fatal::usage(
                 "no test is registered; a crate that holds tests must be named, as in `use my_tests as _;`",
             ));
         }
         let by_name = cases.iter().enumerate().map(|(index, case)| (case.name.clone(), index)).collect();
-        Ok(Self { cases, by_name, files: Library::new(suite), file_cases: RefCell::default() })
+        Ok(Self { cases, by_name, ..Self::unlisted(suite) })
+    }
+
+    /// A catalog that only finds [bodies](Self::body), which spares a worker listing the whole suite.
+    pub fn unlisted(suite: &Suite) -> Self {
+        let (cases, by_name, expanded, file_cases) = Default::default();
+        Self { cases, by_name, expanded, files: Library::new(suite), file_cases }
     }
 
     /// The suite's own cases.
@@ -115,8 +123,13 @@ impl Catalog {
             Origin::File(case) => self.files.body(case),
             Origin::Generated(kernel) => Ok(kernel.body()),
             Origin::Registered => {
-                let case = self
-                    .registered(&entry.name)
+                let mut expanded = self.expanded.borrow_mut();
+                if !expanded.contains_key(&entry.name) {
+                    let cases = registry::cases(|file| file == entry.group).map_err(Stop::Fail)?;
+                    expanded.extend(cases.into_iter().map(|case| (case.name.clone(), case)));
+                }
+                let case = expanded
+                    .get(&entry.name)
                     .ok_or_else(|| Stop::fail("the worker has no such case: was the binary rebuilt?"))?;
                 let (needs, body) = (case.registration.needs, Rc::clone(&case.body));
                 Ok(Rc::new(move |t: &Test| needs.iter().try_for_each(|&need| t.require(need)).and_then(|()| body(t))))

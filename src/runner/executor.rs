@@ -46,7 +46,7 @@ pub fn in_this_process(suite: &Suite, environment: &Environment) -> Result<Execu
 
 impl Executor {
     pub fn open(suite: &Suite, setup: Setup) -> Result<Self, String> {
-        let catalog = Catalog::new(suite).map_err(|fatal| fatal.message)?;
+        let catalog = Catalog::unlisted(suite);
         let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
         if device
             .info::<u32>(opencl_sys::CL_DEVICE_ENDIAN_LITTLE)

@@ -68,7 +68,8 @@ fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
     if options.list_devices {
         return print(&Supervisor::new(options, &Environment::prepare(options)?)?.list_devices()?);
     }
-    let catalog = Catalog::new(suite)?;
+    // The process ends after this run, and freeing thousands of cases would only delay that.
+    let catalog = std::mem::ManuallyDrop::new(Catalog::new(suite)?);
     let selected = selection::select(&catalog, options)?;
     if options.list {
         return print(&selected.iter().map(|entry| format!("{}\n", entry.name)).collect::<String>());
