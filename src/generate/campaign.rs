@@ -126,14 +126,14 @@ impl<'a> Campaign<'a> {
 
         // A crash or a hang costs a worker, so one is enough to learn from.
         let widest = if record.status == Status::Fail { KERNELS_IN_BATCH as usize } else { 1 };
-        supervisor.timeout = self.options.timeout / TIMEOUT_DIVISOR;
+        supervisor.set_timeout(self.options.timeout / TIMEOUT_DIVISOR);
         let shrunk = shrink(plan.clone(), &self.offer, widest, |candidates| {
             if supervisor.is_interrupted() || started.elapsed() > limit {
                 return Ok(Tried::OutOfTime);
             }
             Ok(try_plans(supervisor, candidates)?.iter().position(fails_alike).map_or(Tried::NoneFails, Tried::Fails))
         })?;
-        supervisor.timeout = self.options.timeout;
+        supervisor.set_timeout(self.options.timeout);
 
         // Haste and shared programs may have misled the shrinker, so what is saved is first seen to fail alone.
         for plan in Some(shrunk).filter(|shrunk| *shrunk != plan).into_iter().chain([plan.clone()]) {

@@ -1,15 +1,13 @@
-//! Where cases come from. The supervisor deals in [`Entry`]s, and a worker turns them into code.
+//! Lists the cases of every origin, as the [`Entry`]s that the supervisor deals in.
 
 use super::Suite;
-use crate::case::registry::{self, Body, Case};
+use crate::case::registry::{self, Case};
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
-use crate::{Stop, Test};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
 /// The names of the results that belong to the driver as a whole.
 pub const LOADING: &str = "driver::load";
@@ -44,8 +42,6 @@ impl Entry {
 pub struct Catalog {
     cases: Vec<Case>,
     by_name: HashMap<String, usize>,
-    /// The cases of the source files whose bodies have been asked for.
-    expanded: RefCell<HashMap<String, Case>>,
     pub files: Library,
     /// The cases of the kernel files seen so far, by the rest of their names.
     file_cases: RefCell<HashMap<String, HashSet<String>>>,
@@ -60,13 +56,7 @@ impl Catalog {
             ));
         }
         let by_name = cases.iter().enumerate().map(|(index, case)| (case.name.clone(), index)).collect();
-        Ok(Self { cases, by_name, ..Self::unlisted(suite) })
-    }
-
-    /// A catalog that only finds [bodies](Self::body), which spares a worker listing the whole suite.
-    pub fn unlisted(suite: &Suite) -> Self {
-        let (cases, by_name, expanded, file_cases) = Default::default();
-        Self { cases, by_name, expanded, files: Library::new(suite), file_cases }
+        Ok(Self { cases, by_name, files: Library::new(suite), file_cases: RefCell::default() })
     }
 
     /// The suite's own cases.
@@ -116,24 +106,5 @@ impl Catalog {
             || Recipe::parse(name).is_some()
             || self.by_name.contains_key(name)
             || [LOADING, TEARDOWN].contains(&name)
-    }
-
-    pub fn body(&self, entry: &Entry) -> crate::Result<Body> {
-        match &entry.origin {
-            Origin::File(case) => self.files.body(case),
-            Origin::Generated(kernel) => Ok(kernel.body()),
-            Origin::Registered => {
-                let mut expanded = self.expanded.borrow_mut();
-                if !expanded.contains_key(&entry.name) {
-                    let cases = registry::cases(|file| file == entry.group).map_err(Stop::Fail)?;
-                    expanded.extend(cases.into_iter().map(|case| (case.name.clone(), case)));
-                }
-                let case = expanded
-                    .get(&entry.name)
-                    .ok_or_else(|| Stop::fail("the worker has no such case: was the binary rebuilt?"))?;
-                let (needs, body) = (case.registration.needs, Rc::clone(&case.body));
-                Ok(Rc::new(move |t: &Test| needs.iter().try_for_each(|&need| t.require(need)).and_then(|()| body(t))))
-            }
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The variables and the scratch folder that give workers one driver and cold caches.
+//! What workers are started with: the variables and the scratch folder that give them one driver and cold caches.
 
 use super::options::Options;
 use super::protocol::{Run, Setup};
@@ -22,6 +22,9 @@ const CACHE_FOLDERS: [&str; 5] =
 
 pub struct Environment {
     pub setup: Setup,
+    /// The command that workers run under; it may have no words.
+    pub wrapper: Vec<String>,
+    pub shows_output: bool,
     scratch: TempDir,
     /// Removes the scratch folder if this process is killed.
     janitor: Child,
@@ -40,6 +43,8 @@ impl Environment {
                 .and_then(|()| tempfile::tempfile_in(folder))
                 .map_err(|error| Fatal::file(folder, error))?;
         }
+        let wrapper = shlex::split(options.wrapper.as_deref().unwrap_or_default())
+            .ok_or_else(|| Fatal::usage("--wrapper has an open quote"))?;
         let library = options.driver.as_deref().map(library_of).transpose()?;
         let unwritable = |error| Fatal::file(&std::env::temp_dir(), error);
         let scratch = tempfile::Builder::new().prefix("cl-utest-").tempdir().map_err(unwritable)?;
@@ -59,7 +64,8 @@ impl Environment {
             .spawn()
             .map_err(|error| Fatal::file(Path::new("/bin/sh"), error))?;
         let setup = Setup { library, device: options.device.clone(), settings: options.settings() };
-        Ok(Self { setup, scratch, janitor, traces: options.repro.is_some() })
+        let shows_output = options.show_output || !wrapper.is_empty();
+        Ok(Self { setup, wrapper, shows_output, scratch, janitor, traces: options.repro.is_some() })
     }
 
     /// Each worker has its own, which goes when the worker does.

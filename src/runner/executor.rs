@@ -1,7 +1,8 @@
 //! Runs batches of cases on an open device.
 
 use super::Suite;
-use super::catalog::{Catalog, Entry};
+use super::bodies::Bodies;
+use super::catalog::Entry;
 use super::environment::Environment;
 use super::options::Options;
 use super::protocol::{Event, Identity, Run, Setup};
@@ -23,7 +24,7 @@ const ROUNDS: usize = 4;
 const LONGEST_MESSAGE: usize = 8192;
 
 pub struct Executor {
-    catalog: Catalog,
+    bodies: Bodies,
     bench: Bench,
 }
 
@@ -46,7 +47,6 @@ pub fn in_this_process(suite: &Suite, environment: &Environment) -> Result<Execu
 
 impl Executor {
     pub fn open(suite: &Suite, setup: Setup) -> Result<Self, String> {
-        let catalog = Catalog::unlisted(suite);
         let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
         if device
             .info::<u32>(opencl_sys::CL_DEVICE_ENDIAN_LITTLE)
@@ -56,7 +56,8 @@ impl Executor {
         }
         let session = Session::open(device).map_err(|stop| format!("cannot use the device: {stop}"))?;
         let kernels = KernelFolder::new(suite.kernel_folders(), suite.kernels);
-        Ok(Self { catalog, bench: Bench { programs: Default::default(), session, kernels, settings: setup.settings } })
+        let bench = Bench { programs: Default::default(), session, kernels, settings: setup.settings };
+        Ok(Self { bodies: Bodies::new(suite), bench })
     }
 
     pub fn identity(&self) -> Identity {
@@ -126,11 +127,10 @@ impl Executor {
         emit(Event::Started { run: case.run, mates });
         let started = Instant::now();
         let test = Test::new(&self.bench, &case.entry.name, may_defer);
-        let outcome =
-            catch_unwind(AssertUnwindSafe(|| self.catalog.body(case.entry)?(&test))).unwrap_or_else(|panic| {
-                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                Err(Stop::fail(format!("the test panicked: {}", text.unwrap_or("no message"))))
-            });
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.bodies.of(case.entry)?(&test))).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(Stop::fail(format!("the test panicked: {}", text.unwrap_or("no message"))))
+        });
         case.awaited = test.awaited.take();
         let is_failure = !matches!(outcome, Ok(()) | Err(Stop::Skip(_) | Stop::Deferred));
         // The reproducer of a failure ends with that failure.

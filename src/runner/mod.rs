@@ -1,19 +1,21 @@
 //! The command line, from the selection of cases to their last result.
 
+mod bodies;
 mod catalog;
 mod describe;
+mod devices;
 mod environment;
 mod executor;
 mod options;
+mod pool;
 mod process;
 mod protocol;
 mod results;
 mod schedule;
 mod selection;
-mod slot;
 mod suite;
 mod supervisor;
-mod timing;
+mod usage;
 mod worker;
 
 pub(crate) use catalog::{Entry, Origin};
@@ -66,7 +68,7 @@ fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
         return compared;
     }
     if options.list_devices {
-        return print(&Supervisor::new(options, &Environment::prepare(options)?)?.list_devices()?);
+        return print(&devices::list(&Environment::prepare(options)?, options.load_limit())?);
     }
     // The process ends after this run, and freeing thousands of cases would only delay that.
     let catalog = std::mem::ManuallyDrop::new(Catalog::new(suite)?);

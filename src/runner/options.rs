@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const DEFAULT_SEED: u64 = 1;
+const SHORTEST_LOAD_LIMIT: Duration = Duration::from_secs(10);
 
 /// Tests an OpenCL driver.
 #[derive(Parser)]
@@ -95,7 +96,7 @@ pub struct Options {
     /// Show all that the driver prints, not only for failing cases
     #[arg(long, help_heading = "Diagnosing")]
     pub show_output: bool,
-    /// Show where the run's time went
+    /// Show where the run's time and memory went
     #[arg(long, help_heading = "Diagnosing")]
     pub timing: bool,
 
@@ -146,6 +147,11 @@ fn quoted(word: &str) -> String {
 }
 
 impl Options {
+    /// Loading a driver can take longer than a short `--timeout` allows a case.
+    pub fn load_limit(&self) -> Duration {
+        self.timeout.max(SHORTEST_LOAD_LIMIT)
+    }
+
     pub fn settings(&self) -> Settings {
         Settings { seed: self.seed, thorough: self.thorough, build_options: self.build_options.join(" ") }
     }

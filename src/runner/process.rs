@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 /// How much of the driver's output is kept for a failing case.
 const TAIL_BYTES: usize = 2048;
 const CHUNK_BYTES: usize = 1 << 16;
+/// How often a silent worker's time limit is looked at.
+pub const TICK: Duration = Duration::from_millis(50);
 
 pub struct Process {
     child: Child,
@@ -43,8 +45,8 @@ fn own_executable() -> PathBuf {
 }
 
 impl Process {
-    pub fn spawn(wrapper: &[String], environment: &Environment, forward_output: bool) -> Result<Self, Fatal> {
-        let cache = environment.cache_folder()?;
+    pub fn spawn(environment: &Environment) -> Result<Self, Fatal> {
+        let (wrapper, cache) = (&environment.wrapper, environment.cache_folder()?);
         let spawn = || -> std::io::Result<_> {
             let mut words = wrapper.iter().map(Into::into).chain([own_executable().into_os_string()]);
             let mut command = Command::new(words.next().unwrap_or_default());
@@ -69,7 +71,7 @@ impl Process {
             unparsed: Vec::new(),
             output,
             tail: VecDeque::new(),
-            forward_output,
+            forward_output: environment.shows_output,
             gone: false,
             _cache: cache,
         })

@@ -1,7 +1,7 @@
 //! What the supervisor and a worker say to each other, as JSON Lines over a socket.
 
 use super::catalog::Entry;
-use super::timing::Timing;
+use super::usage::Spent;
 use crate::case::Settings;
 use crate::report::Record;
 use serde::{Deserialize, Serialize};
@@ -61,7 +61,7 @@ pub enum Event {
         shared: bool,
         usable: bool,
     },
-    Done(Timing),
+    Done(Spent),
     /// The context has been released.
     Closed,
 }

@@ -1,12 +1,11 @@
 //! The worker process: the only one that loads a driver.
 
 use super::Suite;
+use super::devices;
 use super::executor::Executor;
 use super::protocol::{self, Event, Order};
-use super::timing::Timing;
+use super::usage::{self, Spent};
 use crate::cl::{call, platform};
-use crate::{Device, Need};
-use std::fmt::Write;
 use std::io::{BufRead, BufReader};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::net::UnixStream;
@@ -32,7 +31,7 @@ pub fn serve(suite: &Suite) -> ExitCode {
             Order::ListDevices(setup) => {
                 emit(
                     platform::devices(setup.library.as_deref())
-                        .map_or_else(Event::Unavailable, |all| Event::Devices(table(&all))),
+                        .map_or_else(Event::Unavailable, |all| Event::Devices(devices::table(&all))),
                 );
             }
             Order::Open(setup) => match Executor::open(suite, setup) {
@@ -47,12 +46,8 @@ pub fn serve(suite: &Suite) -> ExitCode {
                     executor.run_batch(batch, trace.as_deref(), &mut emit);
                 }
                 let (build, launch) = call::take_driver_time();
-                emit(Event::Done(Timing {
-                    build,
-                    launch,
-                    host: started.elapsed().saturating_sub(build + launch),
-                    ..Timing::default()
-                }));
+                let host = started.elapsed().saturating_sub(build + launch);
+                emit(Event::Done(Spent { build, launch, host, resident: usage::resident() }));
             }
             Order::Quit => break,
         }
@@ -98,27 +93,4 @@ fn await_output_collected() {
         }
         std::thread::sleep(Duration::from_micros(250));
     }
-}
-
-fn table(devices: &[Device]) -> String {
-    let mut text = String::new();
-    for (index, device) in devices.iter().enumerate() {
-        let yes_no = |need| if device.offers(need) { "yes" } else { "no" }.to_owned();
-        let [x, y, z] = device.max_work_item_sizes;
-        let rows = [
-            ("driver", format!("{} {}", device.platform_name, device.driver_version)),
-            ("version", device.version_text.clone()),
-            ("OpenCL C", device.languages.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")),
-            ("work-groups", format!("up to {} items, {x}x{y}x{z}", device.max_work_group_size)),
-            ("non-uniform", yes_no(Need::NonUniformGroups)),
-            ("sub-groups", yes_no(Need::SubGroups)),
-            ("images", yes_no(Need::Images)),
-            ("offers", device.capabilities.iter().cloned().collect::<Vec<_>>().join(" ")),
-        ];
-        let _ = writeln!(text, "{index}: {}", device.name);
-        for (name, value) in rows {
-            let _ = writeln!(text, "   {name:<12} {value}");
-        }
-    }
-    text
 }

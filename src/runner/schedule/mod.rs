@@ -120,6 +120,16 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// Gives this result to all that is still queued.
+    pub fn abandon(&mut self, record: &Record) {
+        for job in std::mem::take(&mut self.queue) {
+            match job.replay_of {
+                Some(run) => self.replayed(run, true),
+                None => job.batches.concat().into_iter().for_each(|run| self.settle(run, record.clone(), false)),
+            }
+        }
+    }
+
     pub fn ended(&mut self, run: Run, record: Record, attempt: Attempt) {
         let suspicion = self.suspicions.remove(&run);
         if !record.status.is_failure() {

@@ -1,15 +1,17 @@
 //! What the supervisor knows of one worker: what it was told to run, and how far it has got.
 
-use super::environment::Environment;
-use super::process::Process;
-use super::protocol::{Order, Run};
-use super::results::Sink;
-use super::schedule::{Attempt, Job, Place, Schedule, WorkerId};
 use crate::report::Record;
+use crate::runner::environment::Environment;
+use crate::runner::process::Process;
+use crate::runner::protocol::{Order, Run};
+use crate::runner::results::Sink;
+use crate::runner::schedule::{Attempt, Job, Place, Schedule, WorkerId};
 use std::time::{Duration, Instant};
 
 /// How many batches are replayed to find the company that a case fails in.
 const HISTORY_BATCHES: usize = 4;
+/// In bytes. Drivers keep something of each program, and the one under test may leak.
+const MOST_GROWTH: u64 = 512 << 20;
 
 pub enum Phase {
     Loading,
@@ -40,9 +42,38 @@ pub struct Worker {
     pub history: Vec<Vec<Run>>,
     /// The last case that it was given; none while it is fresh.
     pub last_case: Option<String>,
+    /// The bytes that it held after its first job, which loaded the driver's compiler.
+    first_resident: Option<u64>,
 }
 
 impl Worker {
+    pub fn loading(id: WorkerId, process: Process) -> Self {
+        let (now, (history, last_case, first_resident)) = (Instant::now(), Default::default());
+        Self {
+            id,
+            process,
+            phase: Phase::Loading,
+            phase_began: now,
+            last_heard: now,
+            history,
+            last_case,
+            first_resident,
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        matches!(self.phase, Phase::Busy(_))
+    }
+
+    /// Ends its job. If it has grown too much, it makes way for a new worker.
+    pub fn finished(&mut self, resident: u64) {
+        if resident > *self.first_resident.get_or_insert(resident) + MOST_GROWTH {
+            self.quit();
+        } else {
+            self.enter(Phase::Idle);
+        }
+    }
+
     pub fn enter(&mut self, phase: Phase) -> Duration {
         self.phase = phase;
         self.last_heard = Instant::now();

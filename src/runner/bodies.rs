@@ -1,0 +1,42 @@
+//! Turns entries back into code, in a worker, without listing the whole suite.
+
+use super::Suite;
+use super::catalog::{Entry, Origin};
+use crate::case::registry::{self, Body, Case};
+use crate::kernel_file::Library;
+use crate::{Result, Stop, Test};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub struct Bodies {
+    files: Library,
+    /// The cases of the source files that have been asked for, by name.
+    expanded: RefCell<HashMap<String, Case>>,
+}
+
+impl Bodies {
+    pub fn new(suite: &Suite) -> Self {
+        Self { files: Library::new(suite), expanded: RefCell::default() }
+    }
+
+    pub fn of(&self, entry: &Entry) -> Result<Body> {
+        match &entry.origin {
+            Origin::File(case) => self.files.body(case),
+            Origin::Generated(kernel) => Ok(kernel.body()),
+            Origin::Registered => self.registered(&entry.name, &entry.group),
+        }
+    }
+
+    fn registered(&self, name: &str, source_file: &str) -> Result<Body> {
+        let mut expanded = self.expanded.borrow_mut();
+        if !expanded.contains_key(name) {
+            let cases = registry::cases(|file| file == source_file).map_err(Stop::Fail)?;
+            expanded.extend(cases.into_iter().map(|case| (case.name.clone(), case)));
+        }
+        let case =
+            expanded.get(name).ok_or_else(|| Stop::fail("the worker has no such case: was the binary rebuilt?"))?;
+        let (needs, body) = (case.registration.needs, Rc::clone(&case.body));
+        Ok(Rc::new(move |t: &Test| needs.iter().try_for_each(|&need| t.require(need)).and_then(|()| body(t))))
+    }
+}
