@@ -10,6 +10,7 @@ mod options;
 mod pool;
 mod process;
 mod protocol;
+mod quick;
 mod results;
 mod schedule;
 mod selection;
@@ -72,7 +73,7 @@ fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
     }
     // The process ends after this run, and freeing thousands of cases would only delay that.
     let catalog = std::mem::ManuallyDrop::new(Catalog::new(suite)?);
-    let selected = selection::select(&catalog, options)?;
+    let selected = selection::select(suite, &catalog, options)?;
     if options.list {
         return print(&selected.iter().map(|entry| format!("{}\n", entry.name)).collect::<String>());
     }

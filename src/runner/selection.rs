@@ -2,10 +2,11 @@
 
 use super::catalog::{Catalog, Entry, Origin};
 use super::options::Options;
+use super::{Suite, quick};
 use crate::exit::Fatal;
 use crate::kernel_file;
 use globset::GlobMatcher;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 enum Selector {
@@ -33,7 +34,7 @@ impl Selector {
     }
 }
 
-pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal> {
+pub fn select(suite: &Suite, catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal> {
     let (mut entries, mut texts) = candidates(catalog, &options.selectors)?;
     texts.extend(&options.cases);
     let failed = options.reports.failed_before()?;
@@ -51,7 +52,7 @@ pub fn select(catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal>
         entries.retain(|entry| failed.contains(&entry.name));
     }
     if options.quick {
-        entries = sample(entries);
+        entries = quick::sample(entries, suite.quick)?;
     }
     if let Some([k, n]) = options.shard {
         entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
@@ -100,15 +101,6 @@ fn shard_key(entry: &Entry) -> &str {
 /// `family::test`. A test's cases stay in one shard, where they can share builds.
 pub fn test_of(name: &str) -> &str {
     name.match_indices("::").nth(1).map_or(name, |(end, _)| &name[..end])
-}
-
-/// One case of each test: the same one every time, but not always the first type or shape.
-fn sample(entries: Vec<Entry>) -> Vec<Entry> {
-    let tests = by_test(&entries);
-    let draw = |case: &&&Entry| crate::stable_hash(&case.name).swap_bytes();
-    let chosen: HashSet<&str> =
-        tests.iter().filter_map(|cases| Some(cases.iter().min_by_key(draw)?.name.as_str())).collect();
-    entries.iter().filter(|entry| chosen.contains(entry.name.as_str())).cloned().collect()
 }
 
 /// The cases of each test, which need not be neighbours: their order is the one that shares builds best.

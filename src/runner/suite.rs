@@ -20,19 +20,27 @@ pub struct Suite {
     pub(crate) kernels: &'static Dir<'static>,
     pub(crate) kernel_folder: Option<PathBuf>,
     pub(crate) tests: &'static Dir<'static>,
+    pub(crate) quick: &'static str,
 }
 
 impl Suite {
     #[doc(hidden)]
     pub fn new(kernels: Option<&'static Dir<'static>>, tests: &'static Dir<'static>) -> Self {
         static NO_KERNELS: Dir = Dir::new("", &[]);
-        Self { kernels: kernels.unwrap_or(&NO_KERNELS), kernel_folder: None, tests }
+        Self { kernels: kernels.unwrap_or(&NO_KERNELS), kernel_folder: None, tests, quick: "" }
     }
 
     /// Reads kernels from this folder at run time, in preference to embedded ones.
     #[must_use]
     pub fn with_kernel_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { kernel_folder: Some(folder.into()), ..self }
+    }
+
+    /// Says which cases `--quick` runs: one glob a line, each matching whole names, with `#` comments.
+    /// A family that has no such case gives one case of each test.
+    #[must_use]
+    pub fn with_quick_list(self, globs: &'static str) -> Self {
+        Self { quick: globs, ..self }
     }
 
     /// The folders searched before the embedded kernels: `OCL_KERNEL_PATH`, then the suite's own.
