@@ -7,7 +7,7 @@ cd "$root"
 source scripts/drivers.sh
 
 use_driver "${1:-pocl-7.1}"
+use_baseline
 install_system gcc libc6-dev ocl-icd-opencl-dev piglit
 cargo build --quiet --release --target-dir target --package cl-utest --package bench
-exec target/release/bench --binary target/release/run_utests --driver "$driver" \
-    ${baseline:+--baseline "baselines/$baseline.txt"} "${@:2}"
+exec target/release/bench --binary target/release/run_utests --driver "$driver" "${@:2}" -- "${expectations[@]}"

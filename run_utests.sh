@@ -49,8 +49,8 @@ if [[ -n $needs_driver && -n $with ]]; then
     options+=(--driver "$driver")
     if [[ -n $runs_cases && -z $names_baseline && -n $baseline ]]; then
         say "expecting the known failures in baselines/$baseline.txt (--baseline /dev/null expects none)"
-        options+=(--baseline "$root/baselines/$baseline.txt")
-        [[ ! -e $root/baselines/$baseline.skips.txt ]] || options+=(--skips "$root/baselines/$baseline.skips.txt")
+        use_baseline
+        options+=("${expectations[@]}")
     fi
 fi
 

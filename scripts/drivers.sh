@@ -63,3 +63,11 @@ use_driver() {
     *) fail 2 "unknown driver '$1'; --with takes one of: $DRIVER_NAMES" ;;
     esac
 }
+
+# Sets $expectations to the options that apply $baseline and its skip list.
+use_baseline() {
+    local stem=$root/baselines/$baseline
+    expectations=()
+    [[ -z $baseline ]] || expectations+=(--baseline "$stem.txt")
+    [[ ! -e $stem.skips.txt ]] || expectations+=(--skips "$stem.skips.txt")
+}

@@ -6,9 +6,6 @@ use crate::{Arg, Buffer, Check, Data, Handle, Outcome, POISON, Result, Stop, Tes
 use bytemuck::Pod;
 use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 
-/// Follows an input. Were it the poison, a copy from past its end would leave an output's guard band as it was.
-const AFTER_INPUT: [u8; 256] = [0x3C; 256];
-
 /// How the contents of a memory object are judged.
 pub struct Verdict<'a> {
     pub title: String,
@@ -26,7 +23,7 @@ pub trait OnDevice {
 
 /// An output starts with values that fail its test, which for an `inverted` one are the listed values.
 pub fn create<'t>(t: &Test<'t>, memory: &Memory, inverted: bool) -> Result<Box<dyn OnDevice + 't>> {
-    let (values, mut bytes) = match (&memory.input, &memory.output) {
+    let (values, bytes) = match (&memory.input, &memory.output) {
         (Some(input), _) if input.pattern.is_empty() => (input, t.random(memory.size)),
         (Some(input), _) => (input, input.bytes()),
         (None, Some(output)) if inverted => (&output.values, output.values.bytes()),
@@ -40,9 +37,6 @@ pub fn create<'t>(t: &Test<'t>, memory: &Memory, inverted: bool) -> Result<Box<d
             (None, _) => CL_MEM_WRITE_ONLY,
         };
         return Ok(Box::new((image, image.create(t, access, &bytes)?)));
-    }
-    if memory.output.is_none() {
-        bytes.extend(AFTER_INPUT);
     }
     // A write out of bounds is reported by element, so the buffer's type has the element's size.
     match values.vector.element.size() {
@@ -76,16 +70,12 @@ impl<T: Pod> OnDevice for Buffer<'_, T> {
     }
 
     fn judge(&self, t: &Test, verdict: &Verdict) -> Outcome {
-        let past_input = || format!("{}: memory after this input was written: out of bounds", verdict.title);
-        let data = self.read().map_err(|stop| match (stop, verdict.expected) {
-            (Stop::Fail(message), Some(_)) => Stop::fail(format!("{}: {message}", verdict.title)),
-            (Stop::Fail(_), None) => Stop::fail(past_input()),
-            (other, _) => other,
+        // An input is read too, for its guard band.
+        let data = self.read().map_err(|stop| match stop {
+            Stop::Fail(message) => Stop::fail(format!("{}: {message}", verdict.title)),
+            other => other,
         })?;
-        match verdict.expected {
-            Some(expected) => verdict.compare(t, &data, expected),
-            None => t.expect(bytemuck::cast_slice::<T, u8>(&data).ends_with(&AFTER_INPUT), past_input),
-        }
+        verdict.expected.map_or(Ok(()), |expected| verdict.compare(t, &data, expected))
     }
 }
 

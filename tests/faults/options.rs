@@ -58,6 +58,21 @@ fn isolate_process_keeps_a_corrupted_heap_from_the_next_case() {
 }
 
 #[test]
+fn quick_samples_every_family_and_its_list_is_current() {
+    let sandbox = Sandbox::clean();
+    let (whole, quick) = (sandbox.run(&[], &["--list"]).printed, sandbox.run(&[], &["--list", "--quick"]).printed);
+    let families = |names: &str| -> HashSet<String> {
+        names.lines().filter_map(|name| Some(name.split_once("::")?.0.to_owned())).collect()
+    };
+    assert_eq!(families(&quick), families(&whole));
+    assert!(quick.lines().count() < whole.lines().count() / 4);
+    for line in include_str!("../../utests/quick.txt").lines().filter(|line| line.starts_with(char::is_alphabetic)) {
+        let glob = globset::GlobBuilder::new(line).empty_alternates(true).build().unwrap().compile_matcher();
+        assert!(quick.lines().any(|name| glob.is_match(name)), "{line} matches no case");
+    }
+}
+
+#[test]
 fn shards_split_the_suite_without_gaps_or_overlap() {
     let sandbox = Sandbox::clean();
     let list = |options: &[&str]| sandbox.run(&["--list"], options).printed;

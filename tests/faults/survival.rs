@@ -87,6 +87,22 @@ fn a_death_at_teardown_is_reported_and_blames_no_case() {
 }
 
 #[test]
+fn a_hang_while_loading_or_at_teardown_is_reported_and_costs_no_case() {
+    for (trigger, name) in [("load", "driver::load"), ("teardown", "driver::teardown")] {
+        let run = Sandbox::with_fault("hang", trigger).once().run(&[FIRST], &[SHORT_TIMEOUT]);
+        run.expect(1, &[(FIRST, "pass"), (name, "timeout")]);
+    }
+}
+
+#[test]
+fn a_worker_whose_driver_leaks_is_replaced() {
+    let sandbox = Sandbox::with_fault("leak", "build:compiler_group_size");
+    sandbox.run(&[FIRST], &["--repeat=3"]).expect(0, &[(FIRST, "pass")]);
+    let workers = sandbox.firings();
+    assert!(matches!(workers[..], [first, second, third] if first == second && second != third), "{workers:?}");
+}
+
+#[test]
 fn a_case_broken_by_an_earlier_one_fails_and_names_it() {
     for (effect, status) in [("segfault", "crash"), ("nothing", "fail")] {
         let run = Sandbox::with_fault(effect, "after:compiler_group_size:compiler_group_size4").run(&BOTH, &[]);

@@ -10,7 +10,7 @@ use std::process::Command;
 /// Times run_utests beside its peers, with cold caches.
 #[derive(Parser)]
 struct Options {
-    /// What to measure [default: all but piglit-all]
+    /// What to measure [default: all but the long ones, from piglit-all on]
     parts: Vec<Part>,
     /// The binary to time
     #[arg(long)]
@@ -18,20 +18,22 @@ struct Options {
     /// The driver's .icd file or library
     #[arg(long)]
     driver: PathBuf,
-    /// The driver's known failures, which then need no second attempt
-    #[arg(long)]
-    baseline: Option<PathBuf>,
     /// Where piglit is installed
     #[arg(long, default_value = "/usr/lib/x86_64-linux-gnu/piglit")]
     piglit: PathBuf,
+    /// Options for every run of the suite, such as the driver's baseline
+    #[arg(last = true)]
+    suite_options: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
 enum Part {
     /// One case by name, against a bare C program
     OneCase,
     /// --list
     List,
+    /// run_utests.sh with nothing to rebuild
+    Script,
     /// --quick
     Quick,
     /// The default run, and its time outside the driver
@@ -40,15 +42,21 @@ enum Part {
     Subgroup,
     /// The builtin, compiler, image and runtime families
     Breadth,
-    /// 400 generated kernels
+    /// 1,000 generated kernels
     Generated,
     /// piglit's tests/cl/program/execute, against its tester
     Piglit,
     /// All of piglit's kernel files, against its tester
     PiglitAll,
+    /// The default run on every core, against one
+    Cores,
+    /// The memory that ten default runs in one take
+    Memory,
 }
 
 const PAIRS: usize = 9;
+/// Selects what no argument does.
+const WHOLE: &str = "--allnoissue";
 
 fn one_case(rig: &Rig) -> Result<String> {
     let bare = rig.scratch.path().join("bare");
@@ -62,10 +70,15 @@ fn one_case(rig: &Rig) -> Result<String> {
     Ok(format!("{ours:.3} s; a bare program {theirs:.3} s; {:.2}x its time", ours / theirs))
 }
 
-fn list(rig: &Rig) -> Result<String> {
-    let times: Result<Vec<f64>> =
-        (0..PAIRS).map(|_| Ok(time(Command::new(&rig.binary).arg("--list"), &[0])?.0)).collect();
+fn milliseconds(command: &mut Command) -> Result<String> {
+    let times: Result<Vec<f64>> = (0..PAIRS).map(|_| Ok(time(command, &[0])?.0)).collect();
     Ok(format!("{:.0} ms", median(times?) * 1e3))
+}
+
+fn cores(rig: &Rig) -> Result<String> {
+    let (all, count) = (rig.suite([WHOLE])?, std::thread::available_parallelism()?);
+    let one = rig.suite_on_one_core([WHOLE])?.seconds;
+    Ok(format!("{count} cores: {}; one core {one:.1} s; {:.1}x faster\n{}", all.rate(), one / all.seconds, all.timing))
 }
 
 fn subgroup(rig: &Rig) -> Result<String> {
@@ -93,28 +106,31 @@ fn piglit(rig: &Rig, options: &Options, folders: &[&str]) -> Result<String> {
 fn measure(part: Part, rig: &Rig, options: &Options) -> Result<String> {
     match part {
         Part::OneCase => one_case(rig),
-        Part::List => list(rig),
+        Part::List => milliseconds(Command::new(&rig.binary).arg("--list")),
+        Part::Script => milliseconds(Command::new(checkout().join("run_utests.sh")).arg("--version")),
         Part::Quick => Ok(rig.suite(["--quick"])?.rate()),
-        Part::Whole => rig.suite(["--allnoissue"]).map(|run| format!("{}\n{}", run.rate(), run.timing.trim_end())),
+        Part::Whole => Ok(rig.suite([WHOLE])?.in_full()),
         Part::Subgroup => subgroup(rig),
         Part::Breadth => Ok(rig.suite(["builtin", "compiler", "image", "runtime"])?.rate()),
-        Part::Generated => Ok(rig.suite(["--generate", "400", "--no-shrink"])?.rate()),
+        Part::Generated => Ok(rig.suite(["--generate", "1000", "--no-shrink"])?.rate()),
         Part::Piglit => piglit(rig, options, &["tests/cl/program/execute"]),
         Part::PiglitAll => piglit(rig, options, &["tests/cl/program", "generated_tests/cl"]),
+        Part::Cores => cores(rig),
+        Part::Memory => Ok(rig.suite(["--repeat", "10"])?.in_full()),
     }
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let Options { binary, driver, baseline, .. } = &options;
+    let Options { binary, driver, suite_options, .. } = &options;
     let rig = Rig {
         binary: binary.clone(),
         driver: driver.clone(),
-        baseline: baseline.clone(),
+        suite_options: suite_options.clone(),
         scratch: tempfile::tempdir()?,
     };
     let wanted =
-        |part: &&Part| if options.parts.is_empty() { **part != Part::PiglitAll } else { options.parts.contains(part) };
+        |part: &&Part| if options.parts.is_empty() { **part < Part::PiglitAll } else { options.parts.contains(part) };
     for &part in Part::value_variants().iter().filter(wanted) {
         let name = part.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         println!("{name:<11} {}", measure(part, &rig, &options)?);

@@ -11,7 +11,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 pub struct Rig {
     pub binary: PathBuf,
     pub driver: PathBuf,
-    pub baseline: Option<PathBuf>,
+    pub suite_options: Vec<String>,
     pub scratch: tempfile::TempDir,
 }
 
@@ -26,6 +26,10 @@ pub struct Measured {
 impl Measured {
     pub fn rate(&self) -> String {
         format!("{} cases in {:.1} s, {:.0} a second", self.cases, self.seconds, self.cases as f64 / self.seconds)
+    }
+
+    pub fn in_full(&self) -> String {
+        format!("{}\n{}", self.rate(), self.timing)
     }
 }
 
@@ -47,18 +51,22 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 
 impl Rig {
     pub fn suite(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Measured> {
+        self.measure(Command::new(&self.binary).args(arguments))
+    }
+
+    pub fn suite_on_one_core(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Measured> {
+        self.measure(Command::new("taskset").args(["--cpu-list", "0"]).arg(&self.binary).args(arguments))
+    }
+
+    fn measure(&self, command: &mut Command) -> Result<Measured> {
         let results = self.scratch.path().join("results.jsonl");
-        let mut command = Command::new(&self.binary);
-        command.arg("--driver").arg(&self.driver).arg("--timing").arg("--json").arg(&results).args(arguments);
-        if let Some(baseline) = &self.baseline {
-            command.arg("--baseline").arg(baseline);
-        }
-        let (seconds, timing) = time(&mut command, &[0, 1, 125])?;
+        command.arg("--driver").arg(&self.driver).arg("--timing").arg("--json").arg(&results);
+        let (seconds, timing) = time(command.args(&self.suite_options), &[0, 1, 125])?;
         let mut cases = 0;
         for line in std::fs::read_to_string(results)?.lines().skip(1) {
             cases += usize::from(serde_json::from_str::<serde_json::Value>(line)?["status"] != "skip");
         }
-        Ok(Measured { seconds, cases, timing })
+        Ok(Measured { seconds, cases, timing: timing.trim_end().to_owned() })
     }
 
     /// Times another program on the same driver, with its caches as cold as the suite's.

@@ -1,4 +1,4 @@
-//! Faults that test the harness: a driver that crashes, hangs, floods its output or does nothing.
+//! Faults that test the harness: a driver that crashes, hangs, floods its output, leaks or does nothing.
 
 use crate::calls::{self, Build, Call, KernelInfo, Launch, ProgramInfo, ReleaseContext};
 use crate::{LOG_VARIABLE, ONCE_VARIABLE};
@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, process, thread};
 
 const FLOOD_BYTES: usize = 16 << 20;
+const LEAK_BYTES: usize = 600 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Effect {
@@ -19,6 +20,7 @@ enum Effect {
     Exit,
     Hang,
     Flood,
+    Leak,
     /// Every later call fails.
     Sticky,
 }
@@ -32,6 +34,7 @@ impl Effect {
             "exit" => Self::Exit,
             "hang" => Self::Hang,
             "flood" => Self::Flood,
+            "leak" => Self::Leak,
             "sticky" => Self::Sticky,
             _ => return Err(format!("no effect is called {word}")),
         })
@@ -47,6 +50,7 @@ impl Effect {
             Self::Exit => process::exit(0),
             Self::Hang => hang(),
             Self::Flood => flood(),
+            Self::Leak => _ = std::hint::black_box(vec![1_u8; LEAK_BYTES].leak()),
             Self::Sticky => calls::lose_device(),
         }
     }
