@@ -6,14 +6,17 @@ source "${root:?}/scripts/install.sh"
 
 DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel rusticl oclgrind nvidia'
 
+environment_names_driver() {
+    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-}${OPENCL_DYLIB_PATH:-}${OPENCL_VENDOR_PATH:-} ]]
+}
+
 has_installed_driver() {
-    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-}${OPENCL_DYLIB_PATH:-} ]] ||
-        compgen -G "${OPENCL_VENDOR_PATH:-/etc/OpenCL/vendors}/*.icd" >/dev/null
+    environment_names_driver || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
 }
 
 # Whether the machine's one driver is the distribution's PoCL, installed by this script.
 only_driver_is_ours() {
-    [[ -e $DRIVERS/pocl-system && -z ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] &&
+    [[ -e $DRIVERS/pocl-system ]] && ! environment_names_driver &&
         [[ $(echo /etc/OpenCL/vendors/*.icd) == /etc/OpenCL/vendors/pocl.icd ]]
 }
 

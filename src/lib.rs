@@ -60,3 +60,7 @@ fn stable_hash(text: &str) -> u64 {
     hasher.write(text.as_bytes());
     hasher.finish()
 }
+
+fn family_of(case: &str) -> &str {
+    case.split_once("::").map_or(case, |(family, _)| family)
+}

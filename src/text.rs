@@ -1,5 +1,6 @@
-//! Reading the text files that people write.
+//! Text as people write it, and JSON Lines as we do.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::exit::Fatal;
@@ -14,4 +15,18 @@ pub fn decode(bytes: &[u8]) -> String {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     // Lines that end in a bare CR would otherwise read as one, and hide behind a comment at the top.
     if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
+}
+
+/// A line's content, trimmed. A comment starts at a `#` that begins the line or follows a space.
+pub fn without_comment(line: &str) -> &str {
+    let starts_comment = |&at: &usize| at == 0 || line[..at].ends_with(char::is_whitespace);
+    let end = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
+    line[..end.unwrap_or(line.len())].trim()
+}
+
+/// One write for the whole line, so that a reader of a growing file sees whole lines.
+pub fn write_line(mut out: impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    out.write_all(&line)
 }

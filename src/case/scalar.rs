@@ -130,6 +130,11 @@ impl Type {
         }
     }
 
+    /// The bits of an element of an output that was never written.
+    pub const fn poison(self) -> u64 {
+        u64::from_ne_bytes([crate::POISON; 8]) & self.mask()
+    }
+
     /// All of the type's bits.
     pub const fn mask(self) -> u64 {
         u64::MAX >> (64 - self.width())

@@ -1,7 +1,6 @@
 //! The values that the specification allows for one result.
 
 use super::{Scalar, Type};
-use crate::POISON;
 
 /// What one element may be. A plain value means [`Exactly`](Self::Exactly) it, and `None` means
 /// [`Undefined`](Self::Undefined).
@@ -63,7 +62,7 @@ impl<T: Copy> Want<T> {
 
 /// Whether nothing wrote this element. Narrow types take the poison's value too often to tell.
 pub(super) fn is_unwritten(element: Type, bits: u64) -> bool {
-    element.size() >= 4 && bits == u64::from_ne_bytes([POISON; 8]) & element.mask()
+    element.size() >= 4 && bits == element.poison()
 }
 
 /// Here the values are bit patterns of a type known at run time.

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::fs::File;
-use std::io::Write;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Step {
@@ -104,11 +103,10 @@ pub fn record(step: impl FnOnce() -> Step) {
     if !is_on() {
         return;
     }
-    let mut line = serde_json::to_vec(&step()).expect("steps are plain data");
-    line.push(b'\n');
+    let step = step();
     FILE.with_borrow_mut(|file| {
         if let Some(file) = file {
-            file.write_all(&line).expect("cannot write the trace for the reproducer");
+            crate::text::write_line(file, &step).expect("cannot write the trace for the reproducer");
         }
     });
 }

@@ -2,7 +2,9 @@
 
 use super::findings::{Failure, Findings, Look, symptom};
 use super::invent::invent;
+use super::options::FIRST_TIMED_ROUND;
 use super::plan::Plan;
+use super::progress::Progress;
 use super::recipe::{KERNELS_IN_BATCH, Recipe};
 use super::render::Printer;
 use super::shrink::{Tried, shrink};
@@ -13,10 +15,8 @@ use crate::report::{Record, Status};
 use crate::runner::{Entry, Identity, Options, Sink, Supervisor};
 use std::io::Write;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-/// About how long a round takes. Workers idle at its end, and its failures wait for it.
-const ROUND: Duration = Duration::from_secs(15);
 /// Candidates are small, and many of them hang if the original did.
 const TIMEOUT_DIVISOR: u32 = 3;
 
@@ -25,43 +25,50 @@ pub struct Campaign<'a> {
     identity: Identity,
     offer: Offer,
     findings: Findings,
-    began: Instant,
-    /// The time spent on rounds.
-    testing: Duration,
-    kernels: usize,
-    failures: usize,
+    progress: Progress,
     stopped: bool,
 }
 
 impl<'a> Campaign<'a> {
     pub fn new(options: &'a Options, identity: Identity) -> Self {
-        let (findings, testing, kernels, failures, stopped) = Default::default();
-        let (offer, began) = (identity.offer.clone(), Instant::now());
-        Self { options, identity, offer, findings, began, testing, kernels, failures, stopped }
+        let (offer, progress) = (identity.offer.clone(), Progress::from_now(options.generation.generate_for));
+        Self { options, identity, offer, findings: Findings::default(), progress, stopped: false }
     }
 
     /// Runs `selected`, and with a time budget the kernels after them. Tells whether the run was stopped early.
-    pub fn run(&mut self, supervisor: &mut Supervisor, selected: &[Entry], sink: &mut dyn Sink) -> Result<bool, Fatal> {
+    pub fn run(
+        &mut self,
+        supervisor: &mut Supervisor,
+        mut selected: &[Entry],
+        sink: &mut dyn Sink,
+    ) -> Result<bool, Fatal> {
         let generation = &self.options.generation;
-        let (mut failed_fast, mut familiar) = (false, Default::default());
+        let (mut failed_fast, mut familiar, mut next) = (false, Default::default(), FIRST_TIMED_ROUND);
         loop {
-            let numbers = self.kernels..self.kernels + self.round_size();
-            let round = match selected.get(numbers.start..numbers.end.min(selected.len())) {
-                Some(given) if !given.is_empty() => given.to_vec(),
-                _ if generation.generate_for.is_none() || self.time_left().is_zero() => break,
-                _ => generation.entries(self.options.seed, numbers.start as u64..numbers.end as u64),
-            };
-            let (started, mut watcher) =
-                (Instant::now(), Watcher { sink, failures: Vec::new(), familiar: &mut familiar });
+            let size = self.progress.round_size(supervisor.most_workers());
+            let mut round = Vec::new();
+            if !selected.is_empty() {
+                let size = if generation.no_shrink { selected.len() } else { size.min(selected.len()) };
+                round = selected.split_off(..size).unwrap_or_default().to_vec();
+            } else if generation.generate_for.is_some() && !self.progress.time_left().is_zero() {
+                round = generation.entries(self.options.seed, next..next + size as u64);
+                next += size as u64;
+                sink.admit(&mut round)?;
+            }
+            if round.is_empty() {
+                break;
+            }
+            self.progress.begin_round();
+            let mut watcher =
+                Watcher { sink, failures: Default::default(), familiar: &mut familiar, progress: &mut self.progress };
             failed_fast = supervisor.run(&round, &mut watcher)?;
-            (self.testing, self.kernels) = (self.testing + started.elapsed(), self.kernels + round.len());
             watcher.failures.into_iter().for_each(|(recipe, record)| self.note(&recipe, record));
+            let news = self.progress.end_round();
             if failed_fast || supervisor.driver_is_broken() {
                 break;
             }
-            sink.say(&self.progress());
-            // Shrinking gets no more time than testing, so that many findings do not end the search.
-            while self.began.elapsed() < 2 * self.testing && self.shrink_next(supervisor, sink, true)? {}
+            sink.say(&news);
+            while self.progress.may_shrink() && self.shrink_next(supervisor, sink, true)? {}
             if self.stopped {
                 break;
             }
@@ -75,32 +82,7 @@ impl<'a> Campaign<'a> {
         let _ = write!(std::io::stdout(), "{}", self.findings);
     }
 
-    fn time_left(&self) -> Duration {
-        self.options.generation.generate_for.map_or(Duration::MAX, |budget| budget.saturating_sub(self.began.elapsed()))
-    }
-
-    fn rate(&self) -> f64 {
-        self.kernels as f64 / self.testing.as_secs_f64().max(1e-3)
-    }
-
-    fn round_size(&self) -> usize {
-        let batch = KERNELS_IN_BATCH as usize;
-        let affordable = (self.rate() * ROUND.min(self.time_left() / 2).as_secs_f64()) as usize;
-        let workers = self.options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        affordable.max(batch * workers.max(2)).next_multiple_of(batch)
-    }
-
-    fn progress(&self) -> String {
-        let (kernels, rate, failures) = (self.kernels, self.rate(), self.failures);
-        self.dated(&format!("{kernels} kernels, {rate:.0} a second, {failures} failed"))
-    }
-
-    fn dated(&self, news: &str) -> String {
-        format!("[{:>4} s] {news}", self.began.elapsed().as_secs())
-    }
-
     fn note(&mut self, recipe: &Recipe, record: Record) {
-        self.failures += 1;
         if let Some(symptom) = symptom(&record).filter(|_| !self.options.generation.no_shrink) {
             let plan = invent(recipe, &self.offer);
             self.findings.add_failure(Failure { look: Look::of(symptom, &plan), record, plan });
@@ -110,12 +92,12 @@ impl<'a> Campaign<'a> {
     /// Tells whether there was a failure to shrink, and time for it.
     fn shrink_next(&mut self, supervisor: &mut Supervisor, sink: &dyn Sink, sample: bool) -> Result<bool, Fatal> {
         self.stopped |= supervisor.is_interrupted();
-        if self.stopped || supervisor.driver_is_broken() || self.time_left().is_zero() {
+        if self.stopped || supervisor.driver_is_broken() || self.progress.time_left().is_zero() {
             return Ok(false);
         }
         let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
         let Some(Failure { record, plan, look }) = next else { return Ok(false) };
-        sink.say(&self.dated(&format!("shrinking {} ({})", record.name, look.symptom)));
+        sink.say(&self.progress.dated(&format!("shrinking {} ({})", record.name, look.symptom.text)));
         let fails_alike = |result: &Option<Record>| result.as_ref().and_then(symptom).as_ref() == Some(&look.symptom);
         // Waiting for a hang again would take too long.
         if record.status != Status::Timeout && !fails_alike(&try_plans(supervisor, std::slice::from_ref(&plan))?[0]) {
@@ -141,7 +123,7 @@ impl<'a> Campaign<'a> {
             if let Some(result) = result.clone().filter(|_| fails_alike(&result)) {
                 let look = Look::of(look.symptom, &plan);
                 let example = self.save(&record.name, &plan, &look, &result)?;
-                sink.say(&self.dated(&format!("{look}: {example}")));
+                sink.say(&self.progress.dated(&format!("{look}: {example}")));
                 self.findings.add_shrunk(look, example);
                 return Ok(true);
             }

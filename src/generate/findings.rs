@@ -13,49 +13,65 @@ const SAMPLING_BASE: usize = 4;
 const LONGEST_SYMPTOM: usize = 20;
 
 /// How a kernel fails, without the numbers that shrinking changes.
-pub fn symptom(record: &Record) -> Option<String> {
+#[derive(Clone, PartialEq)]
+pub struct Symptom {
+    pub text: String,
+    /// The text is the driver's own, and so says more about the cause than the kernel's ingredients do.
+    is_quoted: bool,
+}
+
+pub fn symptom(record: &Record) -> Option<Symptom> {
     let mut lines = record.message.lines();
     let headline = lines.next().unwrap_or_default();
-    let text = match record.status {
+    let quote = if record.status == Status::Crash {
+        // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
+        let own_words = record.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
+        own_words.filter(|line| !line.trim().is_empty()).last()
+    } else {
+        lines.filter(|_| record.build_failed).find_map(|line| Some(&line[line.find("error")?..]))
+    };
+    let text = quote.unwrap_or(match record.status {
         Status::Pass | Status::Skip => return None,
         Status::Timeout => "hang",
-        // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
-        Status::Crash => {
-            let own_words = record.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
-            own_words.filter(|line| !line.trim().is_empty()).last().unwrap_or(headline)
-        }
         _ if headline.starts_with("lanes: ") => "no sub-group ids",
-        _ if headline.ends_with("values differ") => "wrong value",
-        _ if record.build_failed => lines.find_map(|line| Some(&line[line.find("error")?..])).unwrap_or("no build"),
+        // A store through a garbage index lands inside or outside its buffer by chance.
+        _ if headline.ends_with("values differ") || headline.ends_with("out of bounds") => "wrong value",
+        _ if record.build_failed => "no build",
         _ => headline.split(": [").next().unwrap_or_default(),
-    };
+    });
     let words = text.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c.is_control()));
     let text = words.take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ").replace(" (signal", "");
-    Some(if record.status == Status::Crash { format!("crash ({text})") } else { text })
+    let text = if record.status == Status::Crash { format!("crash ({text})") } else { text };
+    Some(Symptom { text, is_quoted: quote.is_some() })
 }
 
 /// A symptom, and what the kernel that shows it is made of.
 #[derive(Clone, PartialEq)]
 pub struct Look {
-    pub symptom: String,
+    pub symptom: Symptom,
     ingredients: BTreeSet<String>,
 }
 
 impl Look {
-    pub fn of(symptom: String, plan: &Plan) -> Self {
+    pub fn of(symptom: Symptom, plan: &Plan) -> Self {
         let Usage { features, collectives, .. } = Usage::of(plan);
         Self { symptom, ingredients: features.into_iter().map(Feature::word).chain(collectives).collect() }
     }
 
     fn could_explain(&self, other: &Self) -> bool {
-        self.symptom == other.symptom && self.ingredients.is_subset(&other.ingredients)
+        self.symptom == other.symptom && (self.symptom.is_quoted || self.ingredients.is_subset(&other.ingredients))
     }
 }
 
 impl fmt::Display for Look {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
-        write!(f, "{} with {}", self.symptom, if ingredients.is_empty() { "plain arithmetic" } else { &ingredients })
+        write!(
+            f,
+            "{} with {}",
+            self.symptom.text,
+            if ingredients.is_empty() { "plain arithmetic" } else { &ingredients }
+        )
     }
 }
 
@@ -109,7 +125,11 @@ impl Findings {
     }
 
     pub fn add_shrunk(&mut self, look: Look, example: String) {
-        match self.found.iter_mut().find(|finding| finding.look == look) {
+        match self
+            .found
+            .iter_mut()
+            .find(|finding| finding.look.could_explain(&look) && look.could_explain(&finding.look))
+        {
             Some(finding) => finding.examples.push(example),
             None => self.found.push(Finding { look, examples: vec![example], alike: 0 }),
         }
@@ -127,7 +147,7 @@ impl fmt::Display for Findings {
             writeln!(f, "Finding {number}: {look}")?;
             examples.iter().try_for_each(|example| writeln!(f, "    {example}"))?;
             if *alike > 0 {
-                writeln!(f, "    {alike} more failed the same way and have these ingredients")?;
+                writeln!(f, "    {alike} more failed the same way")?;
             }
         }
         if !self.elusive.is_empty() {
@@ -138,5 +158,29 @@ impl fmt::Display for Findings {
             writeln!(f, "Not shrunk; name them with --findings DIR to do so: {}", names.join(" "))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn look(status: Status, message: &str, output: &str, ingredient: &str) -> Look {
+        let symptom = symptom(&Record { output: output.into(), ..Record::new("", status, message) }).unwrap();
+        Look { symptom, ingredients: [ingredient.to_owned()].into() }
+    }
+
+    #[test]
+    fn the_same_last_words_are_one_finding_whatever_the_kernels_hold() {
+        let crash = |output, ingredient| look(Status::Crash, "crashed with SIGABRT (signal 6)", output, ingredient);
+        assert!(crash("no symbol in /tmp/1", "loops").could_explain(&crash("no symbol in /tmp/2", "calls")));
+        assert!(!crash("no symbol", "loops").could_explain(&crash("bad phi", "loops")));
+        assert!(!crash("", "loops").could_explain(&crash("", "calls")));
+    }
+
+    #[test]
+    fn a_stray_store_is_a_wrong_value() {
+        let stray = look(Status::Fail, "element 4 of a buffer of 4 was written: out of bounds\nlaunch", "", "loops");
+        assert!(stray == look(Status::Fail, "out0: 1 of 4 uint values differ", "", "loops"));
     }
 }

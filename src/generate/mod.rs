@@ -13,6 +13,7 @@ mod invent;
 mod layout;
 mod options;
 mod plan;
+mod progress;
 mod recipe;
 mod render;
 mod save;

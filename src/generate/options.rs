@@ -9,9 +9,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 const MOST_KERNELS: u64 = 10_000_000;
+/// The kernels that `--generate-for` starts with.
+pub const FIRST_TIMED_ROUND: u64 = 2 * KERNELS_IN_BATCH;
 
 #[derive(Args)]
-#[command(next_help_heading = "Generating", group(ArgGroup::new("generating").conflicts_with_all(["selectors", "cases"])))]
+#[command(next_help_heading = "Generating", group(ArgGroup::new("generating").conflicts_with_all(["selectors", "cases", "quick"])))]
 pub struct GenerateOptions {
     /// Run N generated kernels, chosen by --seed, and shrink those that fail
     #[arg(long, value_name = "N", group = "generating", value_parser = clap::value_parser!(u64).range(1..=MOST_KERNELS))]
@@ -19,7 +21,7 @@ pub struct GenerateOptions {
     /// As --generate, for about this long
     #[arg(
         long, value_name = "SECONDS", group = "generating", value_parser = parse_seconds,
-        conflicts_with_all = ["list", "shard", "in_process", "resume", "rerun_failed", "quick"]
+        conflicts_with_all = ["list", "shard", "in_process", "resume", "rerun_failed"]
     )]
     pub generate_for: Option<Duration>,
     /// Leave these out of generated kernels
@@ -39,7 +41,7 @@ pub struct GenerateOptions {
 impl GenerateOptions {
     /// The cases that a generating run starts with.
     pub fn selection(&self, seed: u64) -> Option<Vec<Entry>> {
-        let count = self.generate.or(self.generate_for.map(|_| 2 * KERNELS_IN_BATCH))?;
+        let count = self.generate.or(self.generate_for.map(|_| FIRST_TIMED_ROUND))?;
         Some(self.entries(seed, 0..count))
     }
 

@@ -9,7 +9,7 @@ use std::fmt;
 /// This many consecutive kernels have the same build options, so that they can share a program.
 pub const KERNELS_IN_BATCH: u64 = 16;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Recipe {
     pub seed: u64,
     pub number: u64,

@@ -1,20 +1,22 @@
 //! Where the results of a campaign's rounds and of the shrinker's candidates go.
 
 use super::plan::Plan;
+use super::progress::Progress;
 use super::{Generated, Recipe};
 use crate::exit::Fatal;
 use crate::report::{Record, Status};
 use crate::runner::{Entry, Origin, Sink, Supervisor};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::Path;
 
 /// Passes results on to the reports, and keeps the generated kernels that failed unexpectedly.
 pub struct Watcher<'a> {
     pub sink: &'a mut dyn Sink,
-    pub failures: Vec<(Recipe, Record)>,
+    pub failures: BTreeMap<Recipe, Record>,
     /// The last words of the crashes so far.
     pub familiar: &'a mut HashSet<String>,
+    pub progress: &'a mut Progress,
 }
 
 fn last_words(record: &Record) -> Option<String> {
@@ -31,12 +33,12 @@ impl Sink for Watcher<'_> {
     }
 
     fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal> {
-        if let Some(Origin::Generated(Generated::Invented(recipe))) = entry.map(|entry| &entry.origin)
-            && record.status.is_failure()
-            && !self.sink.expects(&record.name, &record)
-            && self.failures.iter().all(|(other, _)| other != recipe)
-        {
-            self.failures.push((recipe.clone(), record.clone()));
+        if let Some(Origin::Generated(Generated::Invented(recipe))) = entry.map(|entry| &entry.origin) {
+            let failed = record.status.is_failure() && !self.sink.expects(&record.name, &record);
+            if failed {
+                self.failures.entry(recipe.clone()).or_insert_with(|| record.clone());
+            }
+            self.progress.count(failed).iter().for_each(|news| self.sink.say(news));
         }
         self.familiar.extend(last_words(&record));
         self.sink.ended(entry, record, trace)

@@ -40,8 +40,8 @@ pub fn has_extension(path: &Path) -> bool {
 /// The cases of the self-describing files among the suite's kernels.
 pub fn built_in(library: &Library) -> Vec<(String, FileCase)> {
     let mut paths = BTreeSet::new();
-    embedded_paths(library.embedded, &mut paths);
-    for folder in &library.folders {
+    embedded_paths(library.kernels.embedded, &mut paths);
+    for folder in &library.kernels.folders {
         paths.extend(walk(folder).filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned())));
     }
     let (mut cases, mut names) = (Vec::new(), Unique::default());

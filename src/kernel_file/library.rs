@@ -1,15 +1,14 @@
 //! Reads kernel files, from the user's folders or the suite's, and keeps those whose cases run.
 
 use super::find::FileCase;
-use super::{KernelFile, LARGEST_FILE, Malformed, header, parse, run};
+use super::{KernelFile, Malformed, header, parse, run};
 use crate::case::registry::Body;
+use crate::source::{KernelFolder, read_limited};
 use crate::{Stop, Suite, Test};
-use include_dir::Dir;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -56,15 +55,13 @@ pub(super) struct Unusable {
 type Loaded = Result<Rc<KernelFile>, Unusable>;
 
 pub struct Library {
-    /// Searched in order, before the embedded kernels.
-    pub(super) folders: Vec<PathBuf>,
-    pub(super) embedded: &'static Dir<'static>,
+    pub(super) kernels: KernelFolder,
     loaded: RefCell<HashMap<Location, Loaded>>,
 }
 
 impl Library {
     pub fn new(suite: &Suite) -> Self {
-        Self { folders: suite.kernel_folders(), embedded: suite.kernels, loaded: RefCell::default() }
+        Self { kernels: suite.kernel_folder(), loaded: RefCell::default() }
     }
 
     pub fn body(&self, case: &FileCase) -> crate::Result<Body> {
@@ -107,30 +104,11 @@ impl Library {
         if !location.built_in {
             return Some(location.path().into());
         }
-        self.folders.iter().map(|folder| folder.join(location.path())).find(|path| path.exists())
+        self.kernels.on_disk(location.path())
     }
 
     fn read(&self, location: &Location) -> Result<Vec<u8>, String> {
-        let bytes = match self.on_disk(location) {
-            Some(path) => read_limited(&path),
-            None => match self.embedded.get_file(location.path()) {
-                Some(file) => Ok(file.contents().to_vec()),
-                None => Err(std::io::ErrorKind::NotFound.into()),
-            },
-        };
+        let bytes = if location.built_in { self.kernels.read(location.path()) } else { read_limited(location.path()) };
         bytes.map_err(|error| format!("{location}: {error}"))
     }
-}
-
-fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
-    // Each worker reads the file again, which a pipe does not allow.
-    if !path.metadata()?.is_file() {
-        return Err(std::io::Error::other("not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > LARGEST_FILE {
-        return Err(std::io::Error::other(format!("a kernel file may be at most {} MiB", LARGEST_FILE >> 20)));
-    }
-    Ok(bytes)
 }

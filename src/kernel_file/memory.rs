@@ -2,7 +2,7 @@
 
 use super::argument::{Expected, Memory};
 use super::image::Image;
-use crate::{Arg, Buffer, Check, Data, Handle, Outcome, POISON, Result, Stop, Test};
+use crate::{Arg, Buffer, Check, Data, Handle, Outcome, Result, Stop, Test};
 use bytemuck::Pod;
 use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 
@@ -56,7 +56,7 @@ fn buffer<'t, T: Pod>(t: &Test<'t>, bytes: Vec<u8>) -> Result<Box<dyn OnDevice +
 /// The poison, or where the test allows that, a value that it does not: a store left out never passes.
 fn wrong_values(output: &Expected) -> Vec<u8> {
     let element = output.values.vector.element;
-    let (poison, mask) = (u64::from_ne_bytes([POISON; 8]) & element.mask(), element.mask());
+    let (poison, mask) = (element.poison(), element.mask());
     let candidates = [poison, 0, mask, mask >> 1, !(mask >> 1) & mask];
     element.encode((0..output.values.elements()).map(|index| {
         let want = output.want(index);

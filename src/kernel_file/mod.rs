@@ -26,8 +26,6 @@ use argument::Argument;
 use regex::bytes::Regex;
 use std::rc::Rc;
 
-/// The most that is read of a kernel file, or of a program that it names.
-const LARGEST_FILE: usize = 16 << 20;
 /// The most memory that the arguments of one test may take.
 const LARGEST_ARGUMENTS: usize = 256 << 20;
 

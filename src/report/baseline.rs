@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::files::error_at;
 use super::record::Status;
 use crate::exit::Fatal;
-use crate::text::read_text;
+use crate::text::{read_text, without_comment};
 
 /// Keeps new entries from reading as part of the block above them.
 const NEW_ENTRIES_HEADING: &str = "# Cause not yet recorded.";
@@ -92,13 +92,6 @@ impl Baseline {
 /// Whether an entry for `name` would be read back as that name and nothing else.
 pub fn can_hold(name: &str) -> bool {
     !name.contains(char::is_control) && parse_line(&format!("{name},Fail")) == Ok(Some((name, Status::Fail)))
-}
-
-/// A line's content, trimmed. A comment starts at a `#` that begins the line or follows a space.
-pub fn without_comment(line: &str) -> &str {
-    let starts_comment = |&at: &usize| at == 0 || line[..at].ends_with(char::is_whitespace);
-    let end = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
-    line[..end.unwrap_or(line.len())].trim()
 }
 
 fn parse_line(line: &str) -> Result<Option<(&str, Status)>, String> {

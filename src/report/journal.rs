@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, write_error};
 use super::record::Record;
-use super::results::{Run, write_line};
+use super::results::Run;
 use crate::exit::Fatal;
+use crate::text::write_line;
 
 /// Bounds both the load on the disk and what a dying machine loses.
 const PAUSE_BETWEEN_SYNCS: Duration = Duration::from_millis(20);

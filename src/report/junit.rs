@@ -17,7 +17,7 @@ const RUN_SUITE: &str = "run_utests";
 pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut dyn Write) -> io::Result<()> {
     let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(record, verdict) in judged {
-        families.entry(family(&record.name)).or_default().push(test_case(record, verdict));
+        families.entry(crate::family_of(&record.name)).or_default().push(test_case(record, verdict));
     }
     let gaps = conclusion.gaps();
     if !gaps.is_empty() {
@@ -44,10 +44,6 @@ pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut d
         report.add_test_suite(suite);
     }
     report.serialize(out).map_err(io::Error::other)
-}
-
-fn family(name: &str) -> &str {
-    name.split_once("::").map_or(name, |(family, _)| family)
 }
 
 fn test_case(record: &Record, verdict: Verdict) -> TestCase {

@@ -66,6 +66,11 @@ impl ReportOptions {
         Ok(Some(records.filter(|record| record.status.is_failure()).map(|record| record.name).collect()))
     }
 
+    /// The result files that a live run reads first. `--json` may replace one; no other output may.
+    pub(super) fn earlier_runs(&self) -> impl Iterator<Item = PathBuf> {
+        self.require_ran.iter().chain(&self.rerun_failed).map(|path| files::resolve(path))
+    }
+
     /// Refuses an output that cannot be written, or that would overwrite another file in use.
     pub(super) fn check_outputs(&self) -> Result<(), Fatal> {
         let lists = self.skips.iter().chain(&self.flakes);
@@ -77,7 +82,8 @@ impl ReportOptions {
             files::check_writable(path, is_baseline)?;
             let target = files::resolve(path);
             let clobbers_baseline = !is_baseline && baseline.as_ref() == Some(&target);
-            if !files::is_stream(path) && (clobbers_baseline || !in_use.insert(target)) {
+            let clobbers_results = self.json.as_ref() != Some(path) && self.earlier_runs().any(|input| input == target);
+            if !files::is_stream(path) && (clobbers_baseline || clobbers_results || !in_use.insert(target)) {
                 return Err(Fatal::file(path, "another option uses this file; give the output a name of its own"));
             }
         }

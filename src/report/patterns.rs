@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use regex::bytes::{RegexBuilder, RegexSet, RegexSetBuilder};
 
-use super::baseline::without_comment;
 use super::files::error_at;
 use crate::exit::Fatal;
-use crate::text::read_text;
+use crate::text::{read_text, without_comment};
 
 /// Room for lists of thousands of names; with less, matching slows with the length of the list.
 const MAX_COMPILED_BYTES: usize = 1 << 28;

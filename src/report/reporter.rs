@@ -1,7 +1,7 @@
 //! Takes a live run's events to the terminal and the output files.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::conclusion::{self, Conclusion};
 use super::files;
@@ -45,13 +45,21 @@ impl Reporter {
         })
     }
 
-    /// Returns those of `selected` that are still to run. `known` tells whether a name could be a case's.
-    pub fn start(
-        &mut self,
-        header: Header,
-        selected: &[&str],
-        known: &dyn Fn(&str) -> bool,
-    ) -> Result<HashSet<String>, Fatal> {
+    /// If this run dies or finds no device, the last one's reports must not pass for its own.
+    pub fn clear_outputs(&self) -> Result<(), Fatal> {
+        if self.unfinished.is_some() {
+            return Ok(());
+        }
+        let options = &self.options;
+        let is_earlier_run = |path: &&PathBuf| options.earlier_runs().any(|input| input == files::resolve(path));
+        let outputs = [&options.json, &options.junit, &options.html].into_iter().flatten();
+        outputs
+            .filter(|path| path.is_file() && !is_earlier_run(path))
+            .try_for_each(|path| files::write(path, |_| Ok(())))
+    }
+
+    /// `known` tells whether a name could be a case's.
+    pub fn start(&mut self, header: Header, selected: &[&str], known: &dyn Fn(&str) -> bool) -> Result<(), Fatal> {
         self.pending = selected.iter().map(|&name| name.to_owned()).collect();
         self.run = Run { header, cases: self.pending.len(), ..Run::default() };
         self.terminal = Terminal::new(self.options.verbose, self.run.cases);
@@ -67,17 +75,30 @@ impl Reporter {
             }
             self.journal = Some(Journal::create(&path, &self.run, resumed)?);
         }
-        // If this run dies, the last one's reports must not pass for its own.
-        for path in [&self.options.junit, &self.options.html].into_iter().flatten().filter(|path| path.is_file()) {
-            files::write(path, |_| Ok(()))?;
-        }
-        for name in selected {
-            if self.pending.contains(*name) && self.expectations.skips.matches(name) {
+        self.skip_listed(selected.iter().copied())?;
+        self.terminal.show_progress(self.pending.len());
+        Ok(())
+    }
+
+    /// Adds cases to the selection that the run started with.
+    pub fn add_cases<'a>(&mut self, names: impl Iterator<Item = &'a str> + Clone) -> Result<(), Fatal> {
+        self.pending.extend(names.clone().map(str::to_owned));
+        self.run.cases += names.clone().count();
+        self.skip_listed(names)
+    }
+
+    fn skip_listed<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<(), Fatal> {
+        for name in names {
+            if self.awaits(name) && self.expectations.skips.matches(name) {
                 self.case_ended(Record::new(name, Status::Skip, IN_SKIP_LIST))?;
             }
         }
-        self.terminal.show_progress(self.pending.len());
-        Ok(self.pending.clone())
+        Ok(())
+    }
+
+    /// Whether the case is still to run.
+    pub fn awaits(&self, name: &str) -> bool {
+        self.pending.contains(name)
     }
 
     fn resume(&mut self, path: &Path, unfinished: Run) -> Result<(), Fatal> {
@@ -141,6 +162,10 @@ impl Reporter {
     /// Prints a line above the progress bar.
     pub fn say(&self, news: &str) {
         self.terminal.say(news);
+    }
+
+    pub fn is_unexpected(&self, record: &Record) -> bool {
+        self.expectations.judge(record).is_unexpected()
     }
 
     /// Whether the baseline lists this very result.

@@ -10,7 +10,7 @@ use super::files::error_at;
 use super::record::{Header, Record};
 use super::terminal::one_line;
 use crate::exit::Fatal;
-use crate::text::read_text;
+use crate::text::{read_text, write_line};
 
 /// Goes up when a field changes its meaning; added fields leave it alone.
 const VERSION: u32 = 1;
@@ -81,8 +81,8 @@ impl Run {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_line(out, &Versioned { version: VERSION, content: self })?;
-        self.records.iter().try_for_each(|record| write_line(out, record))
+        write_line(&mut *out, &Versioned { version: VERSION, content: self })?;
+        self.records.iter().try_for_each(|record| write_line(&mut *out, record))
     }
 
     /// What to call a run that was read from files.
@@ -112,13 +112,6 @@ impl Run {
         }
         gaps
     }
-}
-
-/// One write for the whole line, so that a reader of the growing file sees whole lines.
-pub fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let mut line = serde_json::to_vec(value)?;
-    line.push(b'\n');
-    out.write_all(&line)
 }
 
 /// Each line is parsed alone, so the parser's own line number would mislead.

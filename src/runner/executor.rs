@@ -3,16 +3,12 @@
 use super::Suite;
 use super::bodies::Bodies;
 use super::catalog::Entry;
-use super::environment::Environment;
-use super::options::Options;
 use super::protocol::{Event, Identity, Run, Setup};
-use super::results::Sink;
 use crate::case::programs::by_program;
 use crate::case::{Bench, Test};
 use crate::cl::{Session, platform, trace};
-use crate::exit::Fatal;
 use crate::report::{Record, Status};
-use crate::source::{KernelFolder, Unit};
+use crate::source::Unit;
 use crate::{Outcome, Stop};
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -36,15 +32,6 @@ struct Pending<'a> {
     seconds: f64,
 }
 
-/// Opens the device in the calling process, which must still have only one thread.
-pub fn in_this_process(suite: &Suite, environment: &Environment) -> Result<Executor, Fatal> {
-    for (name, value) in environment.variables(&environment.cache_folder()?.keep()) {
-        // SAFETY: `main` is called before any thread starts, and the driver is not loaded yet.
-        unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
-    }
-    Executor::open(suite, environment.setup.clone()).map_err(Fatal::nothing_tested)
-}
-
 impl Executor {
     pub fn open(suite: &Suite, setup: Setup) -> Result<Self, String> {
         let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
@@ -55,7 +42,7 @@ impl Executor {
             return Err("the device's byte order differs from the host's, which is not supported".into());
         }
         let session = Session::open(device).map_err(|stop| format!("cannot use the device: {stop}"))?;
-        let kernels = KernelFolder::new(suite.kernel_folders(), suite.kernels);
+        let kernels = suite.kernel_folder();
         let bench = Bench { programs: Default::default(), session, kernels, settings: setup.settings };
         Ok(Self { bodies: Bodies::new(suite), bench })
     }
@@ -69,30 +56,6 @@ impl Executor {
             is_cpu: device.kind & opencl_sys::CL_DEVICE_TYPE_CPU != 0,
             offer: crate::generate::Offer::of(device),
         }
-    }
-
-    /// Runs each case alone, with no supervisor. Tells whether the run was stopped early.
-    pub fn run_here(
-        &self,
-        entries: &[Entry],
-        options: &Options,
-        environment: &Environment,
-        sink: &mut dyn Sink,
-    ) -> Result<bool, Fatal> {
-        for entry in (0..options.repeat).flat_map(|_| entries) {
-            sink.started(entry)?;
-            let trace = environment.trace_file(0);
-            let mut ended = Vec::new();
-            self.run_batch(&[(0, entry.clone())], trace.as_deref(), &mut |event| {
-                if let Event::Ended { record, .. } = event {
-                    ended.push(record);
-                }
-            });
-            if sink.ended(Some(entry), ended.remove(0), trace.as_deref())?.is_break() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     pub fn run_batch(&self, batch: &[(Run, Entry)], trace: Option<&Path>, emit: &mut dyn FnMut(Event)) {

@@ -6,6 +6,7 @@ mod describe;
 mod devices;
 mod environment;
 mod executor;
+mod in_process;
 mod options;
 mod pool;
 mod process;
@@ -90,11 +91,15 @@ fn run(suite: &Suite, options: &Options) -> Result<Exit, Fatal> {
 fn test(suite: &Suite, options: &Options, catalog: &Catalog, mut selected: Vec<Entry>) -> Result<Exit, Fatal> {
     let mut reporter = Reporter::open(&options.reports)?;
     let environment = Environment::prepare(options)?;
+    reporter.clear_outputs()?;
     let mut campaign = None;
     let stopped_early = if options.in_process {
-        let executor = executor::in_this_process(suite, &environment)?;
+        let executor = in_process::open(suite, &environment)?;
         let mut results = Results::start(options, &mut reporter, executor.identity(), catalog, &mut selected)?;
-        executor.run_here(&selected, options, &environment, &mut results)?
+        let stopped_early =
+            in_process::run(&executor, (0..options.repeat).flat_map(|_| &selected), &environment, &mut results)?;
+        results.finish()?;
+        stopped_early
     } else {
         let mut supervisor = Supervisor::new(options, &environment)?;
         let identity = supervisor.connect(schedule::batches(&selected, options).len())?;
@@ -104,6 +109,7 @@ fn test(suite: &Suite, options: &Options, catalog: &Catalog, mut selected: Vec<E
             Some(campaign) => campaign.run(&mut supervisor, &selected, &mut results)?,
             None => supervisor.run(&selected, &mut results)?,
         };
+        results.finish()?;
         supervisor.shut_down(&mut results)? || stopped_early
     };
     let exit = reporter.finish(stopped_early);

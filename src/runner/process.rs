@@ -1,7 +1,7 @@
 //! A worker process, as its supervisor sees it: a socket, a pipe of output, and an end.
 
 use super::environment::Environment;
-use super::protocol::{self, Event, Order};
+use super::protocol::{Event, Order};
 use crate::exit::Fatal;
 use std::collections::VecDeque;
 use std::io::{PipeReader, Read, Write};
@@ -79,7 +79,7 @@ impl Process {
 
     /// A worker that cannot be written to has died, which reading its events will show.
     pub fn send(&self, order: &Order) {
-        let _ = protocol::send(&self.channel, order);
+        let _ = crate::text::write_line(&self.channel, order);
     }
 
     pub fn descriptors(&self) -> impl Iterator<Item = RawFd> {

@@ -5,7 +5,6 @@ use super::usage::Spent;
 use crate::case::Settings;
 use crate::report::Record;
 use serde::{Deserialize, Serialize};
-use std::io::Write;
 use std::path::PathBuf;
 
 /// One execution of a case; with `--repeat` a case has several.
@@ -64,10 +63,4 @@ pub enum Event {
     Done(Spent),
     /// The context has been released.
     Closed,
-}
-
-pub fn send(mut channel: impl Write, message: &impl Serialize) -> std::io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    channel.write_all(&line)
 }

@@ -3,37 +3,32 @@
 use super::catalog::Entry;
 use super::selection::by_test;
 use crate::exit::Fatal;
+use crate::{family_of, text};
 use globset::{GlobBuilder, GlobSet};
 use std::collections::HashSet;
 
-/// The entries that the suite's `list` names, and of each family with none, one case of each test.
-pub fn sample(entries: Vec<Entry>, list: &str) -> Result<Vec<Entry>, Fatal> {
-    let globs = parse(list)?;
-    let names = entries.iter().map(|entry| entry.name.as_str());
-    let mut chosen: HashSet<&str> = names.filter(|name| globs.is_match(name)).collect();
-    let covered: HashSet<&str> = chosen.iter().map(|name| family(name)).collect();
-    for cases in by_test(&entries).into_iter().filter(|cases| !covered.contains(family(&cases[0].name))) {
-        // The same one every time, but not always the first type or shape.
-        let drawn = cases.into_iter().min_by_key(|case| crate::stable_hash(&case.name).swap_bytes());
-        chosen.extend(drawn.map(|case| case.name.as_str()));
-    }
-    Ok(entries.iter().filter(|entry| chosen.contains(entry.name.as_str())).cloned().collect())
-}
+pub struct QuickList(GlobSet);
 
-fn family(name: &str) -> &str {
-    name.split_once("::").map_or(name, |(family, _)| family)
-}
-
-fn parse(list: &str) -> Result<GlobSet, Fatal> {
-    let mut globs = GlobSet::builder();
-    for (number, line) in (1..).zip(list.trim_start_matches('\u{feff}').lines()) {
-        let text = line.split('#').next().unwrap_or_default().trim();
-        if !text.is_empty() {
-            let glob = GlobBuilder::new(text).empty_alternates(true).build();
+impl QuickList {
+    pub fn parse(list: &str) -> Result<Self, Fatal> {
+        let (mut globs, list) = (GlobSet::builder(), text::decode(list.as_bytes()));
+        for (number, line) in (1..).zip(list.lines().map(text::without_comment)).filter(|(_, line)| !line.is_empty()) {
+            let glob = GlobBuilder::new(line).empty_alternates(true).build();
             globs.add(glob.map_err(|error| Fatal::usage(format!("the quick list, line {number}: {error}")))?);
         }
+        globs.build().map(Self).map_err(|error| Fatal::usage(format!("the quick list: {error}")))
     }
-    globs.build().map_err(|error| Fatal::usage(format!("the quick list: {error}")))
+
+    /// The entries that are listed, and of each family with none, one case of each test.
+    pub fn sample<'a>(&self, entries: &[&'a Entry]) -> Vec<&'a Entry> {
+        let mut chosen: Vec<&Entry> = entries.iter().copied().filter(|entry| self.0.is_match(&entry.name)).collect();
+        let covered: HashSet<&str> = chosen.iter().map(|entry| family_of(&entry.name)).collect();
+        for cases in by_test(entries.iter().copied().filter(|entry| !covered.contains(family_of(&entry.name)))) {
+            // The same one every time, but not always the first type or shape.
+            chosen.extend(cases.into_iter().min_by_key(|case| crate::stable_hash(&case.name).swap_bytes()));
+        }
+        chosen
+    }
 }
 
 #[cfg(test)]
@@ -44,8 +39,8 @@ mod tests {
     fn sampled(list: &str) -> Result<Vec<String>, String> {
         let names = ["a::x::int", "a::x::int::partial", "a::y::int", "b::x::int", "b::x::long", "b::y"];
         let entries = names.map(|name| Entry { name: name.into(), group: String::new(), origin: Origin::Registered });
-        let chosen = sample(entries.into(), list).map_err(|fatal| fatal.message)?;
-        Ok(chosen.into_iter().map(|entry| entry.name).collect())
+        let chosen = QuickList::parse(list).map_err(|fatal| fatal.message)?.sample(&entries.each_ref());
+        Ok(chosen.into_iter().map(|entry| entry.name.clone()).collect())
     }
 
     #[test]

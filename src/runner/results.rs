@@ -5,7 +5,7 @@ use super::options::Options;
 use super::protocol::Identity;
 use crate::exit::Fatal;
 use crate::report::{Record, Reporter, Status};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -18,6 +18,10 @@ pub trait Sink {
     }
     /// A result of the driver as a whole has no entry. Breaking stops the run.
     fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal>;
+    /// Adds cases to a run that has begun, and leaves in `entries` those that are to run.
+    fn admit(&mut self, _entries: &mut Vec<Entry>) -> Result<(), Fatal> {
+        Ok(())
+    }
     /// Prints a line of news about the run.
     fn say(&self, _news: &str) {}
     /// Whether this failure is already known, and needs no second look.
@@ -28,7 +32,7 @@ pub struct Results<'a> {
     options: &'a Options,
     reporter: &'a mut Reporter,
     device: String,
-    repeats: HashMap<String, Repeats>,
+    repeats: BTreeMap<String, Repeats>,
 }
 
 struct Repeats {
@@ -37,6 +41,17 @@ struct Repeats {
     runs: u16,
     failures: u16,
     agree: bool,
+}
+
+impl Repeats {
+    fn merged(self) -> Record {
+        let Self { mut shown, runs, failures, agree } = self;
+        if !agree {
+            shown.status = Status::Flake;
+            shown.message = format!("its verdicts differ: {failures} of {runs} runs failed\n{}", shown.message);
+        }
+        shown
+    }
 }
 
 impl<'a> Results<'a> {
@@ -50,14 +65,21 @@ impl<'a> Results<'a> {
     ) -> Result<Self, Fatal> {
         let device = identity.device.clone();
         let names: Vec<&str> = selected.iter().map(|entry| entry.name.as_str()).collect();
-        let remaining = reporter.start(options.header(identity), &names, &|name| catalog.could_have(name))?;
-        selected.retain(|entry| remaining.contains(&entry.name));
-        Ok(Self { options, reporter, device, repeats: HashMap::new() })
+        reporter.start(options.header(identity), &names, &|name| catalog.could_have(name))?;
+        selected.retain(|entry| reporter.awaits(&entry.name));
+        Ok(Self { options, reporter, device, repeats: BTreeMap::new() })
     }
 
-    /// The result of all repeats, once the last has come.
+    /// Reports the failures among repeats that a stopped run has left unfinished.
+    pub fn finish(&mut self) -> Result<(), Fatal> {
+        let mut failed = std::mem::take(&mut self.repeats).into_values().filter(|repeats| repeats.failures > 0);
+        failed.try_for_each(|repeats| self.reporter.case_ended(repeats.merged()).map(drop))
+    }
+
+    /// The result of all repeats, once the last has come or the run is to stop.
     fn merge_repeats(&mut self, record: Record) -> Option<Record> {
         let (name, failed) = (record.name.clone(), record.status.is_failure());
+        let stops = failed && self.options.fail_fast && self.reporter.is_unexpected(&record);
         let mut repeats =
             self.repeats.remove(&name).unwrap_or(Repeats { shown: record.clone(), runs: 0, failures: 0, agree: true });
         repeats.agree &= repeats.shown.status == record.status;
@@ -66,16 +88,11 @@ impl<'a> Results<'a> {
         if failed && repeats.failures == 1 {
             repeats.shown = record;
         }
-        if repeats.runs < self.options.repeat {
+        if repeats.runs < self.options.repeat && !stops {
             self.repeats.insert(name, repeats);
             return None;
         }
-        let Repeats { mut shown, runs, failures, agree } = repeats;
-        if !agree {
-            shown.status = Status::Flake;
-            shown.message = format!("its verdicts differ: {failures} of {runs} runs failed\n{}", shown.message);
-        }
-        Some(shown)
+        Some(repeats.merged())
     }
 }
 
@@ -110,6 +127,12 @@ impl Sink for Results<'_> {
         }
         let unexpected = self.reporter.case_ended(record)?;
         Ok(if unexpected && self.options.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn admit(&mut self, entries: &mut Vec<Entry>) -> Result<(), Fatal> {
+        self.reporter.add_cases(entries.iter().map(|entry| entry.name.as_str()))?;
+        entries.retain(|entry| self.reporter.awaits(&entry.name));
+        Ok(())
     }
 
     fn say(&self, news: &str) {

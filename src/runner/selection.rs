@@ -1,12 +1,13 @@
 //! Turns names, globs and shards into the list of cases to run.
 
+use super::Suite;
 use super::catalog::{Catalog, Entry, Origin};
 use super::options::Options;
-use super::{Suite, quick};
+use super::quick::QuickList;
 use crate::exit::Fatal;
 use crate::kernel_file;
 use globset::GlobMatcher;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 enum Selector {
@@ -40,24 +41,45 @@ pub fn select(suite: &Suite, catalog: &Catalog, options: &Options) -> Result<Vec
     let failed = options.reports.failed_before()?;
     entries = options.generation.selection(options.seed).unwrap_or(entries);
     crate::generate::add_named(&mut entries, texts.iter().copied().chain(failed.iter().flatten()));
-    if !texts.is_empty() {
-        entries = matching(entries, &texts)?;
+    if let Some(failed) = failed.as_ref().filter(|_| options.selectors.is_empty() && texts.is_empty()) {
+        account_for(failed, &entries)?;
     }
-    entries.retain(|entry| {
-        let Some(test) = catalog.registered(&entry.name).map(|case| case.registration) else { return true };
-        let named = || texts.iter().any(|text| text.split("::").any(|segment| segment == test.function));
-        test.known_issue.is_empty() || options.all || !options.no_issues && named()
-    });
-    if let Some(failed) = failed {
-        entries.retain(|entry| failed.contains(&entry.name));
+
+    let is_wanted = |entry: &&Entry| {
+        let failed_before = failed.as_ref().map(|failed| failed.contains(&entry.name));
+        let known_issue =
+            catalog.registered(&entry.name).map(|case| case.registration).filter(|test| !test.known_issue.is_empty());
+        let is_let_in = known_issue.is_none_or(|test| {
+            let names_it = |text: &&String| **text == entry.name || text.split("::").any(|word| word == test.function);
+            options.all || !options.no_issues && (failed_before == Some(true) || texts.iter().any(names_it))
+        });
+        is_let_in && failed_before != Some(false)
+    };
+    // Sampling what failed would hide failures.
+    let quick = (options.quick && failed.is_none()).then(|| QuickList::parse(suite.quick)).transpose()?;
+    let mut chosen = HashSet::new();
+    // Each argument is sampled by itself, so that none goes without a case for another's sake.
+    for mut matches in matching(&entries, &texts)? {
+        matches.retain(is_wanted);
+        chosen.extend(
+            quick.as_ref().map(|quick| quick.sample(&matches)).unwrap_or(matches).iter().map(|entry| &entry.name),
+        );
     }
-    if options.quick {
-        entries = quick::sample(entries, suite.quick)?;
+    let in_shard = |entry: &Entry| {
+        options.shard.is_none_or(|[k, n]| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1))
+    };
+    Ok(entries.iter().filter(|entry| chosen.contains(&entry.name) && in_shard(entry)).cloned().collect())
+}
+
+/// Speaks of the earlier failures that cannot be run again, so that their absence is not taken for a cure.
+fn account_for(failed: &HashSet<String>, entries: &[Entry]) -> Result<(), Fatal> {
+    let mut absent: BTreeSet<&str> = failed.iter().map(String::as_str).collect();
+    entries.iter().for_each(|entry| _ = absent.remove(entry.name.as_str()));
+    if let Some(name) = absent.iter().find(|name| crate::family_of(name) == kernel_file::FAMILY) {
+        return Err(Fatal::usage(format!("{name} failed in a kernel file; give that run's files or folders again")));
     }
-    if let Some([k, n]) = options.shard {
-        entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
-    }
-    Ok(entries)
+    absent.iter().for_each(|name| eprintln!("note: {} failed, but is no case to run again", name.escape_debug()));
+    Ok(())
 }
 
 /// The cases to choose from, and the arguments that choose: those of the files and folders among
@@ -104,7 +126,7 @@ pub fn test_of(name: &str) -> &str {
 }
 
 /// The cases of each test, which need not be neighbours: their order is the one that shares builds best.
-pub fn by_test(entries: &[Entry]) -> Vec<Vec<&Entry>> {
+pub fn by_test<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Vec<&'a Entry>> {
     let mut tests: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
     for entry in entries {
         tests.entry(test_of(&entry.name)).or_default().push(entry);
@@ -112,21 +134,26 @@ pub fn by_test(entries: &[Entry]) -> Vec<Vec<&Entry>> {
     tests.into_values().collect()
 }
 
-fn matching(entries: Vec<Entry>, texts: &[&String]) -> Result<Vec<Entry>, Fatal> {
-    let names: Vec<String> = entries.iter().map(|entry| format!("::{}::", entry.name)).collect();
-    let mut chosen = vec![false; entries.len()];
-    for text in texts {
-        let selector = Selector::parse(text)?;
-        // A full name means that case alone, so that a rerun command does not run its namesakes too.
-        let exact = entries.iter().position(|entry| entry.name == **text);
-        let matches: Vec<usize> =
-            exact.map_or_else(|| (0..names.len()).filter(|&i| selector.matches(&names[i])).collect(), |i| vec![i]);
-        if matches.is_empty() {
-            return Err(Fatal::usage(format!("no case or file is named {text}{}", suggestions(text, &entries))));
-        }
-        matches.into_iter().for_each(|index| chosen[index] = true);
+/// The matches of each text; with no text, everything.
+fn matching<'a>(entries: &'a [Entry], texts: &[&String]) -> Result<Vec<Vec<&'a Entry>>, Fatal> {
+    if texts.is_empty() {
+        return Ok(vec![entries.iter().collect()]);
     }
-    Ok(entries.into_iter().zip(chosen).filter_map(|(entry, chosen)| chosen.then_some(entry)).collect())
+    let names: Vec<String> = entries.iter().map(|entry| format!("::{}::", entry.name)).collect();
+    let matches_of = |text: &&String| {
+        // A full name means that case alone, so that a rerun command does not run its namesakes too.
+        if let Some(exact) = entries.iter().find(|entry| entry.name == **text) {
+            return Ok(vec![exact]);
+        }
+        let selector = Selector::parse(text)?;
+        let matches: Vec<&Entry> =
+            entries.iter().zip(&names).filter(|(_, name)| selector.matches(name)).map(|(entry, _)| entry).collect();
+        if matches.is_empty() {
+            return Err(Fatal::usage(format!("no case or file is named {text}{}", suggestions(text, entries))));
+        }
+        Ok(matches)
+    };
+    texts.iter().map(matches_of).collect()
 }
 
 fn suggestions(text: &str, entries: &[Entry]) -> String {
@@ -154,8 +181,8 @@ mod tests {
     fn select(text: &str) -> Result<Vec<String>, String> {
         let names = ["subgroup::reduce_add::int", "subgroup::reduce_add::uint", "workgroup::reduce_add::int"];
         let entries = names.map(|name| Entry { name: name.into(), group: String::new(), origin: Origin::Registered });
-        let chosen = matching(entries.into(), &[&text.to_owned()]).map_err(|fatal| fatal.message)?;
-        Ok(chosen.into_iter().map(|entry| entry.name).collect())
+        let chosen = matching(&entries, &[&text.to_owned()]).map_err(|fatal| fatal.message)?;
+        Ok(chosen[0].iter().map(|entry| entry.name.clone()).collect())
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The files that a suite's binary carries.
 
+use crate::source::KernelFolder;
 use include_dir::Dir;
 use std::path::PathBuf;
 
@@ -17,8 +18,8 @@ macro_rules! suite {
 
 /// What [`main`](crate::main) runs, besides the registered tests; made by [`suite!`].
 pub struct Suite {
-    pub(crate) kernels: &'static Dir<'static>,
-    pub(crate) kernel_folder: Option<PathBuf>,
+    kernels: &'static Dir<'static>,
+    kernel_folder: Option<PathBuf>,
     pub(crate) tests: &'static Dir<'static>,
     pub(crate) quick: &'static str,
 }
@@ -43,9 +44,9 @@ impl Suite {
         Self { quick: globs, ..self }
     }
 
-    /// The folders searched before the embedded kernels: `OCL_KERNEL_PATH`, then the suite's own.
-    pub(crate) fn kernel_folders(&self) -> Vec<PathBuf> {
-        kernel_path().into_iter().chain(self.kernel_folder.clone()).collect()
+    /// `OCL_KERNEL_PATH` comes first, then the suite's own folder, then the embedded kernels.
+    pub(crate) fn kernel_folder(&self) -> KernelFolder {
+        KernelFolder::new(kernel_path().into_iter().chain(self.kernel_folder.clone()).collect(), self.kernels)
     }
 }
 

@@ -35,7 +35,11 @@ impl<'a> Supervisor<'a> {
     }
 
     pub fn driver_is_broken(&self) -> bool {
-        self.pool.health.is_broken()
+        self.pool.is_exhausted()
+    }
+
+    pub fn most_workers(&self) -> usize {
+        self.pool.limit()
     }
 
     /// Sets how long a case may take from now on.

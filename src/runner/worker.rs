@@ -3,7 +3,7 @@
 use super::Suite;
 use super::devices;
 use super::executor::Executor;
-use super::protocol::{self, Event, Order};
+use super::protocol::{Event, Order};
 use super::usage::{self, Spent};
 use crate::cl::{call, platform};
 use std::io::{BufRead, BufReader};
@@ -21,7 +21,7 @@ pub fn serve(suite: &Suite) -> ExitCode {
         if matches!(event, Event::Ended { .. } | Event::Ready(_)) {
             await_output_collected();
         }
-        if protocol::send(&channel, &event).is_err() || matches!(event, Event::Ended { usable: false, .. }) {
+        if crate::text::write_line(&channel, &event).is_err() || matches!(event, Event::Ended { usable: false, .. }) {
             kill_group();
         }
     };

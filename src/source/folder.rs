@@ -3,8 +3,12 @@
 use crate::{Result, Stop};
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+/// The most bytes that are read of a kernel file, or of a program that it names.
+const LARGEST_FILE: usize = 16 << 20;
 
 pub struct KernelFolder {
     /// Searched in order.
@@ -18,18 +22,38 @@ impl KernelFolder {
         Self { folders, embedded, loaded: RefCell::default() }
     }
 
+    pub fn on_disk(&self, file: &Path) -> Option<PathBuf> {
+        self.folders.iter().map(|folder| folder.join(file)).find(|path| path.exists())
+    }
+
+    pub fn read(&self, file: &Path) -> std::io::Result<Vec<u8>> {
+        let embedded = || self.embedded.get_file(file).map(|found| found.contents().to_vec());
+        self.on_disk(file).map_or_else(|| embedded().ok_or(ErrorKind::NotFound.into()), |path| read_limited(&path))
+    }
+
     pub fn text(&self, file: &str) -> Result<Rc<str>> {
         if let Some(text) = self.loaded.borrow().get(file) {
             return Ok(Rc::clone(text));
         }
-        let text: Rc<str> = match self.folders.iter().map(|folder| folder.join(file)).find(|path| path.exists()) {
-            Some(path) => crate::text::read_text(&path).map_err(|fatal| Stop::fail(fatal.message))?.into(),
-            None => match self.embedded.get_file(file) {
-                Some(embedded) => crate::text::decode(embedded.contents()).into(),
-                None => return Err(Stop::fail(format!("there is no kernel file {file}"))),
-            },
-        };
+        let bytes = self.read(Path::new(file)).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => Stop::fail(format!("there is no kernel file {file}")),
+            _ => Stop::fail(format!("{file}: {error}")),
+        })?;
+        let text: Rc<str> = crate::text::decode(&bytes).into();
         self.loaded.borrow_mut().insert(file.to_owned(), Rc::clone(&text));
         Ok(text)
     }
+}
+
+pub fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
+    // Each worker reads the file again, which a pipe does not allow.
+    if !path.metadata()?.is_file() {
+        return Err(std::io::Error::other("not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > LARGEST_FILE {
+        return Err(std::io::Error::other(format!("a kernel file may be at most {} MiB", LARGEST_FILE >> 20)));
+    }
+    Ok(bytes)
 }

@@ -5,7 +5,7 @@ mod folder;
 mod template;
 
 pub(crate) use compose::{Composed, Unit, compose};
-pub(crate) use folder::KernelFolder;
+pub(crate) use folder::{KernelFolder, read_limited};
 
 use crate::{Device, Result, Stop, Version};
 use std::fmt::Display;

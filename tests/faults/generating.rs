@@ -58,6 +58,16 @@ fn a_time_budget_runs_at_least_one_round() {
 }
 
 #[test]
+fn a_time_budget_keeps_to_the_skip_list() {
+    let sandbox = Sandbox::with_fault("abort", "build:generated");
+    fs::write(sandbox.path("skips"), "^generated\n").unwrap();
+    let finished = sandbox.run(&[], &["--generate-for=100", "--skips=skips"]);
+    assert_eq!((finished.code, statuses(&finished)), (Some(125), vec!["skip"; 64]), "{}", finished.printed);
+    assert_eq!(sandbox.firings(), [0; 0]);
+    assert!(!fs::read_to_string(sandbox.path("results.jsonl")).unwrap().contains("whole_driver"));
+}
+
+#[test]
 fn wrong_usage_is_refused() {
     for options in
         [&["--generate=0"][..], &["--generate=1", "--without=luck"], &["--without=loops"], &["--generate=1", "barrier"]]

@@ -52,6 +52,38 @@ fn rerun_failed_runs_only_what_failed() {
 }
 
 #[test]
+fn rerun_failed_asks_for_the_kernel_files_that_failed() {
+    let sandbox = Sandbox::clean();
+    let header = r#"{"version":1,"device":"","driver":"","opencl":"","seed":1,"cases":1}"#;
+    let failure = r#"{"name":"file::t::k","status":"fail","seconds":0,"message":""}"#;
+    fs::write(sandbox.path("before.jsonl"), format!("{header}\n{failure}\n")).unwrap();
+    assert_mentions(&sandbox.run(&[], &["--rerun-failed=before.jsonl"]).expect(2, &[]).printed, "file::t::k");
+    let overwriting = sandbox.run(&[FIRST], &["--require-ran=before.jsonl", "--junit=before.jsonl"]);
+    assert_mentions(&overwriting.expect(2, &[]).printed, "another option uses this file");
+}
+
+#[test]
+fn fail_fast_does_not_wait_for_the_last_repeat() {
+    let sandbox = Sandbox::with_fault("nothing", IN_FIRST);
+    sandbox.run(&[FIRST], &["--repeat=200", "--fail-fast"]).expect(1, &[(FIRST, "fail")]);
+    assert!(sandbox.firings().len() < 10);
+}
+
+#[test]
+fn a_run_with_no_device_leaves_no_earlier_report() {
+    let sandbox = Sandbox::clean();
+    sandbox.run(&[FIRST], &["--junit=all.xml"]).expect(0, &[(FIRST, "pass")]);
+    sandbox.run(&[FIRST], &["--junit=all.xml", "--driver=./absent.so"]).expect(125, &[]);
+    assert_eq!(fs::read(sandbox.path("all.xml")).unwrap(), b"");
+}
+
+#[test]
+fn quick_samples_each_name_by_itself() {
+    let listed = Sandbox::clean().run(&["subgroup::shift_right", "subgroup::reduce_add"], &["--list", "--quick"]);
+    assert_mentions(&listed.printed, "subgroup::shift_right::");
+}
+
+#[test]
 fn isolate_process_keeps_a_corrupted_heap_from_the_next_case() {
     let sandbox = Sandbox::with_fault("segfault", "after:compiler_group_size:compiler_group_size4");
     sandbox.run(&BOTH, &["--isolate=process"]).expect(0, &BOTH_PASS);

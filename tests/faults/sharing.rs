@@ -36,3 +36,8 @@ fn isolate_program_shares_no_build() {
 fn a_shared_kernel_that_always_crashes_fails_each_case() {
     expect(&Sandbox::with_fault("abort", "launch:ask"), &[], ["crash"; 3]);
 }
+
+#[test]
+fn a_shared_kernel_that_crashes_once_is_a_flake() {
+    expect(&Sandbox::with_fault("abort", "launch:ask").once(), &[], ["flake", "pass", "pass"]);
+}

@@ -5,3 +5,4 @@ mod comparing;
 mod folder;
 mod html;
 mod outputs;
+mod released;

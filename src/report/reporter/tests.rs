@@ -18,7 +18,8 @@ fn open(folder: &TempDir, options: &str) -> Reporter {
 /// The reporter, and the names that it wants run, joined.
 fn start(folder: &TempDir, options: &str) -> (Reporter, String) {
     let mut reporter = open(folder, options);
-    let mut to_run = Vec::from_iter(reporter.start(Header::default(), &CASES, &|_| true).unwrap());
+    reporter.start(Header::default(), &CASES, &|_| true).unwrap();
+    let mut to_run: Vec<String> = CASES.into_iter().filter(|name| reporter.awaits(name)).map(Into::into).collect();
     to_run.sort();
     (reporter, to_run.concat())
 }

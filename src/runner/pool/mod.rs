@@ -68,7 +68,7 @@ impl<'a> Pool<'a> {
         self.workers.iter_mut().filter(|worker| matches!(worker.phase, Phase::Idle)).for_each(Worker::quit);
     }
 
-    fn limit(&self) -> usize {
+    pub fn limit(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, Into::into);
         let is_cpu = self.identity.as_ref().is_some_and(|identity| identity.is_cpu);
         self.options.jobs.map_or(if is_cpu { cores } else { cores.min(GPU_WORKERS) }, Into::into)

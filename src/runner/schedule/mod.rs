@@ -52,6 +52,8 @@ pub struct Attempt {
 struct Suspicion {
     record: Record,
     history: Vec<Vec<Run>>,
+    /// Leads to the names of the company, in the verdict.
+    relation: &'static str,
 }
 
 /// A shared program or kernel that failed, while its members are tried apart.
@@ -61,8 +63,21 @@ struct Incident {
     unsettled: usize,
     /// What the members have taken apart.
     seconds: f64,
-    /// The first member's pass, held back to carry the failure if no member fails alone.
+    /// The first member's result, held back to carry the failure if no member accounts for it.
     held: Option<Record>,
+}
+
+impl Incident {
+    /// Whether a member's own result accounts for the failure. A wrong value does not account for a crash.
+    fn is_explained_by(&self, member: &Record) -> bool {
+        match member.status {
+            Status::Crash | Status::Timeout | Status::Flake => true,
+            Status::Fail => self.failure.status == Status::Fail && member.build_failed == self.failure.build_failed,
+            // A case may skip where a driver is allowed to refuse its kernel.
+            Status::Skip => self.failure.build_failed,
+            Status::Pass => false,
+        }
+    }
 }
 
 pub struct Settled {
@@ -120,12 +135,16 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// Gives this result to all that is still queued.
+    /// Gives this result to all that is still queued and has no failure of its own.
     pub fn abandon(&mut self, record: &Record) {
         for job in std::mem::take(&mut self.queue) {
             match job.replay_of {
                 Some(run) => self.replayed(run, true),
-                None => job.batches.concat().into_iter().for_each(|run| self.settle(run, record.clone(), false)),
+                None => job.batches.concat().into_iter().for_each(|run| {
+                    // A suspect may be what broke the device.
+                    let own = self.suspicions.remove(&run).map(|suspicion| suspicion.record);
+                    self.settle(run, own.unwrap_or_else(|| record.clone()), false);
+                }),
             }
         }
     }
@@ -133,47 +152,53 @@ impl<'a> Schedule<'a> {
     pub fn ended(&mut self, run: Run, record: Record, attempt: Attempt) {
         let suspicion = self.suspicions.remove(&run);
         if !record.status.is_failure() {
-            let Some(suspicion) = suspicion else { return self.settle(run, record, false) };
-            self.queue.push_front(Job {
-                batches: suspicion.history.clone(),
-                place: Place::Fresh,
-                replay_of: Some(run),
-            });
-            self.suspicions.insert(run, suspicion);
-            return;
+            return match suspicion {
+                Some(suspicion) => self.replay(run, suspicion),
+                None => self.settle(run, record, false),
+            };
         }
         let died = record.status != Status::Fail;
         let stands_alone = !attempt.shared && (attempt.first || record.build_failed || suspicion.is_some() && !died);
         if (stands_alone || attempt.expected) && (attempt.single || !self.wants_traces) {
             return self.settle(run, record, attempt.single);
         }
-        self.suspicions.insert(run, suspicion.unwrap_or(Suspicion { record, history: attempt.history }));
+        self.suspicions.insert(
+            run,
+            suspicion.unwrap_or(Suspicion { record, history: attempt.history, relation: "in the company of" }),
+        );
         self.requeue(vec![run], if died { Place::Fresh } else { Place::NotOn(attempt.worker) });
     }
 
+    fn replay(&mut self, run: Run, suspicion: Suspicion) {
+        self.queue.push_front(Job { batches: suspicion.history.clone(), place: Place::Fresh, replay_of: Some(run) });
+        self.suspicions.insert(run, suspicion);
+    }
+
     pub fn replayed(&mut self, run: Run, failed_again: bool) {
-        let Some(Suspicion { mut record, history }) = self.suspicions.remove(&run) else { return };
+        let Some(Suspicion { mut record, history, relation }) = self.suspicions.remove(&run) else { return };
         let company = self.company(run, history.concat());
         if failed_again {
-            record.message += &format!("\nit passes alone, and fails only in the company of {company}");
+            record.message += &format!("\nit passes alone, and fails only {relation} {company}");
         } else {
             record.status = Status::Flake;
-            record.message += &format!("\nit then passed, both alone and again in the company of {company}");
+            record.message += &format!("\nit then passed, both alone and again {relation} {company}");
         }
         self.settle(run, record, false);
     }
 
     /// A program or kernel that these runs share has failed, crashed or hung.
     pub fn failed_together(&mut self, members: Vec<Run>, failure: Record) {
-        self.excuse(members[0]);
+        self.excuse(members[0], |_| true);
         let size = if members.len() <= TRIED_SINGLY { 1 } else { members.len().div_ceil(4) };
         members.chunks(size).rev().for_each(|chunk| self.requeue(chunk.into(), Place::Anywhere));
         self.incidents.push(Incident { failure, unsettled: members.len(), seconds: 0.0, members, held: None });
     }
 
     /// Closes the incidents of a run that has turned out to be, or to be beside, their cause.
-    fn excuse(&mut self, run: Run) {
-        for incident in self.incidents.extract_if(.., |incident| incident.members.contains(&run)) {
+    fn excuse(&mut self, run: Run, is_explained: impl Fn(&Incident) -> bool) {
+        for incident in
+            self.incidents.extract_if(.., |incident| incident.members.contains(&run) && is_explained(incident))
+        {
             self.settled.extend(incident.held.map(|record| Settled {
                 run: incident.members[0],
                 record,
@@ -184,9 +209,7 @@ impl<'a> Schedule<'a> {
 
     pub fn settle(&mut self, run: Run, mut record: Record, traced: bool) {
         record.name.clone_from(&self.entry(run).name);
-        if record.status.is_failure() {
-            self.excuse(run);
-        }
+        self.excuse(run, |incident| incident.is_explained_by(&record));
         let Some(index) = self.incidents.iter().position(|incident| incident.members.contains(&run)) else {
             return self.settled.push(Settled { run, record, traced });
         };
@@ -201,12 +224,22 @@ impl<'a> Schedule<'a> {
         // The time limit is one case's, so on a slow device a shared build can pass it with no fault.
         let only_slow = incident.failure.status == Status::Timeout && incident.seconds > incident.failure.seconds / 2.0;
         if incident.unsettled == 0 && only_slow {
-            self.excuse(run);
+            self.excuse(run, |_| true);
         } else if incident.unsettled == 0 {
-            let Incident { mut failure, members, .. } = self.incidents.remove(index);
-            let company = self.company(members[0], members.clone());
-            failure.message += &format!("\nit passes alone, and fails only when built together with {company}");
-            self.settle(members[0], failure, false);
+            let Incident { mut failure, members, held, .. } = self.incidents.remove(index);
+            match held.filter(|own| own.status.is_failure()) {
+                Some(own) => {
+                    let company = self.company(members[0], members.clone());
+                    failure.message +=
+                        &format!("\nthat was when built together with {company}\nalone: {}", own.message);
+                    self.settle(members[0], failure, false);
+                }
+                None => {
+                    let relation = "when built together with";
+                    let carrier = members[0];
+                    self.replay(carrier, Suspicion { record: failure, history: vec![members], relation });
+                }
+            }
         }
     }
 

@@ -111,6 +111,8 @@ impl Cases for Suite {
         if outcomes.is_empty() {
             bail!("run_utests gave no results ({}):\n{}", output.status, String::from_utf8_lossy(&output.stderr));
         }
+        // Every case would crash, and so seem to notice the bug.
+        ensure!(outcomes.iter().all(|outcome| outcome.name != "driver::load"), "the layer or the driver did not load");
         Ok(outcomes)
     }
 }

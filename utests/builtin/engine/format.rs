@@ -2,7 +2,7 @@
 
 use super::Wanted;
 use cl_utest::sys::*;
-use cl_utest::{Device, Need, POISON, Result, Type, Want};
+use cl_utest::{Device, Need, Result, Type, Want};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rounding {
@@ -203,7 +203,7 @@ impl Format {
 
     /// For a result whose accuracy the implementation defines: anything but the poison of an unwritten one.
     pub fn any_value(self) -> Wanted {
-        let negative_poison = u64::from_ne_bytes([POISON; 8]) & self.element.mask();
+        let negative_poison = self.element.poison();
         Want::AnyOf(vec![
             Want::Between(self.bits(f64::NEG_INFINITY), negative_poison + 1),
             Want::Between(negative_poison - 1, self.bits(f64::INFINITY)),

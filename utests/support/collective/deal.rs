@@ -3,7 +3,7 @@
 use super::values::{Dice, Trial};
 use super::{Case, Flow, Lane, Layout, Operand, ValueType, Values};
 use bytemuck::{Pod, Zeroable};
-use cl_utest::{POISON, Test, Want};
+use cl_utest::{Test, Want};
 use std::collections::BTreeMap;
 
 /// The fewest trials that teams of each size get, which is enough for every pattern of values.
@@ -169,7 +169,7 @@ impl Hands {
                 wants[team[lane] * result.stride() + component] = want;
             });
             for lane in lanes.iter().filter(|lane| !lane.active) {
-                wants[team[lane.id] * result.stride()] = Want::Exactly(u64::from_ne_bytes([POISON; 8]));
+                wants[team[lane.id] * result.stride()] = Want::Exactly(result.element.poison());
             }
         }
         (wants, any_defined)
