@@ -78,7 +78,7 @@ static MISUSES: &[Misuse<Handle>] = &[
     Misuse("clEnqueueReadImage::empty_region", VALUE, |t, i| read(t, i, EMPTY, [0; 2])),
     Misuse("clEnqueueReadImage::depth_in_2d", VALUE, |t, i| read(t, i, THICK, [0; 2])),
     Misuse("clEnqueueReadImage::host_no_access", OPERATION, |t, _| read(t, &with(t, CL_MEM_HOST_NO_ACCESS)?, INSIDE, [0; 2])),
-    Misuse("clEnqueueReadImage::of_a_buffer", &[CL_INVALID_MEM_OBJECT], |t, _| read(t, &bytes(t, 1024)?, INSIDE, [0; 2])),
+    Misuse("clEnqueueReadImage::of_a_buffer", &[CL_INVALID_MEM_OBJECT], |t, _| read(t, &bytes(t, 1024)?, Texels { origin: [0; 3], region: [1; 3] }, [0; 2])),
     Misuse("clEnqueueWriteImage::past_the_height", VALUE, |t, i| write(t, i, Texels { region: [4, 7, 1], ..INSIDE })),
     Misuse("clEnqueueWriteImage::host_read_only", OPERATION, |t, _| write(t, &with(t, CL_MEM_HOST_READ_ONLY)?, INSIDE)),
     Misuse("clEnqueueFillImage::past_the_width", VALUE, |t, i| on(t.queue()).fill_image(i, TOO_WIDE, [0; 4])),

@@ -230,7 +230,7 @@ make_utest!(
     )
 );
 
-/// A map gives a slice pitch of 0 for the types that have no slices.
+/// A map gives a slice pitch of 0 for 1D and 2D images. The specification gives none for a 1D image buffer.
 fn map_without_slices(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
     let image = Tracked::new(t, kind, formats(t, kind)?[0], CL_MEM_READ_WRITE)?;
     let (mapping, [_, slice]) = on(t.queue()).map_image(&image.handle, CL_MAP_READ, image.everything(), |_| Ok(0))?;
@@ -240,7 +240,7 @@ fn map_without_slices(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
 make_utest!(
     map_without_slices,
     requires = [Need::Images, IMAGES],
-    unnamed_params = pairs(["clEnqueueMapImage::slice_pitch"], [LINE, BUFFER, PLANE])
+    unnamed_params = pairs(["clEnqueueMapImage::slice_pitch"], [LINE, PLANE])
 );
 
 /// A 1D image buffer and its buffer are one memory: each sees what was written through the other.

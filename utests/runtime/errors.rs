@@ -5,7 +5,8 @@ use super::programs::{build, built, unbuilt};
 use crate::support::api::{Gate, Info, Misuse, context, on, wait};
 use cl_utest::sys::*;
 use cl_utest::{
-    Arg, Constant, Data, Handle, Local, NULL, Need, Object, Outcome, Result, Test, call, constant, create, make_utest,
+    AddressOf, Arg, Constant, Data, Handle, Local, NULL, Need, Object, Outcome, Result, Test, call, constant, create,
+    make_utest,
 };
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
@@ -83,7 +84,11 @@ static MISUSES: &[Misuse<()>] = &[
     Misuse("clSetKernelArg::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| set(t, 8, 1_u32)),
     Misuse("clSetKernelArg::scalar_too_large", SIZE, |t, ()| set(t, 4, 1_u32)),
     Misuse("clSetKernelArg::vector_too_small", SIZE, |t, ()| set(t, 5, 1_u32)),
-    Misuse("clSetKernelArg::buffer_too_small", SIZE, |t, ()| set(t, 0, Local(2))),
+    Misuse("clSetKernelArg::buffer_too_small", SIZE, |t, ()| {
+        let (kernel, buffer) = (described(t, "described")?, t.output::<u32>(4)?);
+        // SAFETY: the driver may read a whole handle, and one is there.
+        unsafe { call!(clSetKernelArg(kernel.handle(), 0, 2, AddressOf(buffer.handle()))) }
+    }),
     Misuse("clSetKernelArg::null_scalar", &[CL_INVALID_ARG_VALUE], |t, ()| set(t, 4, Local(2))),
     Misuse("clSetKernelArg::value_for_local", &[CL_INVALID_ARG_VALUE], |t, ()| set(t, 2, 1_u32)),
     Misuse("clGetKernelArgInfo::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| {

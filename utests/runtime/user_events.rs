@@ -4,7 +4,7 @@ use super::events::{expect_called, on_status};
 use super::stage::{Queue, expect_complete, expect_status};
 use crate::support::api::{Gate, Info, buffer_holding, context, expect_bytes, expect_value, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{Data, Handle, NULL, Need, Outcome, Test, Want, constant, create, make_utest};
+use cl_utest::{Data, Handle, NULL, Need, Outcome, Result, Test, Want, constant, create, make_utest};
 
 const ERROR: i32 = -77;
 
@@ -57,12 +57,32 @@ fn user_event_fails(t: &Test) -> Outcome {
 }
 make_utest!(user_event_fails, requires = [Need::OpenCl(1, 1)]);
 
-/// The completion callback of a user event that is set to an error gets an error.
+/// A command that waits for a user event, in a context of its own.
+struct HeldCommand {
+    event: Handle,
+    gate: Gate,
+    /// The buffer, the queue and the context, to be released last.
+    _objects: [Handle; 3],
+}
+
+impl HeldCommand {
+    fn new(t: &Test) -> Result<Self> {
+        let context = context(t)?;
+        // SAFETY: no host memory is passed.
+        let queue = unsafe { create!(clCreateCommandQueue(&context, t.device(), 0)) }?;
+        let (buffer, gate, mut event) = (buffer_holding(&context, 0, &[0; 64])?, Gate::new(&context)?, Handle::event());
+        on(&queue).after(&[gate.event()]).recording(&mut event).copy((&buffer, 0), (&buffer, 32), 16)?;
+        Ok(Self { event, gate, _objects: [buffer, queue, context] })
+    }
+}
+
+/// The completion callback of a command that a user event's error terminates gets an error.
 fn user_event_fails_callback(t: &Test) -> Outcome {
-    let context = context(t)?;
-    let gate = Gate::new(&context)?;
-    let callback = on_status(gate.event(), constant!(CL_COMPLETE))?;
-    gate.set(ERROR)?;
+    let held = HeldCommand::new(t)?;
+    let callback = on_status(&held.event, constant!(CL_COMPLETE))?;
+    held.gate.set(ERROR)?;
+    // The wait flushes the queue. What it returns is the next test's rule.
+    let _ = wait(&[&held.event]);
     expect_called(t, &callback, Want::Between(i32::MIN, -1))
 }
 make_utest!(user_event_fails_callback, requires = [Need::OpenCl(1, 1)]);
@@ -70,12 +90,8 @@ make_utest!(user_event_fails_callback, requires = [Need::OpenCl(1, 1)]);
 /// An error in a user event terminates the commands that wait for it, which a wait for them reports.
 /// What other calls on the context then do is up to the driver.
 fn user_event_terminates_commands(t: &Test) -> Outcome {
-    let context = context(t)?;
-    // SAFETY: no host memory is passed.
-    let queue = unsafe { create!(clCreateCommandQueue(&context, t.device(), 0)) }?;
-    let (buffer, gate, mut event) = (buffer_holding(&context, 0, &[0; 64])?, Gate::new(&context)?, Handle::event());
-    on(&queue).after(&[gate.event()]).recording(&mut event).copy((&buffer, 0), (&buffer, 32), 16)?;
-    gate.set(ERROR)?;
-    t.expect_error(wait(&[&event]), &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])
+    let held = HeldCommand::new(t)?;
+    held.gate.set(ERROR)?;
+    t.expect_error(wait(&[&held.event]), &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])
 }
 make_utest!(user_event_terminates_commands, requires = [Need::OpenCl(1, 1)]);
