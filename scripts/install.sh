@@ -25,7 +25,7 @@ install_system() {
     ((EUID == 0)) || as_root=(sudo)
     say "installing ${missing[*]} with apt-get"
     "${as_root[@]}" apt-get -qq update >&2 || say "apt-get update failed; trying the package lists as they are"
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >&2 ||
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null ||
         fail 125 "could not install ${missing[*]}; as root, run: apt-get install ${missing[*]}"
 }
 

@@ -23,5 +23,5 @@ fn main() -> std::process::ExitCode {
         .with_kernel_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels"));
     #[cfg(not(feature = "live-kernels"))]
     let suite = suite!(kernels = "$CARGO_MANIFEST_DIR/kernels", tests = "$CARGO_MANIFEST_DIR/utests");
-    cl_utest::main(suite.with_quick_list(include_str!("quick.txt")))
+    cl_utest::main(suite.with_generated_sample().with_quick_list(include_str!("quick.txt")))
 }

@@ -1,5 +1,6 @@
 //
-// Build with `cc FILE -lOpenCL`. Exits 0 if the driver is right; a hang ends by SIGALRM.
+// Build with `cc FILE -lOpenCL`, and choose the driver with OCL_ICD_VENDORS.
+// Exits 0 if the driver is right; a hang ends by SIGALRM.
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -96,17 +97,29 @@ static void fail_unless_finished(void) {
     if (!finished) _exit(1);
 }
 
+// if clBuildProgram(
+static cl_int build_or_show_log(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
+                                void (CL_CALLBACK *notify)(cl_program, void *), void *data) {
+    static char text[1 << 20];
+    cl_int built = clBuildProgram(program, count, devices, options, notify, data);
+    if (built == CL_BUILD_PROGRAM_FAILURE &&
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, NULL) == CL_SUCCESS)
+        puts(text);
+    return built;
+}
+#define clBuildProgram build_or_show_log
+
 // Takes the device of this name, or else the first.
 static void set_up(const char *wanted) {
     cl_platform_id platforms[16];
     cl_device_id devices[16];
     cl_uint platform_count, device_count;
+    char name[512] = "";
     CHECK(clGetPlatformIDs(16, platforms, &platform_count));
     for (cl_uint p = 0; p < platform_count && p < 16; p++) {
         if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 16, devices, &device_count) != CL_SUCCESS)
             continue;
         for (cl_uint d = 0; d < device_count && d < 16; d++) {
-            char name[512] = "";
             clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
             if (!device || !strncmp(name, wanted, strlen(wanted)))
                 platform = platforms[p], device = devices[d];
@@ -114,6 +127,9 @@ static void set_up(const char *wanted) {
     }
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     CHECK(status);
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
+    if (strncmp(name, wanted, strlen(wanted)))
+        fprintf(stderr, "note: the failure was on %s; this is %s, which may lack what the case needs\n", wanted, name);
     queue = clCreateCommandQueue(context, device, 0, &status);
     CHECK(status);
 }

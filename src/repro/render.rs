@@ -121,9 +121,10 @@ pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &st
     let has_events = body.declarations.iter().any(|(name, _)| name.starts_with("event"));
     let may_cut = record.status == Status::Fail && !has_events && statements.len() > KEPT_WHOLE;
     let first_needed = if may_cut { body.verdict } else { 0 };
-    let keep = slice::needed(&statements, first_needed);
+    let declared = body.declarations.iter().map(|(name, _)| name.as_str()).collect();
+    let keep = slice::needed(&statements, first_needed, &declared);
     let kept: Vec<&str> = statements.into_iter().zip(keep).filter_map(|(code, keep)| keep.then_some(code)).collect();
-    let used: HashSet<&str> = kept.iter().flat_map(|code| slice::variables(code)).collect();
+    let used: HashSet<&str> = kept.iter().flat_map(|code| slice::variables(code, &declared)).collect();
 
     let mut text = String::new();
     for line in [record.name.as_str(), ""].into_iter().chain(record.message.lines().take(12)) {

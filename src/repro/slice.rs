@@ -6,12 +6,10 @@ use std::collections::HashSet;
 /// Commands on these do not change what later commands compute.
 const INERT: [&str; 4] = ["program", "kernel", "queue", "context"];
 
-/// The numbered variables that some C mentions outside its strings.
-pub fn variables(code: &str) -> Vec<&str> {
-    const PREFIXES: [&str; 11] =
-        ["recorded", "program", "kernel", "queue", "context", "buffer", "sampler", "event", "mapped", "data", "source"];
+/// The `declared` variables that some C mentions.
+pub fn variables<'a>(code: &'a str, declared: &HashSet<&str>) -> Vec<&'a str> {
     let words = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.filter(|word| word.ends_with(|c: char| c.is_ascii_digit()) && PREFIXES.contains(&prefix(word))).collect()
+    words.filter(|word| declared.contains(word)).collect()
 }
 
 fn prefix(variable: &str) -> &str {
@@ -22,12 +20,15 @@ fn prefix(variable: &str) -> &str {
 ///
 /// A launch's arguments were set by earlier statements, so each run of `clSetKernelArg` is judged
 /// as one with the statement after it.
-pub fn needed(statements: &[&str], first_needed: usize) -> Vec<bool> {
+pub fn needed(statements: &[&str], first_needed: usize, declared: &HashSet<&str>) -> Vec<bool> {
     // What a launch prints is in no variable, so everything since the latest capture began may matter.
     let capture = statements.iter().take(first_needed).rposition(|code| code.starts_with(START_CAPTURE));
     let first_needed = capture.unwrap_or(first_needed);
-    let read_only: HashSet<&str> =
-        statements.iter().filter(|code| code.contains("CL_MEM_READ_ONLY")).filter_map(|code| created(code)).collect();
+    let read_only: HashSet<&str> = statements
+        .iter()
+        .filter(|code| code.contains("CL_MEM_READ_ONLY"))
+        .filter_map(|code| created(code, declared))
+        .collect();
     let indices: Vec<usize> = (0..statements.len()).collect();
     let groups: Vec<&[usize]> = indices.chunk_by(|&a, _| statements[a].contains("clSetKernelArg")).collect();
     let mut keep = vec![false; statements.len()];
@@ -36,7 +37,7 @@ pub fn needed(statements: &[&str], first_needed: usize) -> Vec<bool> {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for group in groups.iter().rev().filter(|group| !keep[group[0]]).collect::<Vec<_>>() {
-            let mentioned: Vec<&str> = group.iter().flat_map(|&index| variables(statements[index])).collect();
+            let mentioned: Vec<&str> = group.iter().flat_map(|&index| variables(statements[index], declared)).collect();
             let last = statements[group[group.len() - 1]];
             let launches = last.contains("clEnqueueNDRangeKernel");
             let affected: Vec<&str> = mentioned
@@ -44,7 +45,7 @@ pub fn needed(statements: &[&str], first_needed: usize) -> Vec<bool> {
                 .copied()
                 .filter(|name| !(INERT.contains(&prefix(name)) || launches && read_only.contains(name)))
                 .collect();
-            let matters = match created(last) {
+            let matters = match created(last, declared) {
                 Some(name) if INERT.contains(&prefix(name)) => wanted.contains(name),
                 _ if affected.is_empty() => mentioned.iter().all(|name| wanted.contains(name)),
                 _ => affected.iter().any(|name| wanted.contains(name)),
@@ -59,8 +60,8 @@ pub fn needed(statements: &[&str], first_needed: usize) -> Vec<bool> {
     keep
 }
 
-fn created(code: &str) -> Option<&str> {
-    code.split_once(" = cl").and_then(|(left, _)| variables(left).pop())
+fn created<'a>(code: &'a str, declared: &HashSet<&str>) -> Option<&'a str> {
+    code.split_once(" = cl").and_then(|(left, _)| variables(left, declared).pop())
 }
 
 #[cfg(test)]
@@ -81,8 +82,9 @@ mod tests {
             "clEnqueueReadBuffer(buffer4, data5)",
             "EXPECT(data5)",
         ];
+        let declared = ["program0", "kernel1", "buffer2", "buffer3", "buffer4", "data5"].into();
         let dropped: Vec<usize> =
-            (0..).zip(super::needed(&statements, 11)).filter(|kept| !kept.1).map(|kept| kept.0).collect();
+            (0..).zip(super::needed(&statements, 11, &declared)).filter(|kept| !kept.1).map(|kept| kept.0).collect();
         assert_eq!(dropped, [2, 3, 4, 5]);
     }
 }

@@ -43,6 +43,7 @@ pub struct Catalog {
     cases: Vec<Case>,
     by_name: HashMap<String, usize>,
     pub files: Library,
+    has_generated_sample: bool,
     /// The cases of the kernel files seen so far, by the rest of their names.
     file_cases: RefCell<HashMap<String, HashSet<String>>>,
 }
@@ -56,7 +57,13 @@ impl Catalog {
             ));
         }
         let by_name = cases.iter().enumerate().map(|(index, case)| (case.name.clone(), index)).collect();
-        Ok(Self { cases, by_name, files: Library::new(suite), file_cases: RefCell::default() })
+        Ok(Self {
+            cases,
+            by_name,
+            files: Library::new(suite),
+            has_generated_sample: suite.has_generated_sample,
+            file_cases: RefCell::default(),
+        })
     }
 
     /// The suite's own cases.
@@ -73,7 +80,7 @@ impl Catalog {
             }
             entries.push(file);
         }
-        entries.extend(generate::fixed());
+        entries.extend(generate::fixed().filter(|_| self.has_generated_sample));
         Ok(entries)
     }
 

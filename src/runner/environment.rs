@@ -106,10 +106,6 @@ fn library_of(driver: &Path) -> Result<String, Fatal> {
         let library = text.lines().map(str::trim).find(|line| !line.is_empty());
         return library.map(Into::into).ok_or_else(|| Fatal::file(driver, "the file names no library"));
     }
-    let path = if driver.exists() {
-        std::path::absolute(driver).map_err(|error| Fatal::file(driver, error))?
-    } else {
-        driver.into()
-    };
-    Ok(path.to_string_lossy().into_owned())
+    // Links are followed, because a driver looks for its other files beside the path that it was loaded by.
+    Ok(driver.canonicalize().unwrap_or_else(|_| driver.into()).to_string_lossy().into_owned())
 }

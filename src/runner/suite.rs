@@ -22,19 +22,32 @@ pub struct Suite {
     kernel_folder: Option<PathBuf>,
     pub(crate) tests: &'static Dir<'static>,
     pub(crate) quick: &'static str,
+    pub(crate) has_generated_sample: bool,
 }
 
 impl Suite {
     #[doc(hidden)]
     pub fn new(kernels: Option<&'static Dir<'static>>, tests: &'static Dir<'static>) -> Self {
         static NO_KERNELS: Dir = Dir::new("", &[]);
-        Self { kernels: kernels.unwrap_or(&NO_KERNELS), kernel_folder: None, tests, quick: "" }
+        Self {
+            kernels: kernels.unwrap_or(&NO_KERNELS),
+            kernel_folder: None,
+            tests,
+            quick: "",
+            has_generated_sample: false,
+        }
     }
 
     /// Reads kernels from this folder at run time, in preference to embedded ones.
     #[must_use]
     pub fn with_kernel_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { kernel_folder: Some(folder.into()), ..self }
+    }
+
+    /// Adds a few fixed generated kernels to the suite's cases. `--generate` works without this.
+    #[must_use]
+    pub fn with_generated_sample(self) -> Self {
+        Self { has_generated_sample: true, ..self }
     }
 
     /// Says which cases `--quick` runs: one glob a line, each matching whole names, with `#` comments.

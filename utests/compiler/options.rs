@@ -59,7 +59,8 @@ fn option_include(t: &Test) -> Outcome {
     let folder = folder.map_err(|error| Stop::skip(format!("needs a temporary folder: {error}")))?;
     let path = folder.path().display().to_string();
     let option = if path.contains(' ') { format!("-I \"{path}\"") } else { format!("-I {path}") };
-    expect_results(t, Source::file("compiler/included", "included").option(option), |_, _| 7)
+    // The folder goes with the case, so a reproducer would fail on every driver.
+    cl_utest::untraced(|| expect_results(t, Source::file("compiler/included", "included").option(option), |_, _| 7))
 }
 make_utest!(option_include);
 
