@@ -36,7 +36,7 @@ enum { turn = 0 };
 
 // A work-item reports leaves in `words` or stores a record in `dst`. Its `pick` is 0 or 1.
 #define BEGIN \
-    uint item = get_global_id(0), key = keys[item], pick = key >> 31; \
+    uint item = get_global_id(0), key = keys[item], pick = key >> 30 & 1; \
     words += item * LEAF_COUNT
 
 // template: in_memory record overlay report_value report_pointee fetch change_pointee spoil

@@ -161,11 +161,12 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
         Arguments => tamed(shape, t.random(2 * size)),
         Initialisers => literal_records(shape),
     };
-    // The top bit picks a record, and both must be picked.
+    // Bit 30 picks a record, and both must be picked. The top bit would make the index a funnel shift, which
+    // is not what these cases are about.
     let keys: Vec<u32> =
-        t.random::<u32>(range.items()).iter().zip(0..).map(|(key, n)| key >> 1 | (n % 3) << 31).collect();
+        t.random::<u32>(range.items()).iter().zip(0..).map(|(key, n)| key & !(1 << 30) | (n % 3 % 2) << 30).collect();
     let item = |n: usize| {
-        let pick = if access.picks { keys[n] as usize >> 31 } else { 0 };
+        let pick = if access.picks { keys[n] as usize >> 30 & 1 } else { 0 };
         let original = &pairs[(2 * n + pick) * size % pairs.len()..][..size];
         Item::new(shape.leaves(if access.turns { n } else { 0 }), original, keys[n])
     };

@@ -51,20 +51,26 @@ impl Named for Way {
     }
 }
 
+/// Keeps constant dimensions out of programs with variable ones. One variable call anywhere in a program
+/// can make a driver link the general function for all calls, and so hide how it lowers constants.
+fn apart(source: Source) -> Source {
+    source.option("-D CONSTANT_DIMENSIONS")
+}
+
 impl Way {
     fn source(self) -> Source {
         let Self(_, spelling, [first, second, third]) = self;
         match spelling {
             Spelling::Constant | Spelling::NewestLanguage => {
-                ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)"))
+                apart(ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)")))
             }
             Spelling::Variable | Spelling::VariableIn1d => ask("dimensions[n]"),
             Spelling::PerItem => ask("dimensions[(item + n) % 3]"),
             Spelling::Loop => Source::template("work_item/functions", "ask_in_loop"),
             Spelling::Call => Source::template("work_item/functions", "ask_in_call"),
             Spelling::UnoptimisedCall => Self("", Spelling::Call, AXES).source().option("-cl-opt-disable"),
-            Spelling::AfterBarrier => ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n"),
-            Spelling::Unoptimised => ask("n").option("-cl-opt-disable"),
+            Spelling::AfterBarrier => apart(ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n")),
+            Spelling::Unoptimised => apart(ask("n")).option("-cl-opt-disable"),
         }
     }
 
@@ -87,7 +93,12 @@ impl Way {
 /// are 1, and ids and offsets are 0.
 fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let Way(_, spelling, dimensions) = way;
-    let kernel = function.kernel(t, way.source(), spelling == Spelling::NewestLanguage)?;
+    let mut source = way.source();
+    if spelling == Spelling::Constant && dimensions == FAR_BEYOND {
+        // A compiler that indexes a table with such a constant can spoil the other calls in the program.
+        source = source.option(format!("-D ONLY_{}", function.name));
+    }
+    let kernel = function.kernel(t, source, spelling == Spelling::NewestLanguage)?;
     let (row, block) = (kernel.fit([19])?[0], kernel.fit([5, 3, 2])?);
     let mut ranges = vec![match spelling {
         Spelling::VariableIn1d => NdRange::of_groups([3], [row]),
