@@ -7,9 +7,9 @@ use super::plan::Plan;
 use super::progress::Progress;
 use super::recipe::{KERNELS_IN_BATCH, Recipe};
 use super::render::Printer;
+use super::save;
 use super::shrink::{Tried, shrink};
 use super::sinks::{Watcher, try_plans};
-use super::{Offer, save};
 use crate::exit::Fatal;
 use crate::report::{Record, Status};
 use crate::runner::{Entry, Identity, Options, Sink, Supervisor};
@@ -23,7 +23,6 @@ const TIMEOUT_DIVISOR: u32 = 3;
 pub struct Campaign<'a> {
     options: &'a Options,
     identity: Identity,
-    offer: Offer,
     findings: Findings,
     progress: Progress,
     stopped: bool,
@@ -31,8 +30,8 @@ pub struct Campaign<'a> {
 
 impl<'a> Campaign<'a> {
     pub fn new(options: &'a Options, identity: Identity) -> Self {
-        let (offer, progress) = (identity.offer.clone(), Progress::from_now(options.generation.generate_for));
-        Self { options, identity, offer, findings: Findings::default(), progress, stopped: false }
+        let progress = Progress::from_now(options.generation.generate_for);
+        Self { options, identity, findings: Findings::default(), progress, stopped: false }
     }
 
     /// Runs `selected`, and with a time budget the kernels after them. Tells whether the run was stopped early.
@@ -84,7 +83,7 @@ impl<'a> Campaign<'a> {
 
     fn note(&mut self, recipe: &Recipe, record: Record) {
         if let Some(symptom) = symptom(&record).filter(|_| !self.options.generation.no_shrink) {
-            let plan = invent(recipe, &self.offer);
+            let plan = invent(recipe, &self.identity.offer);
             self.findings.add_failure(Failure { look: Look::of(symptom, &plan), record, plan });
         }
     }
@@ -109,7 +108,7 @@ impl<'a> Campaign<'a> {
         // A crash or a hang costs a worker, so one is enough to learn from.
         let widest = if record.status == Status::Fail { KERNELS_IN_BATCH as usize } else { 1 };
         supervisor.set_timeout(self.options.timeout / TIMEOUT_DIVISOR);
-        let shrunk = shrink(plan.clone(), &self.offer, widest, |candidates| {
+        let shrunk = shrink(plan.clone(), &self.identity.offer, widest, |candidates| {
             if supervisor.is_interrupted() || started.elapsed() > limit {
                 return Ok(Tried::OutOfTime);
             }

@@ -4,6 +4,7 @@ use super::Suite;
 use super::catalog::{Catalog, Entry, Origin};
 use super::options::Options;
 use super::quick::QuickList;
+use crate::case::registry::Case;
 use crate::exit::Fatal;
 use crate::kernel_file;
 use globset::GlobMatcher;
@@ -46,14 +47,11 @@ pub fn select(suite: &Suite, catalog: &Catalog, options: &Options) -> Result<Vec
     }
 
     let is_wanted = |entry: &&Entry| {
-        let failed_before = failed.as_ref().map(|failed| failed.contains(&entry.name));
-        let known_issue =
-            catalog.registered(&entry.name).map(|case| case.registration).filter(|test| !test.known_issue.is_empty());
-        let is_let_in = known_issue.is_none_or(|test| {
-            let names_it = |text: &&String| **text == entry.name || text.split("::").any(|word| word == test.function);
-            options.all || !options.no_issues && (failed_before == Some(true) || texts.iter().any(names_it))
-        });
-        is_let_in && failed_before != Some(false)
+        failed.as_ref().is_none_or(|failed| failed.contains(&entry.name))
+            && catalog.registered(&entry.name).is_none_or(|case| {
+                let is_asked_for = || failed.is_some() || texts.iter().any(|text| asks_for(text, case));
+                case.registration.known_issue.is_empty() || options.all || !options.no_issues && is_asked_for()
+            })
     };
     // Sampling what failed would hide failures.
     let quick = (options.quick && failed.is_none()).then(|| QuickList::parse(suite.quick)).transpose()?;
@@ -65,10 +63,17 @@ pub fn select(suite: &Suite, catalog: &Catalog, options: &Options) -> Result<Vec
             quick.as_ref().map(|quick| quick.sample(&matches)).unwrap_or(matches).iter().map(|entry| &entry.name),
         );
     }
-    let in_shard = |entry: &Entry| {
-        options.shard.is_none_or(|[k, n]| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1))
-    };
-    Ok(entries.iter().filter(|entry| chosen.contains(&entry.name) && in_shard(entry)).cloned().collect())
+    let keep: Vec<bool> = entries.iter().map(|entry| chosen.contains(&entry.name)).collect();
+    entries = entries.into_iter().zip(keep).filter_map(|(entry, keep)| keep.then_some(entry)).collect();
+    if let Some([k, n]) = options.shard {
+        entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
+    }
+    Ok(entries)
+}
+
+/// Whether `text` names this very case or its test, as a known issue must be named.
+fn asks_for(text: &str, case: &Case) -> bool {
+    text == case.name || text.split("::").any(|segment| segment == case.registration.function)
 }
 
 /// Speaks of the earlier failures that cannot be run again, so that their absence is not taken for a cure.

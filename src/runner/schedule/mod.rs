@@ -226,21 +226,19 @@ impl<'a> Schedule<'a> {
         if incident.unsettled == 0 && only_slow {
             self.excuse(run, |_| true);
         } else if incident.unsettled == 0 {
-            let Incident { mut failure, members, held, .. } = self.incidents.remove(index);
-            match held.filter(|own| own.status.is_failure()) {
-                Some(own) => {
-                    let company = self.company(members[0], members.clone());
-                    failure.message +=
-                        &format!("\nthat was when built together with {company}\nalone: {}", own.message);
-                    self.settle(members[0], failure, false);
-                }
-                None => {
-                    let relation = "when built together with";
-                    let carrier = members[0];
-                    self.replay(carrier, Suspicion { record: failure, history: vec![members], relation });
-                }
-            }
+            let incident = self.incidents.remove(index);
+            self.blame_first_member(incident);
         }
+    }
+
+    /// Closes an incident that no member accounts for.
+    fn blame_first_member(&mut self, Incident { mut failure, members, held, .. }: Incident) {
+        let (first, relation) = (members[0], "when built together with");
+        let Some(own) = held.filter(|own| own.status.is_failure()) else {
+            return self.replay(first, Suspicion { record: failure, history: vec![members], relation });
+        };
+        failure.message += &format!("\nthat was {relation} {}\nalone: {}", self.company(first, members), own.message);
+        self.settle(first, failure, false);
     }
 
     /// The nearest cases before `run`, or failing that after it.
