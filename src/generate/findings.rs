@@ -35,7 +35,7 @@ pub fn symptom(record: &Record) -> Option<Symptom> {
         Status::Timeout => "hang",
         _ if headline.starts_with("lanes: ") => "no sub-group ids",
         // A store through a garbage index lands inside or outside its buffer by chance.
-        _ if headline.ends_with("values differ") || headline.ends_with("out of bounds") => "wrong value",
+        _ if headline.ends_with("values differ") || record.wrote_out_of_bounds() => "wrong value",
         _ if record.build_failed => "no build",
         _ => headline.split(": [").next().unwrap_or_default(),
     });
