@@ -185,3 +185,13 @@ fn a_file_among_the_kernels_joins_the_family_of_its_folder() {
     let run = sandbox.command(&["added"]).env("OCL_KERNEL_PATH", "k").output().unwrap();
     sandbox.finished(run).expect(0, &[("compiler::added::store", "pass")]);
 }
+
+#[test]
+fn files_with_the_same_kernel_names_do_not_meet_in_the_driver() {
+    let sandbox = Sandbox::with_fault("abort", "namesake");
+    for name in ["a", "b"] {
+        fs::write(sandbox.path(&format!("{name}.cl")), file("", &[&format!("name: t\n{GOOD}")])).unwrap();
+    }
+    sandbox.run(&["a.cl", "b.cl"], &[]).expect(0, &[("file::a::t", "pass"), ("file::b::t", "pass")]);
+    assert!(sandbox.firings().is_empty());
+}

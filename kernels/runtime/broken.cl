@@ -1,6 +1,7 @@
 kernel void answer(global int *dst, int x) {
 #ifndef REPAIRED
     *dst = never_declared;
+#else
+    *dst = x + 9 * REPAIRED;
 #endif
-    *dst = x + 9;
 }

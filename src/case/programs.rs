@@ -4,7 +4,7 @@
 //! batch has asked for its own. Tests so need not declare their kernels ahead.
 
 use crate::cl::Session;
-use crate::source::{Composed, Unit, compose};
+use crate::source::{Composed, Names, Unit, compose};
 use crate::{Kernel, Program, Result};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -22,6 +22,8 @@ pub struct Built {
 pub struct Programs {
     /// Keyed by the unit, less its kernel's name if it is built whole.
     built: HashMap<Unit, Result<Built>>,
+    /// Outlasts the batch, as what a driver remembers does.
+    names: Names,
 }
 
 fn key(unit: &Unit) -> Unit {
@@ -32,6 +34,10 @@ fn key(unit: &Unit) -> Unit {
 }
 
 impl Programs {
+    pub fn start_batch(&mut self) {
+        self.built.clear();
+    }
+
     pub fn get(&self, unit: &Unit) -> Option<Result<Built>> {
         let built = self.built.get(&key(unit))?.clone();
         Some(match unit.template {
@@ -42,8 +48,13 @@ impl Programs {
 
     /// Builds distinct units as one program. The failure of a shared build is nobody's result.
     pub fn build(&mut self, session: &Session, units: &[&Unit], shared: bool) -> Result<()> {
-        let Composed { text, kernels } = compose(units);
-        let program = Program::build(session, &units[0].file, &text, &units[0].options).map(Rc::new);
+        let Composed { text, kernels, renamed, kept } = compose(units, &mut self.names);
+        let program = Program::build(session, &units[0].file, &text, &units[0].options);
+        let program = program.map(|program| Rc::new(program.with_renamed(renamed)));
+        // A name that the driver refuses must be refused to the next case too.
+        if program.is_ok() {
+            self.names.taken.extend(kept);
+        }
         if shared {
             // Some drivers do not look at the whole program until its first kernel is created.
             Kernel::new(session, &*program.clone()?, &kernels[0].0, None)?;

@@ -5,7 +5,7 @@ use super::{Check, IntoWant, Need, Outcome, Result, Scalar, Stop};
 use crate::cl::trace::{self, Name, Step};
 use crate::cl::{Session, status_name};
 use crate::report::Picture;
-use crate::source::{KernelFolder, Unit};
+use crate::source::{KernelFolder, Renaming, Unit};
 use crate::{Buffer, Data, Device, Handle, Kernel, Program, Source};
 use bytemuck::Pod;
 use rand::{Rng, SeedableRng};
@@ -98,20 +98,24 @@ impl<'t> Test<'t> {
     }
 
     /// Builds a kernel. Ask for it before other work: to share a build, the case may be stopped here
-    /// and run again.
+    /// and run again. The driver may know the kernel by another name; see [`program`](Self::program).
     pub fn kernel(&self, source: impl Into<Source>) -> Result<Kernel<'t>> {
         Ok(self.kernels([source.into()])?.remove(0))
     }
 
     /// Builds several kernels, in one program where they can share it.
     pub fn kernels(&self, sources: impl IntoIterator<Item = Source>) -> Result<Vec<Kernel<'t>>> {
-        let units = sources.into_iter().map(|source| self.resolve(source)).collect::<Result<Vec<_>>>()?;
+        let units = sources
+            .into_iter()
+            .map(|source| self.resolve(source.renaming(Renaming::Declared)))
+            .collect::<Result<Vec<_>>>()?;
         let kernel =
             |built: super::programs::Built| Kernel::new(&self.bench.session, &built.program, &built.kernel, built.part);
         self.build(&units, self.may_defer)?.into_iter().map(kernel).collect()
     }
 
-    /// Builds a program, for a test of the build itself or of the program's queries.
+    /// Builds a program, for a test of the build itself or of the program's queries. Its kernels keep
+    /// their names, even those that another case has used.
     pub fn program(&self, source: impl Into<Source>) -> Result<Rc<Program>> {
         Ok(self.build(&[self.resolve(source.into())?], false)?.remove(0).program)
     }

@@ -1,9 +1,9 @@
 //! Typed device buffers with guard bands, and their map guards.
 
-use super::handle::clean_up;
+use super::handle::{clean_up, fail_case};
 use super::trace::{self, Step};
 use super::{Data, Handle, NULL, NdRange, Object, Session};
-use crate::{Outcome, Result, Stop, call, create};
+use crate::{Outcome, Result, call, create};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
 use std::cell::Cell;
@@ -15,7 +15,7 @@ const GUARD_BYTES: usize = 256;
 /// A buffer of `T` on the device.
 pub struct Buffer<'t, T: Pod> {
     memory: Handle,
-    queue: &'t Handle,
+    session: &'t Session,
     len: usize,
     /// Elements after the last one, which nothing may write.
     guard: usize,
@@ -51,15 +51,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
     }
 
     pub(crate) fn adopt(session: &'t Session, memory: Handle, len: usize) -> Self {
-        Self {
-            memory,
-            queue: &session.queue,
-            len,
-            guard: 0,
-            guard_byte: 0,
-            launch: Cell::new(None),
-            element: PhantomData,
-        }
+        Self { memory, session, len, guard: 0, guard_byte: 0, launch: Cell::new(None), element: PhantomData }
     }
 
     /// Waits for the queue and maps the buffer for reading. Fails if the guard band was written.
@@ -67,7 +59,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
         let size = (self.len + self.guard) * size_of::<T>();
         // SAFETY: no host memory is passed.
         self.guard_map(unsafe {
-            create!(clEnqueueMapBuffer(self.queue, self, CL_TRUE, CL_MAP_READ, 0, size, 0, NULL, NULL))
+            create!(clEnqueueMapBuffer(&self.session.queue, self, CL_TRUE, CL_MAP_READ, 0, size, 0, NULL, NULL))
         }?)
     }
 
@@ -76,7 +68,17 @@ impl<'t, T: Pod> Buffer<'t, T> {
         let size = (self.len + self.guard) * size_of::<T>();
         // SAFETY: no host memory is passed.
         self.guard_map(unsafe {
-            create!(clEnqueueMapBuffer(self.queue, &*self, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL))
+            create!(clEnqueueMapBuffer(
+                &self.session.queue,
+                &*self,
+                CL_TRUE,
+                CL_MAP_READ | CL_MAP_WRITE,
+                0,
+                size,
+                0,
+                NULL,
+                NULL
+            ))
         }?)
     }
 
@@ -84,20 +86,24 @@ impl<'t, T: Pod> Buffer<'t, T> {
     pub fn read(&self) -> Result<Data<T>> {
         let mut data = Data::poisoned(self.len + self.guard);
         // SAFETY: the read is blocking and as long as `data`.
-        unsafe { call!(clEnqueueReadBuffer(self.queue, self, CL_TRUE, 0, data.size(), &mut data, 0, NULL, NULL)) }?;
-        self.strip_guard(&mut data)?;
+        unsafe {
+            call!(clEnqueueReadBuffer(&self.session.queue, self, CL_TRUE, 0, data.size(), &mut data, 0, NULL, NULL))
+        }?;
+        self.vet(&mut data)?;
         Ok(data)
     }
 
     fn guard_map(&self, pointer: Handle) -> Result<Mapped<'_, T>> {
         // SAFETY: the whole buffer is mapped until `Mapped`, which owns the view, is dropped.
         let data = unsafe { Data::view(&pointer, self.len + self.guard) }?;
-        let mut mapped = Mapped { data, pointer, memory: &self.memory, queue: self.queue };
-        self.strip_guard(&mut mapped.data)?;
+        let mut mapped = Mapped { data, pointer, memory: &self.memory, queue: &self.session.queue };
+        self.vet(&mut mapped.data)?;
         Ok(mapped)
     }
 
-    fn strip_guard(&self, data: &mut Data<T>) -> Outcome {
+    /// Fails unless the launches before the read completed and left the guard band alone, which it then cuts off.
+    fn vet(&self, data: &mut Data<T>) -> Outcome {
+        self.session.confirm_launches()?;
         data.launch = self.launch.get();
         let untouched = self.guard_byte;
         let written = |value: &T| bytemuck::bytes_of(value).iter().any(|&byte| byte != untouched);
@@ -111,9 +117,10 @@ impl<'t, T: Pod> Buffer<'t, T> {
                     .map(|at| format!("EXPECT(cl_uchar, {name}, {at}, got == {untouched:#x})"))
                     .collect(),
             });
+            self.session.overrun.set(true);
             let launch = data.launch.map_or(String::new(), |range| format!("\nlaunch: {range}"));
             let (len, index) = (self.len, self.len + past);
-            return Err(Stop::fail(format!("element {index} of a buffer of {len} was written: out of bounds{launch}")));
+            return Err(fail_case(format!("element {index} of a buffer of {len} was written: out of bounds{launch}")));
         }
         data.truncate(self.len);
         Ok(())

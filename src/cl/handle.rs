@@ -77,6 +77,13 @@ pub(super) fn clean_up(outcome: Outcome) {
     }
 }
 
+/// A failure that counts even if the test drops it.
+pub(super) fn fail_case(message: String) -> Stop {
+    let stop = Stop::Fail(message);
+    clean_up(Err(stop.clone()));
+    stop
+}
+
 pub(super) fn clean_up_outcome() -> Outcome {
     FAILED_CLEAN_UP.take().map_or(Ok(()), Err)
 }
@@ -85,6 +92,11 @@ impl Handle {
     /// Room for the event that a command returns.
     pub fn event() -> Self {
         Self::empty(Kind::Event)
+    }
+
+    /// As [`event`](Self::event), for one that orders nothing, so that a reproducer may drop its command.
+    pub(super) fn launch_event() -> Self {
+        Self::named(Kind::Event, "launch")
     }
 
     /// The pointer that the driver knows the object by.
@@ -142,8 +154,11 @@ impl Handle {
     }
 
     fn empty(kind: Kind) -> Self {
-        let (c_type, prefix) = kind.spelling();
-        let name = Name::next(prefix);
+        Self::named(kind, kind.spelling().1)
+    }
+
+    fn named(kind: Kind, prefix: &'static str) -> Self {
+        let (c_type, name) = (kind.spelling().0, Name::next(prefix));
         trace::declare(name, || format!("static {c_type} {name};"));
         Self { raw: std::ptr::null_mut(), kind, name }
     }

@@ -1,10 +1,11 @@
 //! Kernels, their typed arguments and their launches.
 
+use super::param::Param;
 use super::trace;
 use super::{AddressOf, Buffer, Data, Device, Handle, NULL, NdRange, Null, Object, Program, Session};
 use crate::{Outcome, Result, Scalar, Stop, call, create, query};
 use bytemuck::Pod;
-use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_mem};
+use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_event, cl_mem};
 use std::cell::OnceCell;
 
 /// A kernel, ready to launch.
@@ -19,11 +20,12 @@ pub struct Kernel<'t> {
 impl<'t> Kernel<'t> {
     pub(crate) fn new(session: &'t Session, program: &Program, name: &str, part: Option<u32>) -> Result<Self> {
         // SAFETY: the name is passed with its NUL.
-        let handle = unsafe { create!(clCreateKernel(program, name)) }?;
+        let handle = unsafe { create!(clCreateKernel(program, program.name_of(name))) }?;
         Ok(Self { handle, session, part, max_group_size: OnceCell::new() })
     }
 
-    /// Sets the arguments and enqueues the kernel. Reading a buffer waits for it.
+    /// Sets the arguments and enqueues the kernel. Reading a buffer waits for it, and fails if the
+    /// launch ended in an error.
     ///
     /// Skips the case if the groups are larger than the device allows this kernel; to adapt
     /// instead, see [`fit`](Self::fit).
@@ -33,18 +35,31 @@ impl<'t> Kernel<'t> {
         {
             return Err(Stop::skip("the device's work-groups are too small"));
         }
-        self.launch_on(&self.session.queue, range, arguments)
+        let mut event = Handle::launch_event();
+        self.enqueue(&self.session.queue, range, arguments, &mut event)?;
+        self.session.watch(event, range);
+        Ok(())
     }
 
-    /// As [`launch`](Self::launch) on any queue, leaving it to the driver to refuse a shape.
+    /// As [`launch`](Self::launch) on any queue and with no event, leaving it to the driver to refuse a shape.
     pub fn launch_on(&self, queue: &Handle, range: NdRange, arguments: impl Args) -> Outcome {
+        self.enqueue(queue, range, arguments, NULL)
+    }
+
+    fn enqueue(
+        &self,
+        queue: &Handle,
+        range: NdRange,
+        arguments: impl Args,
+        event: impl Param<*mut cl_event>,
+    ) -> Outcome {
         self.bind(arguments, Some(range))?;
         let dimensions = range.dimensions;
         let offset = if range.offset == [0; 3] { &[] } else { &range.offset[..dimensions] };
         let local = range.local.as_ref().map_or(&[][..], |local| &local[..dimensions]);
         let global = &range.global[..dimensions];
         // SAFETY: each list is NULL or has one entry for each dimension.
-        unsafe { call!(clEnqueueNDRangeKernel(queue, self, dimensions as u32, offset, global, local, 0, NULL, NULL)) }
+        unsafe { call!(clEnqueueNDRangeKernel(queue, self, dimensions as u32, offset, global, local, 0, NULL, event)) }
     }
 
     /// Sets the arguments, for a launch through [`call!`].

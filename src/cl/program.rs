@@ -3,9 +3,14 @@
 use super::{Data, Handle, NULL, Object, Session, trace};
 use crate::{Result, Stop, call, create, query};
 use opencl_sys::CL_PROGRAM_BUILD_LOG;
+use std::collections::HashMap;
 
 /// A built program.
-pub struct Program(Handle);
+pub struct Program {
+    handle: Handle,
+    /// From a kernel's name in its file to its name here, where they differ.
+    renamed: HashMap<String, String>,
+}
 
 impl Program {
     pub(crate) fn build(session: &Session, label: &str, text: &str, options: &str) -> Result<Self> {
@@ -24,20 +29,28 @@ impl Program {
                 let log = trace::paused(|| log.map_or_else(|stop| stop.to_string(), |log| log.text()));
                 Err(Stop::Build { label: label.to_owned(), options: options.to_owned(), code, log })
             }
-            outcome => outcome.map(|()| Self(program)),
+            outcome => outcome.map(|()| program.into()),
         }
+    }
+
+    pub(crate) fn with_renamed(self, renamed: impl IntoIterator<Item = (String, String)>) -> Self {
+        Self { renamed: renamed.into_iter().collect(), ..self }
+    }
+
+    pub(super) fn name_of<'a>(&'a self, kernel: &'a str) -> &'a str {
+        self.renamed.get(kernel).map_or(kernel, String::as_str)
     }
 }
 
 /// For a program that a test has built through [`call!`].
 impl From<Handle> for Program {
     fn from(handle: Handle) -> Self {
-        Self(handle)
+        Self { handle, renamed: HashMap::new() }
     }
 }
 
 impl Object for Program {
     fn handle(&self) -> &Handle {
-        &self.0
+        &self.handle
     }
 }

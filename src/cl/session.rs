@@ -1,17 +1,21 @@
 //! The context and queue that a worker keeps over its cases.
 
-use super::handle::clean_up_outcome;
-use super::{Buffer, Device, Handle, NULL};
+use super::handle::{clean_up_outcome, fail_case};
+use super::{Buffer, Device, Handle, NULL, NdRange, trace};
 use crate::{Outcome, Result, call, create};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub struct Session {
-    // Fields drop in order, and a queue should go before its context.
+    // Fields drop in order: events should go before their queue, and that before its context.
+    /// The launches on `queue` that have not been seen to complete.
+    launches: RefCell<Vec<(Handle, NdRange)>>,
     pub queue: Handle,
     pub context: Handle,
     pub device: Device,
     /// How many guard bands the running case has had.
     guards: Cell<u8>,
+    /// A kernel has stored past a buffer, and so may have spoilt the driver's own memory.
+    pub(super) overrun: Cell<bool>,
 }
 
 impl Session {
@@ -19,7 +23,8 @@ impl Session {
         // SAFETY: one device is passed, as the count says.
         let context = unsafe { create!(clCreateContext(NULL, 1, &[&device], NULL, NULL)) }?.into_session();
         let queue = new_queue(&context, &device, 0)?.into_session();
-        Ok(Self { queue, context, device, guards: Cell::new(0) })
+        let (launches, guards, overrun) = Default::default();
+        Ok(Self { launches, queue, context, device, guards, overrun })
     }
 
     pub fn new_queue(&self, properties: u64) -> Result<Handle> {
@@ -31,19 +36,37 @@ impl Session {
         0xC0 + self.guards.replace((self.guards.get() + 1) % 32)
     }
 
-    /// Waits for the queue, and reports what went wrong in destructors.
+    pub(super) fn watch(&self, launch: Handle, range: NdRange) {
+        self.launches.borrow_mut().push((launch, range));
+    }
+
+    /// To follow a blocking call on the queue. That may succeed though a launch before it has failed, and
+    /// give stale memory, which can even hold the right values.
+    pub(super) fn confirm_launches(&self) -> Outcome {
+        let mut launches = self.launches.take();
+        // SAFETY: one event is passed, as the count says.
+        let wait = |event: &Handle| unsafe { call!(clWaitForEvents(1, &[event])) };
+        let failed = trace::paused(|| launches.drain(..).find_map(|launch| Some((wait(&launch.0).err()?, launch))));
+        let Some((stop, (event, range))) = failed else { return Ok(()) };
+        // Only the wait that fails belongs in a reproducer.
+        let _ = wait(&event);
+        Err(fail_case(format!("the kernel was enqueued but did not complete: {stop}\nlaunch: {range}")))
+    }
+
+    /// Waits for the queue, and reports what went wrong in launches and destructors.
     pub fn settle(&self) -> Outcome {
         self.guards.set(0);
         // SAFETY: no host memory is passed.
         let finished = unsafe { call!(clFinish(&self.queue)) };
-        finished.inspect(|()| super::data::free_retired()).and(clean_up_outcome())
+        finished.inspect(|()| super::data::free_retired()).and(self.confirm_launches()).and(clean_up_outcome())
     }
 
-    /// Whether a buffer still makes the round trip: a GPU fault can break a context for good.
+    /// Whether later cases can trust this process. A GPU fault can break a context for good, so a buffer
+    /// must still make the round trip.
     pub fn is_usable(&self) -> bool {
         let values = [1_u32, 2, 3];
         let round_trip = || Buffer::guarded(self, &values, values.len())?.read();
-        round_trip().is_ok_and(|read| *read == values) & self.settle().is_ok()
+        !self.overrun.get() && round_trip().is_ok_and(|read| *read == values) & self.settle().is_ok()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::feature::Feature;
 use super::plan::Plan;
+use super::render::KERNEL;
 use super::usage::Usage;
 use crate::report::{Record, Status};
 use std::collections::{BTreeSet, VecDeque};
@@ -35,11 +36,13 @@ pub fn symptom(record: &Record) -> Option<Symptom> {
         Status::Timeout => "hang",
         _ if headline.starts_with("lanes: ") => "no sub-group ids",
         // A store through a garbage index lands inside or outside its buffer by chance.
-        _ if headline.ends_with("values differ") || record.wrote_out_of_bounds() => "wrong value",
+        _ if headline.ends_with("values differ") || headline.ends_with("out of bounds") => "wrong value",
         _ if record.build_failed => "no build",
         _ => headline.split(": [").next().unwrap_or_default(),
     });
-    let words = text.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c.is_control()));
+    // Paths, addresses and the kernel's name differ from one build to the next.
+    let varies = |word: &str| word.contains(|c: char| c.is_ascii_digit() || c.is_control()) || word.contains(KERNEL);
+    let words = text.split_whitespace().filter(|word| !varies(word));
     let text = words.take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ").replace(" (signal", "");
     let text = if record.status == Status::Crash { format!("crash ({text})") } else { text };
     Some(Symptom { text, is_quoted: quote.is_some() })
@@ -174,6 +177,7 @@ mod tests {
     fn the_same_last_words_are_one_finding_whatever_the_kernels_hold() {
         let crash = |output, ingredient| look(Status::Crash, "crashed with SIGABRT (signal 6)", output, ingredient);
         assert!(crash("no symbol in /tmp/1", "loops").could_explain(&crash("no symbol in /tmp/2", "calls")));
+        assert!(crash("bad generated", "loops").could_explain(&crash("bad generated_utest2", "calls")));
         assert!(!crash("no symbol", "loops").could_explain(&crash("bad phi", "loops")));
         assert!(!crash("", "loops").could_explain(&crash("", "calls")));
     }

@@ -61,11 +61,6 @@ pub struct Record {
 }
 
 impl Record {
-    /// The kernel stored past a buffer, and so may have spoilt other memory of its process.
-    pub fn wrote_out_of_bounds(&self) -> bool {
-        self.message.lines().next().is_some_and(|headline| headline.ends_with("out of bounds"))
-    }
-
     pub fn new(name: &str, status: Status, message: impl Into<String>) -> Self {
         Self {
             name: name.to_owned(),

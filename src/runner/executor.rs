@@ -2,7 +2,7 @@
 
 use super::Suite;
 use super::bodies::Bodies;
-use super::catalog::{Entry, Origin};
+use super::catalog::Entry;
 use super::protocol::{Event, Identity, Run, Setup};
 use crate::case::programs::by_program;
 use crate::case::{Bench, Test};
@@ -59,7 +59,7 @@ impl Executor {
     }
 
     pub fn run_batch(&self, batch: &[(Run, Entry)], trace: Option<&Path>, emit: &mut dyn FnMut(Event)) {
-        self.bench.programs.take();
+        self.bench.programs.borrow_mut().start_batch();
         trace::redirect(trace.map(|path| File::create(path).expect("cannot create the trace for the reproducer")));
         let mut pending: Vec<Pending> =
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
@@ -105,9 +105,7 @@ impl Executor {
         }
         let outcome = if is_failure { outcome } else { settled.and(outcome) };
         let record = Record { seconds: case.seconds, ..judge(&case.entry.name, &test, outcome) };
-        // Generated kernels store astray too often for each to cost a worker.
-        let is_spoilt = record.wrote_out_of_bounds() && !matches!(case.entry.origin, Origin::Generated(_));
-        let usable = !record.status.is_failure() || !is_spoilt && trace::paused(|| self.bench.session.is_usable());
+        let usable = !record.status.is_failure() || trace::paused(|| self.bench.session.is_usable());
         emit(Event::Ended { record, shared: test.shared_a_program.get(), usable });
         None
     }

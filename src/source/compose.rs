@@ -1,6 +1,7 @@
 //! Writes the text of one program that holds the kernels of several cases.
 
 use super::Defines;
+use super::names::{Names, Renaming};
 use super::template::Template;
 use crate::cl::trace::c_string;
 use std::fmt::Write;
@@ -17,6 +18,7 @@ pub struct Unit {
     pub defines: Defines,
     pub part: Defines,
     pub options: String,
+    pub renaming: Renaming,
 }
 
 impl Unit {
@@ -25,7 +27,7 @@ impl Unit {
             (None, None) => self.defines == other.defines,
             (mine, theirs) => mine.is_some() && theirs.is_some(),
         };
-        compatible && self.options == other.options && self.prelude == other.prelude
+        compatible && self.renaming == other.renaming && self.options == other.options && self.prelude == other.prelude
     }
 
     pub fn can_share_kernel(&self, other: &Self) -> bool {
@@ -33,38 +35,61 @@ impl Unit {
     }
 }
 
+#[derive(Default)]
 pub struct Composed {
     pub text: String,
     /// For each unit, the name of its kernel and the number of its part.
     pub kernels: Vec<(String, Option<u32>)>,
+    /// The kernels of a whole file that have another name in the program, with that name.
+    pub renamed: Defines,
+    /// The kernels that have their own names.
+    pub kept: Vec<String>,
 }
 
 /// The units must be distinct, and able to share a program.
-pub fn compose(units: &[&Unit]) -> Composed {
+pub fn compose(units: &[&Unit], names: &mut Names) -> Composed {
     let first = units[0];
-    let mut text = String::new();
-    let mut kernels: Vec<_> = units.iter().map(|unit| (unit.kernel.clone(), None)).collect();
     if first.template.is_none() {
-        define(&mut text, &first.defines);
+        return whole(units, names);
     }
+    let (mut text, mut kernels) = (String::new(), vec![Default::default(); units.len()]);
     quote(&mut text, &first.file, 1, &first.prelude);
 
     let mut instances: Vec<Vec<usize>> = Vec::new();
-    for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.template.is_some()) {
+    for (index, unit) in units.iter().enumerate() {
         match instances.iter_mut().find(|members| units[members[0]].can_share_kernel(unit)) {
             Some(members) => members.push(index),
             None => instances.push(vec![index]),
         }
     }
+    let keeps_name = instances.len() == 1 && (first.renaming == Renaming::None || !names.taken.contains(&first.kernel));
     for (number, members) in instances.iter().enumerate() {
-        let suffix = if instances.len() > 1 { format!("_{number}") } else { String::new() };
         let parts: Vec<&Unit> = members.iter().map(|&index| units[index]).collect();
+        let suffix = if keeps_name { String::new() } else { names.new_suffix() };
         let has_parts = instantiate(&mut text, &parts, &suffix, number + 1 < instances.len());
         for (part, &index) in (0..).zip(members) {
             kernels[index] = (format!("{}{suffix}", units[index].kernel), has_parts.then_some(part));
         }
     }
-    Composed { text, kernels }
+    Composed { text, kernels, renamed: Defines::new(), kept: Vec::from_iter(keeps_name.then(|| first.kernel.clone())) }
+}
+
+fn whole(units: &[&Unit], names: &mut Names) -> Composed {
+    let (first, mut file) = (units[0], String::new());
+    define(&mut file, &first.defines);
+    quote(&mut file, &first.file, 1, &first.prelude);
+    let mut composed = Composed::default();
+    for (name, can_change) in first.renaming.kernels(&file, &first.options) {
+        if can_change && names.taken.contains(name) {
+            composed.renamed.push((name.to_owned(), format!("{name}{}", names.new_suffix())));
+        } else {
+            composed.kept.push(name.to_owned());
+        }
+    }
+    define(&mut composed.text, &composed.renamed);
+    composed.text += &file;
+    composed.kernels = units.iter().map(|unit| (unit.kernel.clone(), None)).collect();
+    composed
 }
 
 /// Writes one kernel, and tells whether its template has parts.
@@ -143,16 +168,32 @@ mod tests {
             defines: vec![("T".into(), element.into())],
             part: vec![("OP(x)".into(), operation.into())],
             options: String::new(),
+            renaming: Renaming::Declared,
         }
     }
 
     #[test]
     fn parts_share_a_kernel_and_instances_get_their_own_names() {
-        let composed = compose(&[&unit("int", "-x"), &unit("long", "-x"), &unit("int", "~x")]);
+        let composed = compose(&[&unit("int", "-x"), &unit("long", "-x"), &unit("int", "~x")], &mut Names::default());
         let kernel = |name: &str, part| (name.to_owned(), Some(part));
-        assert_eq!(composed.kernels, [kernel("k_0", 0), kernel("k_1", 0), kernel("k_0", 1)]);
+        assert_eq!(composed.kernels, [kernel("k_utest1", 0), kernel("k_utest2", 0), kernel("k_utest1", 1)]);
         assert_eq!(composed.text.matches("#line 7 \"f.cl\"\nbody").count(), 3);
         assert_eq!(composed.text.matches("shared").count(), 1);
-        assert!(composed.text.contains("#define helper helper_1\n") && !composed.text.contains("unused"));
+        assert!(composed.text.contains("#define helper helper_utest1\n") && !composed.text.contains("unused"));
+    }
+
+    #[test]
+    fn a_taken_name_changes_unless_it_must_stay() {
+        let (mut names, template) = (Names::default(), unit("int", "-x"));
+        let file = Unit { template: None, prelude: "kernel void k() {}".into(), ..template.clone() };
+        assert!([&template, &file].iter().all(|unit| compose(&[unit], &mut names).kept == ["k"]));
+        names.taken.insert("k".into());
+        assert_eq!(compose(&[&template], &mut names).kernels[0].0, "k_utest1");
+        let composed = compose(&[&file], &mut names);
+        assert!(composed.text.starts_with("#define k k_utest2\n") && composed.renamed[0].1 == "k_utest2");
+        for unit in [template, file] {
+            let composed = compose(&[&Unit { renaming: Renaming::None, ..unit }], &mut names);
+            assert!(composed.kernels[0].0 == "k" && !composed.text.contains("#define k "));
+        }
     }
 }

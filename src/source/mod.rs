@@ -2,10 +2,12 @@
 
 mod compose;
 mod folder;
+mod names;
 mod template;
 
 pub(crate) use compose::{Composed, Unit, compose};
 pub(crate) use folder::{KernelFolder, read_limited};
+pub(crate) use names::{Names, Renaming};
 
 use crate::{Device, Result, Stop, Version};
 use std::fmt::Display;
@@ -34,6 +36,7 @@ pub struct Source {
     options: Vec<String>,
     newest_language: bool,
     own_options_only: bool,
+    renaming: Renaming,
 }
 
 impl Source {
@@ -48,6 +51,7 @@ impl Source {
             options,
             newest_language: false,
             own_options_only: false,
+            renaming: Renaming::None,
         }
     }
 
@@ -113,6 +117,10 @@ impl Source {
         Self { own_options_only: true, ..self }
     }
 
+    pub(crate) fn renaming(self, renaming: Renaming) -> Self {
+        Self { renaming, ..self }
+    }
+
     /// `run_options` apply to the whole run; a `-cl-std` among them yields to the test's own.
     pub(crate) fn resolve(self, folder: &KernelFolder, device: &Device, run_options: &str) -> Result<Unit> {
         let run_options = if self.own_options_only { "" } else { run_options };
@@ -132,8 +140,9 @@ impl Source {
                 (prelude, Some(template))
             }
         };
-        let Self { file, kernel, defines, part, options, .. } = this;
-        Ok(Unit { file, prelude, template, kernel, defines, part, options: options.join(" ").trim().to_owned() })
+        let Self { file, kernel, defines, part, options, renaming, .. } = this;
+        let options = options.join(" ").trim().to_owned();
+        Ok(Unit { file, prelude, template, kernel, defines, part, options, renaming })
     }
 }
 

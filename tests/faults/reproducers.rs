@@ -46,6 +46,11 @@ fn of_an_error() {
 }
 
 #[test]
+fn of_a_launch_that_ends_in_an_error() {
+    reproduces("terminate", "fail", &[]);
+}
+
+#[test]
 fn of_a_hang() {
     reproduces("hang", "timeout", &[SHORT_TIMEOUT]);
 }

@@ -41,3 +41,16 @@ fn a_shared_kernel_that_always_crashes_fails_each_case() {
 fn a_shared_kernel_that_crashes_once_is_a_flake() {
     expect(&Sandbox::with_fault("abort", "launch:ask").once(), &[], ["flake", "pass", "pass"]);
 }
+
+#[test]
+fn cases_in_one_process_do_not_reuse_a_kernel_name() {
+    let sandbox = Sandbox::with_fault("abort", "namesake");
+    expect(&sandbox, &["--isolate=program"], ["pass"; 3]);
+    assert!(sandbox.firings().is_empty());
+}
+
+#[test]
+fn a_case_can_reuse_a_kernel_name_on_purpose() {
+    let case = "runtime::programs_with_one_kernel_name";
+    Sandbox::with_fault("abort", "namesake").run(&[case], &[]).expect(1, &[(case, "crash")]);
+}

@@ -35,6 +35,12 @@ fn an_abort_is_a_crash() {
 }
 
 #[test]
+fn a_launch_that_ends_in_an_error_fails_though_its_values_are_right() {
+    let run = Sandbox::with_fault("terminate", IN_FIRST).run(&[FIRST], &[]);
+    assert_mentions(&run.expect(1, &[(FIRST, "fail")]).record(FIRST).message, "did not complete");
+}
+
+#[test]
 fn exit_0_is_a_crash() {
     costs_one_case("exit", &[], "crash", "exited with status 0", "Exit");
 }

@@ -60,12 +60,12 @@ fn kernels_in_program(t: &Test) -> Outcome {
     // SAFETY: only the count is asked for.
     unsafe { call!(clCreateKernelsInProgram(built(t)?.handle(), 0, NULL, &mut count)) }?;
     t.check(&count).title("the number of kernels").each(|_| 2)?;
-    let program = t.program(Source::file("runtime/broken", "answer").define("REPAIRED", 1))?;
+    let program = t.program(Source::file("runtime/broken", "answer").define("REPAIRED", 2))?;
     let (mut kernel, dst) = (Handle::kernel(), t.output::<i32>(1)?);
     // SAFETY: there is room for one kernel, as the count says.
     unsafe { call!(clCreateKernelsInProgram(program.handle(), 1, &mut kernel, NULL)) }?;
     answer_with(t, &kernel, &dst, Some(4))?;
-    t.expect_each(&dst.read()?, |_| 13)
+    t.expect_each(&dst.read()?, |_| 22)
 }
 make_utest!(kernels_in_program);
 

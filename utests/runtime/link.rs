@@ -5,9 +5,6 @@ use crate::support::api::{Info, Row, expect_text};
 use cl_utest::sys::*;
 use cl_utest::{Handle, NULL, Need, Outcome, Result, Stop, Test, call, constant, create, make_utest};
 
-/// Of `callee.cl` with a factor of 4 and `caller.cl` without headers, for the number 11.
-const ANSWER: i32 = 4 * 11 + 2000;
-
 fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[&Handle], names: &[&str]) -> Outcome {
     if t.device().info::<u32>(CL_DEVICE_LINKER_AVAILABLE)? == CL_FALSE {
         return Err(Stop::skip("the device has no linker"));
@@ -24,8 +21,8 @@ fn object(t: &Test, file: &str, options: &str) -> Result<Handle> {
     compile_with(t, &program, options, &[], &[]).map(|()| program)
 }
 
-fn callee(t: &Test) -> Result<Handle> {
-    object(t, "callee", "-DFACTOR=4")
+fn callee(t: &Test, factor: i32) -> Result<Handle> {
+    object(t, "callee", &format!("-DFACTOR={factor}"))
 }
 
 fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
@@ -33,32 +30,32 @@ fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
     unsafe { create!(clLinkProgram(t.context(), 1, &[t.device()], options, inputs.len() as u32, inputs, NULL, NULL)) }
 }
 
-fn library(t: &Test) -> Result<Handle> {
-    link(t, &[&callee(t)?], "-create-library")
+fn library(t: &Test, factor: i32) -> Result<Handle> {
+    link(t, &[&callee(t, factor)?], "-create-library")
 }
 
-type Maker = fn(&Test) -> Result<Handle>;
+type Maker = fn(&Test, i32) -> Result<Handle>;
 
 /// A kernel links with a function of another program, which may be an object or a library,
 /// and may have come from its binary.
-fn link_with(t: &Test, Row(_, make): Row<Maker>) -> Outcome {
-    let program = link(t, &[&object(t, "caller", "")?, &make(t)?], "")?;
-    expect_answer(t, &program, "answer", ANSWER)
+fn link_with(t: &Test, Row(_, (make, factor)): Row<(Maker, i32)>) -> Outcome {
+    let program = link(t, &[&object(t, "caller", "")?, &make(t, factor)?], "")?;
+    expect_answer(t, &program, "answer", factor * 11 + 2000)
 }
 make_utest!(
     link_with,
     requires = [Need::OpenCl(1, 2)],
     unnamed_params = [
-        Row::<Maker>("clLinkProgram::object", callee),
-        Row("clLinkProgram::library", library),
-        Row("clLinkProgram::object_binary", |t| reloaded(t, &callee(t)?)),
-        Row("clLinkProgram::library_binary", |t| reloaded(t, &library(t)?)),
+        Row::<(Maker, i32)>("clLinkProgram::object", (callee, 4)),
+        Row("clLinkProgram::library", (library, 5)),
+        Row("clLinkProgram::object_binary", (|t, factor| reloaded(t, &callee(t, factor)?), 6)),
+        Row("clLinkProgram::library_binary", (|t, factor| reloaded(t, &library(t, factor)?), 7)),
     ]
 );
 
 /// A program says whether it is a compiled object, a library or an executable.
 fn link_binary_type(t: &Test, Row(_, (make, binary_type)): Row<(Maker, u32)>) -> Outcome {
-    expect_build_state(t, &make(t)?, CL_BUILD_SUCCESS, binary_type)
+    expect_build_state(t, &make(t, 4)?, CL_BUILD_SUCCESS, binary_type)
 }
 make_utest!(
     link_binary_type,
@@ -66,7 +63,7 @@ make_utest!(
     params = [
         Row::<(Maker, u32)>("object", (callee, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)),
         Row("library", (library, CL_PROGRAM_BINARY_TYPE_LIBRARY)),
-        Row("executable", (|t| link(t, &[&object(t, "programs", "")?], ""), CL_PROGRAM_BINARY_TYPE_EXECUTABLE)),
+        Row("executable", (|t, _| link(t, &[&object(t, "programs", "")?], ""), CL_PROGRAM_BINARY_TYPE_EXECUTABLE)),
     ]
 );
 
@@ -77,7 +74,7 @@ fn compile_with_headers(t: &Test) -> Outcome {
     let caller = unbuilt(t, "caller")?;
     compile_with(t, &caller, "-DWITH_HEADERS", &[&scale, &offset], &["nested/scale.h", "offset.h"])?;
     expect_text(t, Info::Build(&caller, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), "-DWITH_HEADERS")?;
-    expect_answer(t, &link(t, &[&callee(t)?, &caller], "")?, "answer", 3 * 44 + 2500)
+    expect_answer(t, &link(t, &[&callee(t, 4)?, &caller], "")?, "answer", 3 * 44 + 2500)
 }
 make_utest!(compile_with_headers, requires = [Need::OpenCl(1, 2)]);
 

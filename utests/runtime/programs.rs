@@ -31,7 +31,8 @@ pub fn built(t: &Test) -> Result<std::rc::Rc<Program>> {
     t.program(Source::file("runtime/programs", "answer"))
 }
 
-/// Checks what a kernel of the program makes of the number 11.
+/// Checks what a kernel of the program makes of the number 11. The kernels have one name, so each case gives its own
+/// a factor that no other has: a driver that runs an earlier case's must not pass.
 pub fn expect_answer(t: &Test, program: &Handle, kernel: &str, expected: i32) -> Outcome {
     let dst = t.output::<i32>(1)?;
     answer_with(t, &kernel_named(program, kernel)?, &dst, Some(11))?;
@@ -55,8 +56,8 @@ fn program_from_pieces(t: &Test) -> Outcome {
     // SAFETY: there are three strings, each with a NUL and at least as long as its length.
     let program = unsafe { create!(clCreateProgramWithSource(t.context(), 3, &pieces, &lengths)) }?;
     expect_text(t, Info::Program(&program), constant!(CL_PROGRAM_SOURCE), &text)?;
-    build(t, &program, "")?;
-    expect_answer(t, &program, "answer", 34)
+    build(t, &program, "-DFACTOR=6")?;
+    expect_answer(t, &program, "answer", 67)
 }
 make_utest!(program_from_pieces);
 
@@ -81,6 +82,15 @@ fn program_rebuild(t: &Test) -> Outcome {
     expect_answer(t, &program, "answer", -21)
 }
 make_utest!(program_rebuild);
+
+/// Two programs may each have a kernel of one name, and each launch runs its own program's.
+fn programs_with_one_kernel_name(t: &Test) -> Outcome {
+    let with_factor = |factor: i32| t.program(Source::file("runtime/programs", "answer").define("FACTOR", factor));
+    let (first, second) = (with_factor(8)?, with_factor(9)?);
+    let turns = [(&first, 89), (&second, 100), (&first, 89)];
+    turns.into_iter().try_for_each(|(program, answer)| expect_answer(t, program.handle(), "answer", answer))
+}
+make_utest!(programs_with_one_kernel_name);
 
 /// Source that does not compile gives `CL_BUILD_PROGRAM_FAILURE` and an error status.
 fn program_build_failure(t: &Test) -> Outcome {
@@ -182,10 +192,10 @@ fn program_released_early(t: &Test) -> Outcome {
     // SAFETY: no host memory is passed.
     unsafe { call!(clUnloadPlatformCompiler(&t.device().platform)) }?;
     let program = unbuilt(t, "programs")?;
-    build(t, &program, "")?;
+    build(t, &program, "-DFACTOR=10")?;
     let (kernel, dst) = (kernel_named(&program, "answer")?, t.output::<i32>(1)?);
     program.release()?;
     answer_with(t, &kernel, &dst, Some(11))?;
-    t.expect_each(&dst.read()?, |_| 34)
+    t.expect_each(&dst.read()?, |_| 111)
 }
 make_utest!(program_released_early, requires = [Need::OpenCl(1, 2)]);

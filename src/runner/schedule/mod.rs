@@ -68,11 +68,10 @@ struct Incident {
 }
 
 impl Incident {
-    /// Whether a member's own result accounts for the failure. A stray store can account for a crash or a hang; a wrong value cannot.
+    /// Whether a member's own result accounts for the failure. A wrong value does not account for a crash.
     fn is_explained_by(&self, member: &Record) -> bool {
         match member.status {
             Status::Crash | Status::Timeout | Status::Flake => true,
-            Status::Fail if member.wrote_out_of_bounds() && self.failure.status != Status::Fail => true,
             Status::Fail => self.failure.status == Status::Fail && member.build_failed == self.failure.build_failed,
             // A case may skip where a driver is allowed to refuse its kernel.
             Status::Skip => self.failure.build_failed,

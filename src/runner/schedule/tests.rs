@@ -87,13 +87,3 @@ fn the_crash_that_takes_the_device_down_keeps_its_record() {
     schedule.abandon(&Record::new("", Status::Fail, "no device"));
     assert!(schedule.settled.iter().map(|settled| &settled.record.message).eq(["own", "no device"]));
 }
-
-#[test]
-fn a_stray_store_accounts_for_a_crash_of_the_shared_build() {
-    let entries = entries(2);
-    let mut schedule = Schedule::new(&entries, &Options::parse_from(["run_utests"]));
-    schedule.failed_together(vec![0, 1], Record::new("", Status::Crash, ""));
-    schedule.settle(0, Record::new("", Status::Fail, "element 4 was written: out of bounds\nlaunch"), false);
-    schedule.settle(1, Record::new("", Status::Pass, ""), false);
-    assert!(schedule.settled.iter().map(|settled| settled.record.status).eq([Status::Fail, Status::Pass]));
-}

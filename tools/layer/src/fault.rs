@@ -1,10 +1,14 @@
 //! Faults that test the harness: a driver that crashes, hangs, floods its output, leaks or does nothing.
 
-use crate::calls::{self, Build, Call, KernelInfo, Launch, ProgramInfo, ReleaseContext};
+use crate::calls::{self, Build, Call, CreateKernel, Handle, KernelInfo, Launch, ProgramInfo, ReleaseContext, Wait};
 use crate::{LOG_VARIABLE, ONCE_VARIABLE};
-use opencl_sys::{CL_KERNEL_FUNCTION_NAME, CL_PROGRAM_SOURCE, CL_SUCCESS};
+use opencl_sys::{
+    CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_KERNEL_FUNCTION_NAME, CL_PROGRAM_SOURCE, CL_SUCCESS,
+};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Write, stderr, stdout};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, process, thread};
 
@@ -23,6 +27,8 @@ enum Effect {
     Leak,
     /// Every later call fails.
     Sticky,
+    /// Every later wait says that its command failed.
+    Terminate,
 }
 
 impl Effect {
@@ -36,6 +42,7 @@ impl Effect {
             "flood" => Self::Flood,
             "leak" => Self::Leak,
             "sticky" => Self::Sticky,
+            "terminate" => Self::Terminate,
             _ => return Err(format!("no effect is called {word}")),
         })
     }
@@ -52,6 +59,7 @@ impl Effect {
             Self::Flood => flood(),
             Self::Leak => _ = std::hint::black_box(vec![1_u8; LEAK_BYTES].leak()),
             Self::Sticky => calls::lose_device(),
+            Self::Terminate => Wait::answer(|_| true, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
         }
     }
 }
@@ -107,10 +115,14 @@ impl Fault {
     }
 }
 
-/// The harness adds `_N` to a kernel's name when several cases share a program.
+/// The harness adds `_utestN` to a kernel's name when several cases share a program, or a process has used the name.
 fn is_kernel(function: &str, kernel: &str) -> bool {
-    let is_number = |text: &str| text.parse::<u32>().is_ok();
-    function == kernel || function.rsplit_once('_').is_some_and(|(stem, n)| stem == kernel && is_number(n))
+    function.split("_utest").next() == Some(kernel)
+}
+
+fn source_of(program: Handle) -> String {
+    let name = CL_PROGRAM_SOURCE;
+    calls::query_text(|size, value, size_ret| ProgramInfo { program, name, size, value, size_ret }.forward())
 }
 
 /// Arms the fault `EFFECT[+EFFECT...]@TRIGGER`.
@@ -122,12 +134,15 @@ pub fn inject(text: &str) -> Result<(), String> {
     match event {
         "load" => _ = fault.fire(),
         "teardown" => fault.on(|_: ReleaseContext| true),
-        "build" => fault.on(move |Build { program, .. }| {
-            let name = CL_PROGRAM_SOURCE;
-            calls::query_text(|size, value, size_ret| ProgramInfo { program, name, size, value, size_ret }.forward())
-                .contains(&subject)
-        }),
+        "build" => fault.on(move |Build { program, .. }| source_of(program).contains(&subject)),
         "launch" => fault.on_launch(move |function| subject.is_empty() || is_kernel(function, &subject)),
+        "namesake" => {
+            let created = Mutex::new(HashMap::new());
+            fault.on(move |CreateKernel { program, name }| {
+                let source = source_of(program);
+                *created.lock().expect("no hook panics").entry(name.read(0)).or_insert_with(|| source.clone()) != source
+            });
+        }
         "after" => {
             let (culprit, victim) = subject.split_once(':').ok_or("after needs two kernels")?;
             let (culprit, victim) = (culprit.to_owned(), victim.to_owned());
