@@ -20,6 +20,13 @@ const CACHES_OFF: [(&str, &str); 5] = [
 const CACHE_FOLDERS: [&str; 5] =
     ["POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR", "CUDA_CACHE_PATH", "AMD_COMGR_CACHE_DIR"];
 
+/// The variables to set, or with `None` to remove, so that no driver finds earlier work. `folder` must be empty.
+pub fn cold_caches(folder: &Path) -> Vec<(&'static str, Option<OsString>)> {
+    let off = CACHES_OFF.map(|(name, value)| (name, Some(value.into())));
+    let folders = CACHE_FOLDERS.map(|name| (name, Some(folder.into())));
+    off.into_iter().chain(folders).chain([("CLVK_CACHE_DIR", None)]).collect()
+}
+
 pub struct Environment {
     pub setup: Setup,
     /// The command that workers run under; it may have no words.
@@ -75,9 +82,7 @@ impl Environment {
 
     /// The variables to set, or with `None` to remove.
     pub fn variables(&self, cache: &Path) -> Vec<(&'static str, Option<OsString>)> {
-        let mut variables: Vec<_> = CACHES_OFF.iter().map(|&(name, value)| (name, Some(value.into()))).collect();
-        variables.extend(CACHE_FOLDERS.map(|name| (name, Some(cache.into()))));
-        variables.push(("CLVK_CACHE_DIR", None));
+        let mut variables = cold_caches(cache);
         if self.setup.library.is_some() {
             // Old Khronos loaders need the trailing slash.
             variables.push(("OCL_ICD_VENDORS", Some(self.scratch.path().join("vendors/").into())));

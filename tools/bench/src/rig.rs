@@ -72,11 +72,13 @@ impl Rig {
     /// Times another program on the same driver, with its caches as cold as the suite's.
     pub fn peer(&self, command: &mut Command, statuses: &[i32]) -> Result<f64> {
         let cache = tempfile::tempdir_in(self.scratch.path())?;
-        command
-            .env("OCL_ICD_VENDORS", &self.driver)
-            .env_remove("OCL_ICD_FILENAMES")
-            .env("POCL_CACHE_DIR", cache.path());
-        command.envs([("POCL_KERNEL_CACHE", "0"), ("MESA_SHADER_CACHE_DISABLE", "true"), ("CUDA_CACHE_DISABLE", "1")]);
+        command.env("OCL_ICD_VENDORS", &self.driver).env_remove("OCL_ICD_FILENAMES");
+        for (name, value) in cl_utest::internal::cold_caches(cache.path()) {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         Ok(time(command, statuses)?.0)
     }
 }
