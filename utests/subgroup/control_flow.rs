@@ -4,7 +4,7 @@ use super::functions::{self, INTEL};
 use super::shapes::MIXED;
 use crate::support::collective::{Build, Case, Flow, Op, Shapes, cases, run};
 use cl_utest::Type::Uint;
-use cl_utest::{Outcome, Test, Version, make_utest};
+use cl_utest::{Need, Outcome, Test, Version, make_utest};
 
 /// A vote, a reduction, a scan and a broadcast.
 fn core() -> Vec<Op> {
@@ -36,8 +36,10 @@ make_utest!(
 
 /// The results do not depend on optimisation, or on the version of OpenCL C that has the function.
 fn build_options(t: &Test, case: Case) -> Outcome {
-    if case.build == Build::Language(Version(1, 2)) {
-        t.require(INTEL)?;
+    match case.build {
+        Build::Language(Version(1, 2)) => t.require(INTEL)?,
+        Build::Language(Version(2, 0)) => t.require(Need::AnyOf(&[Need::Extension("cl_khr_subgroups"), INTEL]))?,
+        _ => {}
     }
     run(t, case)
 }

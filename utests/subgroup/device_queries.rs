@@ -22,6 +22,9 @@ fn get_kernel_sub_group_count_for_ndrange(t: &Test) -> Outcome {
 }
 make_utest!(
     get_kernel_sub_group_count_for_ndrange,
-    requires = [Need::SubGroups, Need::Feature("__opencl_c_device_enqueue")],
+    requires = [
+        Need::AnyOf(&[Need::Extension("cl_khr_subgroups"), Need::Feature("__opencl_c_subgroups")]),
+        Need::Feature("__opencl_c_device_enqueue")
+    ],
     known_issue = "Intel's CPU runtime never finishes building the kernel",
 );

@@ -57,13 +57,14 @@ const SIZES: [Size; 2] = [Size(None), Size(Some(8))];
 /// many sub-groups, none of them partial; or zeros if there is none, which cannot be so for one sub-group.
 fn local_size_for_count(t: &Test, Size(size): Size) -> Outcome {
     let kernel = survey::kernel(t, size)?;
-    let most = kernel.max_group_size()?;
+    let [most] = kernel.fit([kernel.max_group_size()?])?;
     for (count, axes) in [(1, 1), (2, 2), (3, 3), (7, 1)] {
         let local = ask(t, &kernel, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &[count], axes)?;
-        let is_refused = local.values[0] == 0 && (count > 1 || size.is_some_and(|size| size > most));
+        let known = size.map(|size| size * count);
+        let is_refused = local.values[0] == 0 && known.map_or(count > 1, |known| known > most);
         local.expect(t, format!("the local size for {count} sub-groups"), |axis| match axis {
             _ if is_refused => Want::Exactly(0),
-            0 => Want::Between(1, most as u64),
+            0 => known.map_or(Want::Between(1, most as u64), |known| Want::Exactly(known as u64)),
             _ => Want::Exactly(1),
         })?;
         if !is_refused {
@@ -91,11 +92,17 @@ fn local_size_for_too_many(t: &Test) -> Outcome {
 }
 make_utest!(local_size_for_too_many, family = FAMILY, requires = [QUERY]);
 
-/// `CL_KERNEL_MAX_NUM_SUB_GROUPS` is at least 1 and at most `CL_DEVICE_MAX_NUM_SUB_GROUPS`.
+/// `CL_KERNEL_MAX_NUM_SUB_GROUPS` is at least the number in the kernel's largest work-group, and at most
+/// `CL_DEVICE_MAX_NUM_SUB_GROUPS`.
 fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
-    let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
+    let kernel = survey::kernel(t, size)?;
+    let largest = Survey::take(t, &kernel, NdRange::of_groups([1], kernel.fit([kernel.max_group_size()?])?))?;
+    let answer = ask(t, &kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
     let most: u32 = t.device().info(CL_DEVICE_MAX_NUM_SUB_GROUPS)?;
-    answer.expect(t, "CL_KERNEL_MAX_NUM_SUB_GROUPS", |_| Want::Between(1, most.into()))
+    answer.expect(t, "CL_KERNEL_MAX_NUM_SUB_GROUPS", |_| Want::Between(1, most.into()))?;
+    let (items, teams) = (largest.teams.len(), largest.teams[0].into());
+    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {teams} sub-groups in a work-group of {items}");
+    answer.expect(t, title, |_| Want::Between(teams, items.max(most as usize) as u64))
 }
 make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
 

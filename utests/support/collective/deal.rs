@@ -96,7 +96,8 @@ impl<'a> Dealer<'a> {
             let values = op.values.draw(dice, input, Trial { number, lanes: active.len(), deciding });
             let max = layout.max_of(team[0]).clamp(1, layout.places.len().max(128));
             let clusters = &op.clusters[..op.clusters.partition_point(|&size| size as usize <= max)];
-            let m = clusters.get(number % clusters.len().max(1)).copied().unwrap_or(0);
+            // By chance, since taking turns would tie each size to one pattern of values.
+            let m = if clusters.is_empty() { 0 } else { clusters[dice.below(clusters.len())] };
             let trips = if *flow == Flow::UnevenLoop { 1 + dice.below(4) as u32 } else { 3 };
             let rotation = [turn, turn, turn + max, turn.wrapping_neg()][dice.below(4)];
             for (&lane, value) in active.iter().zip(values.chunks(input.width)) {

@@ -1,8 +1,9 @@
 //! Builds a case's kernel, launches it in each shape and compares the results.
 
 use super::deal::{Dealer, Hands};
-use super::{Build, Case, Flow, Layout, Operand, Scope, ValueType, with_required_size};
-use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test};
+use super::{Build, Case, Flow, Layout, Operand, Scope, ValueType, Values, with_required_size};
+use cl_utest::sys::{CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN};
+use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test, Type};
 
 pub fn run(t: &Test, case: Case) -> Outcome {
     let members = &case.types.members;
@@ -35,6 +36,13 @@ fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: ValueType) -> Outco
 fn source(t: &Test, case: &Case, input: ValueType) -> Result<Source> {
     for &need in case.op.needs.iter().chain([&Need::Type(input.element)]) {
         t.require(need)?;
+    }
+    let has_non_finite = matches!(case.op.values, Values::Extreme(_) | Values::NearlyEqual);
+    if has_non_finite
+        && input.element == Type::Float
+        && t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN == 0
+    {
+        return Err(Stop::skip("needs CL_FP_INF_NAN"));
     }
     if case.shapes.non_uniform {
         t.require(Need::NonUniformGroups)?;

@@ -238,7 +238,8 @@ impl<'a> Dice<'a> {
         let (element, width) = (self.element, self.element.width() as usize);
         let mut values = vec![self.any(); trial.lanes];
         match trial.number % 8 {
-            2 if element.is_float() => values.fill(element.bits_of(f64::NAN)),
+            // Whether a lone lane is compared with itself is not specified.
+            2 if element.is_float() && trial.lanes > 1 => values.fill(element.bits_of(f64::NAN)),
             4 if element.is_float() => values.iter_mut().zip(0..).for_each(|(zero, n)| *zero = (n & 1) << (width - 1)),
             0 | 2 | 4 | 6 => {}
             odd => {
