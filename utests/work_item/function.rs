@@ -60,10 +60,15 @@ impl Function {
         matches!(self.value, Value::PerAxis(..))
     }
 
+    /// The template, with this function as its `ASK`.
+    pub fn asked_in(self, source: Source) -> Source {
+        let argument = if self.takes_dimension() { "dimension" } else { "" };
+        source.part("ASK(dimension)", format!("{}({argument})", self.name))
+    }
+
     /// Builds a template for this function; as the newest language if asked, or if the function needs it.
     pub fn kernel<'t>(self, t: &Test<'t>, source: Source, newest: bool) -> Result<Kernel<'t>> {
-        let argument = if self.takes_dimension() { "dimension" } else { "" };
-        let source = source.part("ASK(dimension)", format!("{}({argument})", self.name));
+        let source = self.asked_in(source);
         if newest || self.since_2_0 {
             t.require(Need::Language(2, 0))?;
             return t.kernel(source.newest_language());

@@ -94,8 +94,9 @@ impl Way {
 fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let Way(_, spelling, dimensions) = way;
     let mut source = way.source();
-    if spelling == Spelling::Constant && dimensions == FAR_BEYOND {
-        // A compiler that indexes a table with such a constant can spoil the other calls in the program.
+    // A compiler that indexes a table with a far constant can spoil the other calls in the program. Unoptimised,
+    // what it links for one function can make up for, or break, another.
+    if spelling == Spelling::Unoptimised || spelling == Spelling::Constant && dimensions == FAR_BEYOND {
         source = source.option(format!("-D ONLY_{}", function.name));
     }
     let kernel = function.kernel(t, source, spelling == Spelling::NewestLanguage)?;
@@ -123,3 +124,16 @@ make_utest!(
         .into_iter()
         .flat_map(|way| FUNCTIONS.into_iter().filter(move |&function| way.suits(function)).map(move |f| (f, way))),
 );
+
+/// One unoptimised kernel calls the functions of an item's place in the grid of groups.
+fn several_unoptimised(t: &Test) -> Outcome {
+    let is_asked = |function: &Function| ["get_local_id", "get_num_groups", "get_group_id"].contains(&function.name);
+    let functions: Vec<Function> = FUNCTIONS.into_iter().filter(is_asked).collect();
+    let source = Way("", Spelling::Unoptimised, AXES).source();
+    let kernels = t.kernels(functions.iter().map(|function| function.asked_in(source.clone())))?;
+    functions.iter().zip(&kernels).try_for_each(|(function, kernel)| {
+        let range = NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?).offset([11, 13, 17]);
+        function.check(t, kernel, range, AXES, |_, n| AXES[n])
+    })
+}
+make_utest!(several_unoptimised);
