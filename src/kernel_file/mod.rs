@@ -21,6 +21,7 @@ mod words;
 pub use find::{FAMILY, FileCase, MALFORMED, built_in, has_extension, holds_tests, named};
 pub use library::Library;
 
+use crate::source::Renaming;
 use crate::{NdRange, Version};
 use argument::Argument;
 use regex::bytes::Regex;
@@ -40,6 +41,7 @@ struct KernelFile {
     /// The one in `[config]`, which a file without tests must still define.
     kernel_name: Option<String>,
     tests: Vec<Launch>,
+    renaming: Renaming,
 }
 
 #[derive(Default)]

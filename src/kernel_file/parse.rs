@@ -4,9 +4,11 @@ use super::argument::{Argument, Memory, too_large};
 use super::header::{self, Kind, Section, Setting};
 use super::words::{Words, quote};
 use super::{Code, KernelFile, LARGEST_ARGUMENTS, Launch, Malformed, Requirements, at};
+use crate::source::Renaming;
 use crate::{NdRange, Version};
 use regex::bytes::{Regex, RegexBuilder};
 use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
 
 const LAUNCH_KEYS: [&str; 7] =
     ["name", "kernel_name", "dimensions", "global_size", "local_size", "global_offset", "expect_test_fail"];
@@ -84,7 +86,10 @@ pub fn file(text: &str, is_source: bool, neighbours: Neighbours) -> Result<Kerne
         summary.extend(defaults.name.map(Into::into));
     }
     let kernel_name = defaults.kernel_name.map(Into::into);
-    Ok(KernelFile { summary, requirements, code, build_options, expect_build_fail, kernel_name, tests })
+    let launched = tests.iter().map(|test| test.kernel_name.clone()).collect();
+    // A name can be the reason why a program must not build.
+    let renaming = if expect_build_fail { Renaming::None } else { Renaming::Listed(Rc::new(launched)) };
+    Ok(KernelFile { summary, requirements, code, build_options, expect_build_fail, kernel_name, tests, renaming })
 }
 
 fn second_program(line: usize) -> Malformed {

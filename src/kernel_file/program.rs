@@ -3,7 +3,6 @@
 use super::library::Location;
 use super::{Code, KernelFile, Requirements};
 use crate::cl::trace;
-use crate::source::Renaming;
 use crate::{Data, Device, NULL, Need, Outcome, Program, Result, Source, Stop, Test, Verbatim, Version};
 use crate::{call, create, query};
 use opencl_sys::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_EXTENSIONS};
@@ -37,9 +36,7 @@ pub fn build(t: &Test, file: &KernelFile, origin: &Origin) -> Result<Rc<Program>
     if let Some(folder) = folder.filter(|_| text.contains("#include")) {
         source = source.option(format!("-I {folder}"));
     }
-    let launched = file.tests.iter().map(|test| test.kernel_name.clone()).collect();
-    // A name can be the reason why a program must not build.
-    t.program(source.renaming(if file.expect_build_fail { Renaming::None } else { Renaming::Listed(launched) }))
+    t.program(source.renaming(file.renaming.clone()))
 }
 
 fn needs(what: impl std::fmt::Display) -> Stop {

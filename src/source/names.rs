@@ -4,7 +4,8 @@
 //! load, as PoCL 7.1 does. The case would then pass in company and fail alone.
 
 use regex::bytes::Regex;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 /// Which kernels of a source may get another name, if theirs is taken.
@@ -13,7 +14,7 @@ pub enum Renaming {
     None,
     Declared,
     /// These, even if macros make them.
-    Listed(BTreeSet<String>),
+    Listed(Rc<BTreeSet<String>>),
 }
 
 /// The names of the kernels that the process has built.
@@ -36,21 +37,17 @@ impl Renaming {
     pub fn kernels<'a>(&'a self, text: &'a str, options: &str) -> Vec<(&'a str, bool)> {
         let tokens = tokens(text);
         let is_declaration = |at: usize| at > 0 && tokens[at - 1] == "void" && tokens.get(at + 1) == Some(&"(");
-        let mut only_declared: BTreeMap<&str, bool> = BTreeMap::new();
-        for (at, token) in tokens.iter().enumerate() {
-            *only_declared.entry(token).or_insert(true) &= is_declaration(at);
-        }
         let names: BTreeSet<&str> = match self {
             Self::Listed(names) => names.iter().map(String::as_str).collect(),
             _ => (0..tokens.len()).filter(|&at| is_declaration(at)).map(|at| tokens[at]).collect(),
         };
         let reads_own_name =
-            ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"].iter().any(|word| only_declared.contains_key(word));
+            tokens.iter().any(|&token| matches!(token, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__"));
+        let in_text = (0..tokens.len()).filter(|&at| !is_declaration(at)).map(|at| tokens[at]);
         let definitions = options.split("-D").skip(1).filter_map(|rest| rest.split_whitespace().next());
-        let defined: HashSet<&str> = definitions.flat_map(self::tokens).collect();
-        let can_change = |name: &str| {
-            *self != Self::None && !reads_own_name && !defined.contains(name) && only_declared.get(name) != Some(&false)
-        };
+        let used: HashSet<&str> =
+            in_text.chain(definitions.flat_map(self::tokens)).filter(|token| names.contains(token)).collect();
+        let can_change = |name: &str| *self != Self::None && !reads_own_name && !used.contains(name);
         names.into_iter().filter(|name| is_plain_identifier(name)).map(|name| (name, can_change(name))).collect()
     }
 }
@@ -99,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_listed_name_can_come_from_a_macro_and_must_be_an_identifier() {
-        let listed = Renaming::Listed(["made_int", "clz", "x\n#error"].map(Into::into).into());
+        let listed = Renaming::Listed(Rc::new(["made_int", "clz", "x\n#error"].map(Into::into).into()));
         assert_eq!(changeable(&listed, TEXT), ["made_int"]);
     }
 }
