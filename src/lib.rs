@@ -50,7 +50,7 @@ pub use {bytemuck, rand};
 pub mod internal {
     pub use crate::case::registry::{Body, Registration, expand};
     pub use crate::cl::call::{Call, loader, room_for_answer};
-    pub use crate::runner::cold_caches;
+    pub use crate::runner::use_cold_caches;
     pub use {include_dir, inventory};
 }
 

@@ -3,7 +3,6 @@
 use super::options::Options;
 use super::protocol::{Run, Setup};
 use crate::exit::Fatal;
-use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -20,11 +19,9 @@ const CACHES_OFF: [(&str, &str); 5] = [
 const CACHE_FOLDERS: [&str; 5] =
     ["POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR", "CUDA_CACHE_PATH", "AMD_COMGR_CACHE_DIR"];
 
-/// The variables to set, or with `None` to remove, so that no driver finds earlier work. `folder` must be empty.
-pub fn cold_caches(folder: &Path) -> Vec<(&'static str, Option<OsString>)> {
-    let off = CACHES_OFF.map(|(name, value)| (name, Some(value.into())));
-    let folders = CACHE_FOLDERS.map(|name| (name, Some(folder.into())));
-    off.into_iter().chain(folders).chain([("CLVK_CACHE_DIR", None)]).collect()
+/// Keeps any driver that `command` loads from finding earlier work. `folder` must be empty.
+pub fn use_cold_caches(command: &mut Command, folder: &Path) {
+    command.envs(CACHES_OFF).envs(CACHE_FOLDERS.map(|name| (name, folder))).env_remove("CLVK_CACHE_DIR");
 }
 
 pub struct Environment {
@@ -80,15 +77,12 @@ impl Environment {
         tempfile::tempdir_in(&self.scratch).map_err(|error| Fatal::file(self.scratch.path(), error))
     }
 
-    /// The variables to set, or with `None` to remove.
-    pub fn variables(&self, cache: &Path) -> Vec<(&'static str, Option<OsString>)> {
-        let mut variables = cold_caches(cache);
+    pub fn set_variables(&self, command: &mut Command, cache: &Path) {
+        use_cold_caches(command, cache);
         if self.setup.library.is_some() {
             // Old Khronos loaders need the trailing slash.
-            variables.push(("OCL_ICD_VENDORS", Some(self.scratch.path().join("vendors/").into())));
-            variables.push(("OCL_ICD_FILENAMES", None));
+            command.env("OCL_ICD_VENDORS", self.scratch.path().join("vendors/")).env_remove("OCL_ICD_FILENAMES");
         }
-        variables
     }
 
     /// Where a run's calls are recorded, if reproducers are wanted.

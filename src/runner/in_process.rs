@@ -7,10 +7,13 @@ use super::executor::Executor;
 use super::protocol::Event;
 use super::results::Sink;
 use crate::exit::Fatal;
+use std::process::Command;
 
 /// Opens the device in the calling process, which must still have only one thread.
 pub fn open(suite: &Suite, environment: &Environment) -> Result<Executor, Fatal> {
-    for (name, value) in environment.variables(&environment.cache_folder()?.keep()) {
+    let mut unstarted_worker = Command::new("");
+    environment.set_variables(&mut unstarted_worker, &environment.cache_folder()?.keep());
+    for (name, value) in unstarted_worker.get_envs() {
         // SAFETY: `main` is called before any thread starts, and the driver is not loaded yet.
         unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
     }

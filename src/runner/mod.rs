@@ -21,7 +21,7 @@ mod usage;
 mod worker;
 
 pub(crate) use catalog::{Entry, Origin};
-pub use environment::cold_caches;
+pub use environment::use_cold_caches;
 pub(crate) use options::{Options, parse_seconds};
 pub(crate) use protocol::Identity;
 pub(crate) use results::Sink;

@@ -54,12 +54,7 @@ impl Process {
             let (output, printed) = std::io::pipe()?;
             command.args(words).arg(super::worker::FLAG).process_group(0);
             command.stdin(OwnedFd::from(theirs)).stdout(printed.try_clone()?).stderr(printed);
-            for (name, value) in environment.variables(cache.path()) {
-                match value {
-                    Some(value) => command.env(name, value),
-                    None => command.env_remove(name),
-                };
-            }
+            environment.set_variables(&mut command, cache.path());
             Ok((command.spawn()?, channel, Some(output)))
         };
         let program = wrapper.first().map_or("a worker", String::as_str);

@@ -73,12 +73,7 @@ impl Rig {
     pub fn peer(&self, command: &mut Command, statuses: &[i32]) -> Result<f64> {
         let cache = tempfile::tempdir_in(self.scratch.path())?;
         command.env("OCL_ICD_VENDORS", &self.driver).env_remove("OCL_ICD_FILENAMES");
-        for (name, value) in cl_utest::internal::cold_caches(cache.path()) {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
+        cl_utest::internal::use_cold_caches(command, cache.path());
         Ok(time(command, statuses)?.0)
     }
 }
