@@ -18,6 +18,8 @@ pub struct Unit {
     pub defines: Defines,
     pub part: Defines,
     pub options: String,
+    /// The labels from [`Source::apart`](crate::Source::apart).
+    pub company: Vec<String>,
     pub renaming: Renaming,
 }
 
@@ -27,7 +29,11 @@ impl Unit {
             (None, None) => self.defines == other.defines,
             (mine, theirs) => mine.is_some() && theirs.is_some(),
         };
-        compatible && self.renaming == other.renaming && self.options == other.options && self.prelude == other.prelude
+        compatible
+            && self.company == other.company
+            && self.renaming == other.renaming
+            && self.options == other.options
+            && self.prelude == other.prelude
     }
 
     pub fn can_share_kernel(&self, other: &Self) -> bool {
@@ -168,6 +174,7 @@ mod tests {
             defines: vec![("T".into(), element.into())],
             part: vec![("OP(x)".into(), operation.into())],
             options: String::new(),
+            company: Vec::new(),
             renaming: Renaming::Declared,
         }
     }
@@ -180,6 +187,14 @@ mod tests {
         assert_eq!(composed.text.matches("#line 7 \"f.cl\"\nbody").count(), 3);
         assert_eq!(composed.text.matches("shared").count(), 1);
         assert!(composed.text.contains("#define helper helper_utest1\n") && !composed.text.contains("unused"));
+    }
+
+    #[test]
+    fn only_units_with_the_same_labels_share_a_program() {
+        let labelled = |element, label: &str| Unit { company: vec![label.into()], ..unit(element, "-x") };
+        assert!(labelled("int", "a").can_share_program(&labelled("long", "a")));
+        assert!(!labelled("int", "a").can_share_program(&labelled("long", "b")));
+        assert!(!labelled("int", "a").can_share_program(&unit("long", "-x")));
     }
 
     #[test]

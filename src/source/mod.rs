@@ -34,6 +34,7 @@ pub struct Source {
     defines: Defines,
     part: Defines,
     options: Vec<String>,
+    company: Vec<String>,
     newest_language: bool,
     own_options_only: bool,
     renaming: Renaming,
@@ -41,7 +42,7 @@ pub struct Source {
 
 impl Source {
     fn new(origin: Origin, file: String, kernel: &str) -> Self {
-        let (defines, part, options) = Default::default();
+        let (defines, part, options, company) = Default::default();
         Self {
             origin,
             file,
@@ -49,6 +50,7 @@ impl Source {
             defines,
             part,
             options,
+            company,
             newest_language: false,
             own_options_only: false,
             renaming: Renaming::None,
@@ -102,6 +104,12 @@ impl Source {
         self
     }
 
+    /// Shares a program only with sources that have the same labels, where other company could hide or cause a bug.
+    pub fn apart(mut self, label: &str) -> Self {
+        self.company.push(label.to_owned());
+        self
+    }
+
     /// Builds as this OpenCL C version. Without one, the language is 1.x.
     pub fn language(self, version: Version) -> Self {
         self.option(format!("-cl-std=CL{version}"))
@@ -140,9 +148,9 @@ impl Source {
                 (prelude, Some(template))
             }
         };
-        let Self { file, kernel, defines, part, options, renaming, .. } = this;
+        let Self { file, kernel, defines, part, options, company, renaming, .. } = this;
         let options = options.join(" ").trim().to_owned();
-        Ok(Unit { file, prelude, template, kernel, defines, part, options, renaming })
+        Ok(Unit { file, prelude, template, kernel, defines, part, options, company, renaming })
     }
 }
 

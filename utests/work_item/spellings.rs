@@ -1,7 +1,7 @@
 //! The ways of giving a work-item function its dimension, which compilers lower differently.
 
 use super::function::{FUNCTIONS, Function, ask, ask_after};
-use cl_utest::{Named, NdRange, Outcome, Source, Test, make_utest};
+use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Test, make_utest};
 
 const AXES: [u32; 3] = [0, 1, 2];
 const JUST_BEYOND: [u32; 3] = [3, 4, 5];
@@ -51,10 +51,13 @@ impl Named for Way {
     }
 }
 
-/// Keeps constant dimensions out of programs with variable ones. One variable call anywhere in a program
-/// can make a driver link the general function for all calls, and so hide how it lowers constants.
-fn apart(source: Source) -> Source {
-    source.option("-D CONSTANT_DIMENSIONS")
+/// One variable call anywhere in a program can make a driver link the general function for all calls, and so
+/// hide how it lowers constants.
+const ONLY_CONSTANTS: &str = "constant dimensions";
+
+/// No two axes have the same count or offset, so that a mix-up shows.
+fn on_three_axes(kernel: &Kernel) -> Result<NdRange> {
+    Ok(NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?).offset([11, 13, 17]))
 }
 
 impl Way {
@@ -62,15 +65,15 @@ impl Way {
         let Self(_, spelling, [first, second, third]) = self;
         match spelling {
             Spelling::Constant | Spelling::NewestLanguage => {
-                apart(ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)")))
+                ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)")).apart(ONLY_CONSTANTS)
             }
             Spelling::Variable | Spelling::VariableIn1d => ask("dimensions[n]"),
             Spelling::PerItem => ask("dimensions[(item + n) % 3]"),
             Spelling::Loop => Source::template("work_item/functions", "ask_in_loop"),
             Spelling::Call => Source::template("work_item/functions", "ask_in_call"),
             Spelling::UnoptimisedCall => Self("", Spelling::Call, AXES).source().option("-cl-opt-disable"),
-            Spelling::AfterBarrier => apart(ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n")),
-            Spelling::Unoptimised => apart(ask("n")).option("-cl-opt-disable"),
+            Spelling::AfterBarrier => ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n").apart(ONLY_CONSTANTS),
+            Spelling::Unoptimised => ask("n").apart(ONLY_CONSTANTS).option("-cl-opt-disable"),
         }
     }
 
@@ -97,13 +100,13 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     // A compiler that indexes a table with a far constant can spoil the other calls in the program. Unoptimised,
     // what it links for one function can make up for, or break, another.
     if spelling == Spelling::Unoptimised || spelling == Spelling::Constant && dimensions == FAR_BEYOND {
-        source = source.option(format!("-D ONLY_{}", function.name));
+        source = source.apart(function.name);
     }
     let kernel = function.kernel(t, source, spelling == Spelling::NewestLanguage)?;
-    let (row, block) = (kernel.fit([19])?[0], kernel.fit([5, 3, 2])?);
+    let [row] = kernel.fit([19])?;
     let mut ranges = vec![match spelling {
         Spelling::VariableIn1d => NdRange::of_groups([3], [row]),
-        _ => NdRange::of_groups([4, 6, 7], block).offset([11, 13, 17]),
+        _ => on_three_axes(&kernel)?,
     }];
     if dimensions == AXES && (t.thorough() || matches!(spelling, Spelling::Constant | Spelling::Variable)) {
         // One local size serves all three, which spares some drivers two compilations.
@@ -131,9 +134,7 @@ fn several_unoptimised(t: &Test) -> Outcome {
     let functions: Vec<Function> = FUNCTIONS.into_iter().filter(is_asked).collect();
     let source = Way("", Spelling::Unoptimised, AXES).source();
     let kernels = t.kernels(functions.iter().map(|function| function.asked_in(source.clone())))?;
-    functions.iter().zip(&kernels).try_for_each(|(function, kernel)| {
-        let range = NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?).offset([11, 13, 17]);
-        function.check(t, kernel, range, AXES, |_, n| AXES[n])
-    })
+    let mut pairs = functions.iter().zip(&kernels);
+    pairs.try_for_each(|(function, kernel)| function.check(t, kernel, on_three_axes(kernel)?, AXES, |_, n| AXES[n]))
 }
 make_utest!(several_unoptimised);
