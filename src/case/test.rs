@@ -41,7 +41,8 @@ pub struct Test<'t> {
     may_defer: bool,
     rng: RefCell<ChaCha8Rng>,
     pub(crate) checked: Cell<bool>,
-    pub(crate) failure: RefCell<Option<(Stop, Option<Picture>)>>,
+    /// Goes with the first failure.
+    pub(crate) picture: Cell<Option<Picture>>,
     /// The kernels that the case stopped to wait for.
     pub(crate) awaited: RefCell<Vec<Unit>>,
     pub(crate) shared_a_program: Cell<bool>,
@@ -51,8 +52,9 @@ impl<'t> Test<'t> {
     pub(crate) fn new(bench: &'t Bench, name: &str, may_defer: bool) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(bench.settings.seed);
         rng.set_stream(crate::stable_hash(name));
-        let (checked, failure, awaited, shared_a_program) = Default::default();
-        Self { bench, may_defer, rng: RefCell::new(rng), checked, failure, awaited, shared_a_program }
+        bench.session.failure.take();
+        let (checked, picture, awaited, shared_a_program) = Default::default();
+        Self { bench, may_defer, rng: RefCell::new(rng), checked, picture, awaited, shared_a_program }
     }
 
     /// The device under test.
@@ -232,7 +234,13 @@ impl<'t> Test<'t> {
     }
 
     pub(super) fn failed(&self, stop: Stop, picture: Option<Picture>) -> Outcome {
-        self.failure.borrow_mut().get_or_insert((stop.clone(), picture));
-        Err(stop)
+        if self.first_failure().is_none() {
+            self.picture.set(picture);
+        }
+        self.bench.session.fail(stop)
+    }
+
+    pub(crate) fn first_failure(&self) -> Option<Stop> {
+        self.bench.session.failure.borrow().clone()
     }
 }

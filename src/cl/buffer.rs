@@ -1,9 +1,9 @@
 //! Typed device buffers with guard bands, and their map guards.
 
-use super::handle::{clean_up, fail_case};
+use super::handle::clean_up;
 use super::trace::{self, Step};
 use super::{Data, Handle, NULL, NdRange, Object, Session};
-use crate::{Outcome, Result, call, create};
+use crate::{Outcome, Result, Stop, call, create};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
 use std::cell::Cell;
@@ -103,7 +103,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
 
     /// Fails unless the launches before the read completed and left the guard band alone, which it then cuts off.
     fn vet(&self, data: &mut Data<T>) -> Outcome {
-        self.session.confirm_launches()?;
+        self.session.confirm_launches().or_else(|stop| self.session.fail(stop))?;
         data.launch = self.launch.get();
         let untouched = self.guard_byte;
         let written = |value: &T| bytemuck::bytes_of(value).iter().any(|&byte| byte != untouched);
@@ -120,7 +120,8 @@ impl<'t, T: Pod> Buffer<'t, T> {
             self.session.overrun.set(true);
             let launch = data.launch.map_or(String::new(), |range| format!("\nlaunch: {range}"));
             let (len, index) = (self.len, self.len + past);
-            return Err(fail_case(format!("element {index} of a buffer of {len} was written: out of bounds{launch}")));
+            let message = format!("element {index} of a buffer of {len} was written: out of bounds{launch}");
+            return self.session.fail(Stop::Fail(message));
         }
         data.truncate(self.len);
         Ok(())

@@ -77,13 +77,6 @@ pub(super) fn clean_up(outcome: Outcome) {
     }
 }
 
-/// A failure that counts even if the test drops it.
-pub(super) fn fail_case(message: String) -> Stop {
-    let stop = Stop::Fail(message);
-    clean_up(Err(stop.clone()));
-    stop
-}
-
 pub(super) fn clean_up_outcome() -> Outcome {
     FAILED_CLEAN_UP.take().map_or(Ok(()), Err)
 }

@@ -1,8 +1,8 @@
 //! The context and queue that a worker keeps over its cases.
 
-use super::handle::{clean_up_outcome, fail_case};
+use super::handle::clean_up_outcome;
 use super::{Buffer, Device, Handle, NULL, NdRange, trace};
-use crate::{Outcome, Result, call, create};
+use crate::{Outcome, Result, Stop, call, create};
 use std::cell::{Cell, RefCell};
 
 pub struct Session {
@@ -16,6 +16,8 @@ pub struct Session {
     guards: Cell<u8>,
     /// A kernel has stored past a buffer, and so may have spoilt the driver's own memory.
     pub(super) overrun: Cell<bool>,
+    /// The running case's first failed check.
+    pub failure: RefCell<Option<Stop>>,
 }
 
 impl Session {
@@ -23,8 +25,8 @@ impl Session {
         // SAFETY: one device is passed, as the count says.
         let context = unsafe { create!(clCreateContext(NULL, 1, &[&device], NULL, NULL)) }?.into_session();
         let queue = new_queue(&context, &device, 0)?.into_session();
-        let (launches, guards, overrun) = Default::default();
-        Ok(Self { launches, queue, context, device, guards, overrun })
+        let (launches, guards, overrun, failure) = Default::default();
+        Ok(Self { launches, queue, context, device, guards, overrun, failure })
     }
 
     pub fn new_queue(&self, properties: u64) -> Result<Handle> {
@@ -34,6 +36,12 @@ impl Session {
     /// Buffers get different guard bands, or a copy past the end of two would change nothing.
     pub fn next_guard_byte(&self) -> u8 {
         0xC0 + self.guards.replace((self.guards.get() + 1) % 32)
+    }
+
+    /// Fails the running case, even if its test drops the result.
+    pub fn fail(&self, stop: Stop) -> Outcome {
+        self.failure.borrow_mut().get_or_insert_with(|| stop.clone());
+        Err(stop)
     }
 
     pub(super) fn watch(&self, launch: Handle, range: NdRange) {
@@ -50,7 +58,7 @@ impl Session {
         let Some((stop, (event, range))) = failed else { return Ok(()) };
         // Only the wait that fails belongs in a reproducer.
         let _ = wait(&event);
-        Err(fail_case(format!("the kernel was enqueued but did not complete: {stop}\nlaunch: {range}")))
+        Err(Stop::Fail(format!("the kernel was enqueued but did not complete: {stop}\nlaunch: {range}")))
     }
 
     /// Waits for the queue, and reports what went wrong in launches and destructors.
@@ -58,7 +66,13 @@ impl Session {
         self.guards.set(0);
         // SAFETY: no host memory is passed.
         let finished = unsafe { call!(clFinish(&self.queue)) };
-        finished.inspect(|()| super::data::free_retired()).and(self.confirm_launches()).and(clean_up_outcome())
+        let completed = finished.and_then(|()| {
+            super::data::free_retired();
+            self.confirm_launches()
+        });
+        // A queue that did not finish may never complete them.
+        self.launches.take();
+        completed.and(clean_up_outcome())
     }
 
     /// Whether later cases can trust this process. A GPU fault can break a context for good, so a buffer

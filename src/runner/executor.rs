@@ -100,7 +100,7 @@ impl Executor {
         let settled =
             if is_failure { trace::paused(|| self.bench.session.settle()) } else { self.bench.session.settle() };
         case.seconds += started.elapsed().as_secs_f64();
-        if !case.awaited.is_empty() && settled.is_ok() && test.failure.borrow().is_none() {
+        if !case.awaited.is_empty() && settled.is_ok() && test.first_failure().is_none() {
             return Some(case);
         }
         let outcome = if is_failure { outcome } else { settled.and(outcome) };
@@ -144,12 +144,13 @@ fn kernel_mates(case: &Pending, all: &[Pending]) -> Vec<Run> {
 }
 
 fn judge(name: &str, test: &Test, outcome: Outcome) -> Record {
-    match (test.failure.take(), outcome) {
+    let picture = test.picture.take();
+    match (test.first_failure(), outcome) {
         // The test may have added to the message of its failed check.
-        (Some((first, picture)), Err(Stop::Fail(message))) if message.contains(&first.to_string()) => {
+        (Some(first), Err(Stop::Fail(message))) if message.contains(&first.to_string()) => {
             Record { picture, ..record_of(name, &Stop::Fail(message)) }
         }
-        (Some((first, picture)), _) => Record { picture, ..record_of(name, &first) },
+        (Some(first), _) => Record { picture, ..record_of(name, &first) },
         (None, Err(stop)) => record_of(name, &stop),
         (None, Ok(())) if test.checked.get() => Record::new(name, Status::Pass, ""),
         (None, Ok(())) => Record::new(name, Status::Fail, "the case ended without checking anything"),
