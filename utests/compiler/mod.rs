@@ -2,6 +2,7 @@
 
 mod arrays;
 mod branches;
+mod idioms;
 mod language;
 mod loops;
 mod macros;

@@ -1,0 +1,24 @@
+// Snippets: utests/compiler/snippet.rs defines ARGUMENTS, A, B, RESULT and MIX.
+
+// template: funnel_shift
+kernel void funnel_shift(ARGUMENTS) {
+    RESULT = A << 5 | B >> 27;
+}
+
+// template: variable_rotation
+kernel void variable_rotation(ARGUMENTS) {
+    uint a = A, count = B;
+    RESULT = a >> (count & 31) | a << (-count & 31);
+}
+
+// template: byte_swap
+kernel void byte_swap(ARGUMENTS) {
+    uint a = A;
+    RESULT = a << 24 | (a & 0xff00) << 8 | (a >> 8 & 0xff00) | a >> 24;
+}
+
+// template: saturating_sum
+kernel void saturating_sum(ARGUMENTS) {
+    uint a = A, sum = a + B;
+    RESULT = sum < a ? UINT_MAX : sum;
+}

@@ -1,0 +1,18 @@
+//! Expressions that an optimiser recognises as one operation.
+
+use super::snippet::{self, Build, Snippet};
+use cl_utest::{Outcome, Test, make_utest};
+
+/// An expression keeps its value when the optimiser makes one instruction of it, which the back end must then have.
+fn idiom(t: &Test, snippet: Snippet) -> Outcome {
+    snippet::run(t, "compiler/idioms", (snippet, Build::Divergent))
+}
+make_utest!(
+    idiom,
+    params = [
+        Snippet::new("funnel_shift", |a, b| a << 5 | b >> 27),
+        Snippet::new("variable_rotation", u32::rotate_right),
+        Snippet::new("byte_swap", |a, _| a.swap_bytes()),
+        Snippet::new("saturating_sum", u32::saturating_add),
+    ],
+);
