@@ -9,6 +9,9 @@ const SIZE: usize = 256;
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
 const OPERATION: &[i32] = &[CL_INVALID_OPERATION];
 const OVERLAP: &[i32] = &[CL_MEM_COPY_OVERLAP];
+/// Such a buffer cannot be allocated either.
+const TOO_LARGE: &[i32] =
+    &[CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY];
 const PACKED: Rect = Rect::new([0; 3], 0, 0);
 
 fn with(t: &Test, flags: u64) -> Result<Handle> {
@@ -57,7 +60,7 @@ fn foreign(t: &Test, command: impl FnOnce(&Handle) -> Outcome) -> Outcome {
 #[rustfmt::skip]
 static CREATION: &[Misuse<Handle>] = &[
     Misuse("clCreateBuffer::size_0", &[CL_INVALID_BUFFER_SIZE], |t, _| buffer(t.context(), 0, 0, None).map(drop)),
-    Misuse("clCreateBuffer::too_large", &[CL_INVALID_BUFFER_SIZE], |t, _| buffer(t.context(), 0, usize::MAX, None).map(drop)),
+    Misuse("clCreateBuffer::too_large", TOO_LARGE, |t, _| buffer(t.context(), 0, usize::MAX, None).map(drop)),
     Misuse("clCreateBuffer::read_only_and_write_only", VALUE, |t, _| create(t, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, false)),
     Misuse("clCreateBuffer::read_write_and_read_only", VALUE, |t, _| create(t, CL_MEM_READ_WRITE | CL_MEM_READ_ONLY, false)),
     Misuse("clCreateBuffer::two_host_accesses", VALUE, |t, _| create(t, CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS, false)),
@@ -66,7 +69,7 @@ static CREATION: &[Misuse<Handle>] = &[
     Misuse("clCreateBuffer::use_without_pointer", &[CL_INVALID_HOST_PTR], |t, _| create(t, CL_MEM_USE_HOST_PTR, false)),
     Misuse("clCreateBuffer::copy_without_pointer", &[CL_INVALID_HOST_PTR], |t, _| create(t, CL_MEM_COPY_HOST_PTR, false)),
     Misuse("clCreateBuffer::pointer_without_flag", &[CL_INVALID_HOST_PTR], |t, _| create(t, 0, true)),
-    Misuse("clCreateSubBuffer::size_0", &[CL_INVALID_BUFFER_SIZE], |_, b| sub_buffer(b, 0, 0, 0).map(drop)),
+    Misuse("clCreateSubBuffer::size_0", &[CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE], |_, b| sub_buffer(b, 0, 0, 0).map(drop)),
     Misuse("clCreateSubBuffer::past_the_end", VALUE, |_, b| sub_buffer(b, 0, 0, SIZE + 1).map(drop)),
     Misuse("clCreateSubBuffer::of_a_sub_buffer", &[CL_INVALID_MEM_OBJECT], |_, b| sub_buffer(&short(b)?, 0, 0, 8).map(drop)),
     Misuse("clCreateSubBuffer::misaligned", &[CL_MISALIGNED_SUB_BUFFER_OFFSET], |t, _| {

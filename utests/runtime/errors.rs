@@ -5,8 +5,8 @@ use super::programs::{build, built, unbuilt};
 use crate::support::api::{Gate, Info, Misuse, context, on, wait};
 use cl_utest::sys::*;
 use cl_utest::{
-    AddressOf, Arg, Constant, Data, Handle, Local, NULL, Need, Object, Outcome, Result, Test, call, constant, create,
-    make_utest,
+    AddressOf, Arg, Constant, Data, Handle, Local, NULL, Need, Object, Outcome, Result, Stop, Test, call, constant,
+    create, make_utest,
 };
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
@@ -16,6 +16,14 @@ const UNKNOWN: Constant<u32> = Constant(0, "0");
 /// Sets an argument of the kernel `described`.
 fn set(t: &Test, index: u32, argument: impl Arg) -> Outcome {
     argument.set(described(t, "described")?.handle(), index)
+}
+
+/// OpenCL 3.1 dropped the code for a value that is invalid in no more particular way.
+fn set_invalid_value(t: &Test, index: u32, argument: impl Arg) -> Outcome {
+    if t.device().offers(Need::OpenCl(3, 1)) {
+        return Err(Stop::skip("needs OpenCL 3.0 or older"));
+    }
+    set(t, index, argument)
 }
 
 fn open_gate(context: &Handle) -> Result<Gate> {
@@ -66,9 +74,9 @@ static MISUSES: &[Misuse<()>] = &[
         on(t.queue()).after(&[open_gate(&context)?.event()]).read(buffer.handle(), 0, 4).map(drop)
     }),
     Misuse("clCreateProgramWithSource::no_strings", VALUE, |t, ()| program_of_no_strings(t)),
-    Misuse("clCreateProgramWithBinary::length_0", VALUE, |t, ()| load(t, &[])),
+    Misuse("clCreateProgramWithBinary::length_0", &[CL_INVALID_VALUE, CL_INVALID_BINARY], |t, ()| load(t, &[])),
     Misuse("clCreateProgramWithBinary::not_a_binary", &[CL_INVALID_BINARY], |t, ()| load(t, &[0xfe; 300])),
-    Misuse("clBuildProgram::unknown_option", &[CL_INVALID_BUILD_OPTIONS], |t, ()| build(t, &unbuilt(t, "programs")?, "-cl-no-such-option")),
+    Misuse("clBuildProgram::unknown_option", &[CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE], |t, ()| build(t, &unbuilt(t, "programs")?, "-cl-no-such-option")),
     Misuse("clBuildProgram::kernel_attached", &[CL_INVALID_OPERATION], |t, ()| {
         let program = unbuilt(t, "programs")?;
         build(t, &program, "")?;
@@ -89,8 +97,8 @@ static MISUSES: &[Misuse<()>] = &[
         // SAFETY: the driver may read a whole handle, and one is there.
         unsafe { call!(clSetKernelArg(kernel.handle(), 0, 2, AddressOf(buffer.handle()))) }
     }),
-    Misuse("clSetKernelArg::null_scalar", &[CL_INVALID_ARG_VALUE], |t, ()| set(t, 4, Local(2))),
-    Misuse("clSetKernelArg::value_for_local", &[CL_INVALID_ARG_VALUE], |t, ()| set(t, 2, 1_u32)),
+    Misuse("clSetKernelArg::null_scalar", &[CL_INVALID_ARG_VALUE], |t, ()| set_invalid_value(t, 4, Local(2))),
+    Misuse("clSetKernelArg::value_for_local", &[CL_INVALID_ARG_VALUE], |t, ()| set_invalid_value(t, 2, 1_u32)),
     Misuse("clGetKernelArgInfo::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| {
         Info::Argument(described(t, "described")?.handle(), 8).get_into(constant!(CL_KERNEL_ARG_NAME), 64).map(drop)
     }),

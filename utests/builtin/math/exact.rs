@@ -31,7 +31,7 @@ const FUNCTIONS: [(&str, usize, Rule); 19] = [
     ("lgamma", 1, lgamma),
 ];
 
-/// C99 leaves open which of two zeros is the larger.
+/// OpenCL C leaves open which of two zeros is the larger, or the next.
 fn either(format: Format, operands: [f64; 2], value: f64) -> Wanted {
     if operands == [0.0; 2] { chosen(format, value) } else { format.rounded(value) }
 }
@@ -66,7 +66,7 @@ fn ilogb(_: Format, [x, ..]: [f64; 3]) -> Wanted {
 fn nextafter(format: Format, [x, y, _]: [f64; 3]) -> Wanted {
     let (next, mode) = match x.partial_cmp(&y) {
         None => return format.rounded(f64::NAN),
-        Some(Ordering::Equal) => return format.rounded(y),
+        Some(Ordering::Equal) => return either(format, [x, y], y),
         Some(Ordering::Less) => (x.next_up(), Rounding::Up),
         Some(Ordering::Greater) => (x.next_down(), Rounding::Down),
     };

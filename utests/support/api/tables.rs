@@ -13,7 +13,7 @@ impl<T> Named for Row<T> {
 }
 
 /// One wrong use of a call: `function::mistake`, the codes that the specification gives it, and how
-/// to make it with a fixture `F`.
+/// to make it with a fixture `F`. Where the conditions of several codes are met, a driver may return any.
 pub struct Misuse<F>(pub &'static str, pub &'static [i32], pub fn(&Test, &F) -> Outcome);
 
 impl<F> Misuse<F> {
