@@ -22,3 +22,8 @@ kernel void saturating_sum(ARGUMENTS) {
     uint a = A, sum = a + B;
     RESULT = sum < a ? UINT_MAX : sum;
 }
+
+// template: product_with_negative_zero
+kernel void product_with_negative_zero(ARGUMENTS) {
+    RESULT = as_uint(as_int(A) * -0.0f);
+}

@@ -1,9 +1,9 @@
-//! Expressions that an optimiser recognises as one operation.
+//! Expressions that an optimiser recognises and replaces.
 
 use super::snippet::{self, Build, Snippet};
 use cl_utest::{Outcome, Test, make_utest};
 
-/// An expression keeps its value when the optimiser makes one instruction of it, which the back end must then have.
+/// An expression keeps its value when the optimiser makes a constant of it, or an instruction that the back end must have.
 fn idiom(t: &Test, snippet: Snippet) -> Outcome {
     snippet::run(t, "compiler/idioms", (snippet, Build::Divergent))
 }
@@ -14,5 +14,6 @@ make_utest!(
         Snippet::new("variable_rotation", u32::rotate_right),
         Snippet::new("byte_swap", |a, _| a.swap_bytes()),
         Snippet::new("saturating_sum", u32::saturating_add),
+        Snippet::new("product_with_negative_zero", |a, _| (a.cast_signed() as f32 * -0.0).to_bits()),
     ],
 );

@@ -45,7 +45,7 @@ const LINES: &[Line] = &[
     Line("exponent", "%e %.2E", "1536.0f * one, -0.015625f * one * 3", "1.536000e+03 -4.69E-02"),
     Line("general", "%g %g %G", "0.5f * one, 100000.0f * one, 0x1p-20f * one", "0.5 100000 9.53674E-07"),
     Line("hexadecimal", "%.1a", "1.5f * one", "0x1.8p+0|0x3.0p-1|0x6.0p-2|0xc.0p-3"),
-    Line("negative_zero", "%.1f", "-0.0f * one", "-0.0"),
+    Line("negative_zero", "%.1f", "as_float(0x80000000u * one)", "-0.0"),
     Line("infinity", "%f", "-INFINITY * one", "-inf|-infinity"),
     Line("double", "%.15f %.3e", "0.123456789012345 * one, 1e300 * one", "0.123456789012345 1.000e+300"),
     Line("mixed", "%c %.1f %hd %s %u", r#"'x' * one, 2.5f * one, (short)-one, "and", 9 * one"#, "x 2.5 -1 and 9"),
