@@ -4,6 +4,7 @@ mod binding;
 mod catalogue;
 mod generating;
 mod interruptions;
+mod kernel_files;
 mod options;
 mod reproducers;
 mod run;

@@ -1,13 +1,6 @@
 //! Runs the real binary on kernel files.
 
-#[allow(dead_code, reason = "shared with the tests of faults")]
-#[path = "faults/binding.rs"]
-mod binding;
-#[allow(dead_code, reason = "shared with the tests of faults")]
-#[path = "faults/run.rs"]
-mod run;
-
-use run::Sandbox;
+use crate::run::{self, Sandbox};
 use std::fs;
 
 const KERNELS: &str = "
