@@ -20,6 +20,8 @@ mod save;
 mod shrink;
 mod sinks;
 #[cfg(test)]
+mod snapshots;
+#[cfg(test)]
 mod tests;
 mod usage;
 mod walk;

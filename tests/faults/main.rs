@@ -9,4 +9,5 @@ mod options;
 mod reproducers;
 mod run;
 mod sharing;
+mod snapshots;
 mod survival;

@@ -4,5 +4,7 @@ mod baselines;
 mod comparing;
 mod folder;
 mod html;
+mod names;
 mod outputs;
 mod released;
+mod snapshots;

@@ -1,0 +1,50 @@
+//! A baseline's line for a seed is about one kernel. If the seed gives another, the line must be recorded again.
+
+use super::feature::Offer;
+use super::invent::invent;
+use super::recipe::Recipe;
+use super::render::Printer;
+use expect_test::expect_file;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    folder.read_dir().unwrap().map(|entry| entry.unwrap().path())
+}
+
+/// The seeds outside the comments of a baseline or a skip list.
+fn seeds_in(text: &str) -> impl Iterator<Item = Recipe> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_:".contains(c);
+    let words =
+        text.lines().map(crate::text::without_comment).flat_map(move |line| line.split(move |c| !is_in_name(c)));
+    words
+        .filter(|word| word.starts_with("generated::seed"))
+        .map(|name| Recipe::parse(name).unwrap_or_else(|| panic!("{name} is not the whole name of a generated case")))
+}
+
+fn kernel(recipe: &Recipe) -> String {
+    let languages = vec![[1, 0], [1, 1], [1, 2], [3, 0]];
+    let offer = Offer { languages, lacks: Vec::new(), has_long: true, max_group_size: 4096, max_axes: [4096; 3] };
+    let plan = invent(recipe, &offer);
+    format!("// {:?}\n// Options: {}\n{}", plan.launch, plan.build_options(), Printer::new(&plan).source())
+}
+
+#[test]
+fn each_seed_in_a_baseline_gives_the_kernel_in_its_snapshot() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folder = root.join("tests/snapshots/generated");
+    let mut seeds = BTreeMap::new();
+    for baseline in files_in(&root.join("baselines")) {
+        for recipe in seeds_in(&fs::read_to_string(baseline).unwrap()) {
+            let stem = recipe.to_string().replace("generated::", "").replace("::", ".");
+            seeds.insert(folder.join(stem + ".cl"), recipe);
+        }
+    }
+    for (snapshot, recipe) in &seeds {
+        // A missing file counts as empty, and so differs.
+        expect_file![snapshot].assert_eq(&kernel(recipe));
+    }
+    let unused: Vec<_> = files_in(&folder).filter(|snapshot| !seeds.contains_key(snapshot)).collect();
+    assert!(unused.is_empty(), "no baseline names these seeds, so delete their snapshots: {unused:?}");
+}
