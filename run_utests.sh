@@ -3,6 +3,7 @@
 #
 # With --with it installs that driver if need be. Without, it uses the installed driver, or installs
 # PoCL if there is none. A driver that it installs is judged against its file in baselines/.
+# CL_UTEST_BINARY names a run_utests to use in place of building one.
 set -euo pipefail
 root=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
 # shellcheck source=scripts/drivers.sh
@@ -32,6 +33,8 @@ done
 [[ -z $with || -z $names_driver ]] || fail 2 "give --with or --driver, not both"
 
 if [[ -n $needs_driver && -z $with && -z $names_driver ]]; then
+    [[ -z ${OCL_ICD_FILENAMES:-} ]] || loader_reads_filenames ||
+        say "no OpenCL loader here reads OCL_ICD_FILENAMES; name that driver with --driver"
     if ! has_installed_driver; then
         if conda_client >/dev/null || [[ -e $DRIVERS/pocl-7.1/.complete ]]; then with=pocl-7.1; else with=pocl-system; fi
         say "no OpenCL driver is installed, so using $with"
@@ -53,6 +56,8 @@ if [[ -n $needs_driver && -n $with ]]; then
         options+=("${expectations[@]}")
     fi
 fi
+
+[[ -z ${CL_UTEST_BINARY:-} ]] || exec "$CL_UTEST_BINARY" "${options[@]}" "${arguments[@]}"
 
 target=${CARGO_TARGET_DIR:-$root/target}
 [[ -e $target/debug/run_utests ]] || say "building run_utests; the first build takes a minute or two"

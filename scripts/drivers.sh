@@ -6,8 +6,24 @@ source "${root:?}/scripts/install.sh"
 
 DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel rusticl oclgrind nvidia'
 
+# Prints the path of the ICD loader that the dynamic linker finds, if any.
+system_loader() {
+    local folder folders
+    IFS=: read -ra folders <<<"${LD_LIBRARY_PATH:-}"
+    for folder in "${folders[@]}"; do
+        [[ -e ${folder:-.}/libOpenCL.so.1 ]] && echo "${folder:-.}/libOpenCL.so.1" && return
+    done
+    PATH=$PATH:/sbin ldconfig -p 2>/dev/null | awk '$1 == "libOpenCL.so.1" && !found++ { print $NF }'
+}
+
+# Khronos's loader reads OCL_ICD_FILENAMES, and so holds that word. ocl-icd does neither.
+loader_reads_filenames() {
+    grep -qsF OCL_ICD_FILENAMES -- "${OPENCL_DYLIB_PATH:-$(system_loader)}"
+}
+
 environment_names_driver() {
-    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-}${OPENCL_DYLIB_PATH:-}${OPENCL_VENDOR_PATH:-} ]]
+    [[ -n ${OCL_ICD_VENDORS:-}${OPENCL_DYLIB_PATH:-}${OPENCL_VENDOR_PATH:-} ]] ||
+        { [[ -n ${OCL_ICD_FILENAMES:-} ]] && loader_reads_filenames; }
 }
 
 has_installed_driver() {

@@ -8,6 +8,7 @@ mod kernel_files;
 mod options;
 mod reproducers;
 mod run;
+mod scripts;
 mod sharing;
 mod snapshots;
 mod survival;
