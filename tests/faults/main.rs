@@ -2,9 +2,11 @@
 
 mod binding;
 mod catalogue;
+mod every_reproducer;
 mod generating;
 mod interruptions;
 mod kernel_files;
+mod modes;
 mod options;
 mod reproducers;
 mod run;
@@ -12,3 +14,4 @@ mod scripts;
 mod sharing;
 mod snapshots;
 mod survival;
+mod whole_suite;
