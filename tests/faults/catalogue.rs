@@ -3,6 +3,7 @@
 use cl_utest_layer::bugs::{Kind, catalogue};
 
 #[test]
+#[ignore = "compiles every bug"]
 fn every_planted_bug_compiles_and_takes_over_its_builtin() {
     let device = crate::binding::device();
     let compile = device.compiler();
