@@ -15,7 +15,15 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
-      - run: ./check.sh
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cargo/registry/index
+            ~/.cargo/registry/cache
+            target/debug
+          key: cargo-1.95-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
+          restore-keys: cargo-1.95-${{ runner.os }}-
+      - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: always()
         with:
