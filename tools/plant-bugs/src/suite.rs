@@ -103,6 +103,8 @@ impl Cases for Suite {
         let results = folder.path().join("results.jsonl");
         let mut command = self.command();
         command.arg("--json").arg(&results).arg(format!("--timeout={}", self.options.timeout));
+        // A planted bug may break the trivial kernel too, and still has to be noticed by a case.
+        command.arg("--keep-going");
         command.args(self.options.jobs.map(|jobs| format!("-j{jobs}"))).args(fail_fast.then_some("--fail-fast"));
         let output = command.envs(bug.map(|bug| (BUG_VARIABLE, bug))).args(names).stdout(Stdio::null()).output()?;
         let lines = fs::read_to_string(&results).unwrap_or_default();
