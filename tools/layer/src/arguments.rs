@@ -56,6 +56,10 @@ impl Text {
         Self(CString::new(text).unwrap_or_default().into_raw())
     }
 
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
     /// Reads `len` bytes, or up to the terminator if `len` is 0.
     pub fn read(self, len: usize) -> String {
         if len > 0 || self.0.is_null() {
@@ -99,6 +103,18 @@ impl<T: Copy> Output<T> {
         if !self.0.is_null() {
             // SAFETY: an output that is not null has room for its value.
             unsafe { self.0.write_unaligned(value) }
+        }
+    }
+
+    pub fn is_null(self) -> bool {
+        self.0.is_null()
+    }
+
+    /// Writes an array, unless the output is null.
+    pub fn fill(self, values: &[T]) {
+        if !self.is_null() {
+            // SAFETY: callers pass no more than the call itself has room for.
+            unsafe { self.0.cast::<u8>().copy_from(values.as_ptr().cast(), size_of_val(values)) }
         }
     }
 

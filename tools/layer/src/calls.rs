@@ -28,6 +28,8 @@ pub trait Call: Copy + 'static {
 
     fn hook() -> &'static OnceLock<Hook<Self>>;
 
+    fn front_hook() -> &'static OnceLock<Hook<Self>>;
+
     /// Passes the call to the driver.
     fn forward(self) -> (Self::Value, i32);
 
@@ -80,6 +82,15 @@ pub trait Call: Copy + 'static {
         });
     }
 
+    /// Gives every such call to `hook` first, which passes it on to any other hook with [`Call::dispatch`].
+    fn screen(hook: impl Fn(Self) -> (Self::Value, i32) + Send + Sync + 'static) {
+        Self::front_hook().get_or_init(|| Box::new(hook));
+    }
+
+    fn enter(self) -> (Self::Value, i32) {
+        Self::front_hook().get().map_or_else(|| self.dispatch(), |hook| hook(self))
+    }
+
     fn dispatch(self) -> (Self::Value, i32) {
         if DEVICE_LOST.load(Ordering::Relaxed) {
             return (Self::Value::default(), CL_OUT_OF_RESOURCES);
@@ -92,6 +103,12 @@ pub trait Call: Copy + 'static {
 pub trait Query: Call {
     /// The parameter's name, and the size and place of its value.
     fn parts(self) -> (u32, usize, Output<u8>);
+
+    /// The place for the size of the value.
+    fn size_ret(self) -> Output<usize>;
+
+    /// The same question, with other places for the answer.
+    fn to(self, size: usize, value: Output<u8>, size_ret: Output<usize>) -> Self;
 
     /// Changes the first `T` of the driver's answer to `name`.
     fn distort<T: Copy + 'static>(name: u32, change: fn(T, Self) -> T) {
@@ -110,7 +127,7 @@ macro_rules! call {
         call!(common $name $entry((), i32, [$($field: $type),*], []), |call, driver| ((), driver($(call.$field),*)));
         impl $name {
             extern "C" fn entry($($field: $type),*) -> i32 {
-                Self { $($field),* }.dispatch().1
+                Self { $($field),* }.enter().1
             }
         }
     };
@@ -121,7 +138,7 @@ macro_rules! call {
         });
         impl $name {
             extern "C" fn entry($($field: $type,)* status_ret: Output<i32>) -> Handle {
-                let (handle, status) = Self { $($field),* }.dispatch();
+                let (handle, status) = Self { $($field),* }.enter();
                 status_ret.set(status);
                 handle
             }
@@ -139,6 +156,14 @@ macro_rules! call {
             fn parts(self) -> (u32, usize, Output<u8>) {
                 (self.name, self.size, self.value)
             }
+
+            fn size_ret(self) -> Output<usize> {
+                self.size_ret
+            }
+
+            fn to(self, size: usize, value: Output<u8>, size_ret: Output<usize>) -> Self {
+                Self { size, value, size_ret, ..self }
+            }
         }
     };
     (common $name:ident $entry:ident($value:ty, $returned:ty, [$($field:ident: $type:ty),*], [$($last:ty)?]),
@@ -150,6 +175,11 @@ macro_rules! call {
             type Value = $value;
 
             fn hook() -> &'static OnceLock<Hook<Self>> {
+                static HOOK: OnceLock<Hook<$name>> = OnceLock::new();
+                &HOOK
+            }
+
+            fn front_hook() -> &'static OnceLock<Hook<Self>> {
                 static HOOK: OnceLock<Hook<$name>> = OnceLock::new();
                 &HOOK
             }
@@ -172,11 +202,11 @@ macro_rules! calls {
 
         /// Remembers the driver's table, and returns one that leads through the hooks.
         #[expect(clippy::missing_transmute_annotations, reason = "each slot has a type of its own")]
-        pub fn intercept(driver: cl_icd_dispatch) -> &'static cl_icd_dispatch {
+        pub fn intercept(driver: cl_icd_dispatch) -> cl_icd_dispatch {
             let mut table = *DRIVER.get_or_init(|| driver);
             // SAFETY: the signatures differ only in wrappers that have the layout of a pointer.
             $(table.$entry = unsafe { transmute($name::entry as *const ()) };)*
-            Box::leak(Box::new(table))
+            table
         }
     };
 }
@@ -209,6 +239,10 @@ calls! {
 
     create CreateImage clCreateImage(context: Handle, flags: u64, format: Input<cl_image_format>,
         description: Input<cl_image_desc>, host: Handle);
+    create CreateImage3d clCreateImage3D(context: Handle, flags: u64, format: Input<cl_image_format>, width: usize,
+        height: usize, depth: usize, row: usize, slice: usize, host: Handle);
+    status ImageFormats clGetSupportedImageFormats(context: Handle, flags: u64, kind: u32, room: u32, formats: Handle,
+        count: Output<u32>);
     query ImageInfo clGetImageInfo(image: Handle, name: u32);
     enqueue ReadImage clEnqueueReadImage(image: Handle, blocking: u32, origin: Sizes, region: Sizes,
         row: usize, slice: usize, host: Handle);

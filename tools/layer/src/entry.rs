@@ -1,6 +1,6 @@
 //! The two functions that the ICD loader looks for in a layer.
 
-use crate::{BUG_VARIABLE, FAULT_VARIABLE, bugs, calls, fault};
+use crate::{BUG_VARIABLE, DEVICE_VARIABLE, FAULT_VARIABLE, bugs, calls, device, fault};
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::cl_layer::{CL_LAYER_API_VERSION, CL_LAYER_API_VERSION_100};
 use opencl_sys::{CL_INVALID_VALUE, CL_SUCCESS};
@@ -36,9 +36,11 @@ unsafe extern "C" fn clInitLayer(
         target.copy_to(slots.as_mut_ptr(), entries);
         std::mem::transmute::<[usize; ENTRIES], cl_icd_dispatch>(slots)
     };
-    *table_ret = calls::intercept(driver);
+    let mut table = calls::intercept(driver);
+    let imitation = env::var(DEVICE_VARIABLE).map_or(Ok(()), |name| device::imitate(&name, &mut table));
+    *table_ret = Box::leak(Box::new(table));
     *entries_ret = entries as u32;
-    if let Err(problem) = configure() {
+    if let Err(problem) = imitation.and_then(|()| configure()) {
         // A loader drops a layer that returns an error, and the run would look clean.
         eprintln!("cl-utest-layer: {problem}");
         std::process::exit(2);

@@ -1,11 +1,13 @@
 //! An OpenCL layer that makes a working driver misbehave, to test the suite and its harness.
 //!
 //! The ICD loader loads it through `OPENCL_LAYERS`. [`BUG_VARIABLE`] plants one of [`bugs::catalogue`],
-//! [`FAULT_VARIABLE`] injects a fault, and with neither every call passes through.
+//! [`FAULT_VARIABLE`] injects a fault, [`DEVICE_VARIABLE`] imitates a smaller device, and with none of them every
+//! call passes through.
 
 mod arguments;
 pub mod bugs;
 mod calls;
+mod device;
 mod entry;
 mod fault;
 
@@ -15,6 +17,9 @@ use std::path::PathBuf;
 
 /// Holds the name of the bug to plant.
 pub const BUG_VARIABLE: &str = "CL_UTEST_BUG";
+/// Holds the device to imitate: `embedded-1.2`, `opencl-1.1`, `opencl-1.0`, `no-compiler`, or `without:TEXT`, which
+/// hides each extension and feature whose name contains `TEXT`. It combines with a fault or a bug.
+pub const DEVICE_VARIABLE: &str = "CL_UTEST_DEVICE";
 /// Holds the fault to inject, as `EFFECT[+EFFECT...]@TRIGGER`.
 pub const FAULT_VARIABLE: &str = "CL_UTEST_FAULT";
 /// Names a file. The fault fires only if it can create that file, so once over all processes.
