@@ -29,6 +29,7 @@ use std::rc::Rc;
 
 /// The most memory that the arguments of one test may take.
 const LARGEST_ARGUMENTS: usize = 256 << 20;
+const FEATURE_PREFIX: &str = "__opencl_c_";
 
 /// A parsed file.
 struct KernelFile {
@@ -51,8 +52,9 @@ struct Requirements {
     platform_name: Option<Regex>,
     device_name: Option<Regex>,
     platform_extensions: Vec<String>,
-    /// Extensions and OpenCL C features.
-    capabilities: Vec<String>,
+    extensions: Vec<String>,
+    /// OpenCL C features, less [`FEATURE_PREFIX`].
+    features: Vec<String>,
     images: bool,
 }
 

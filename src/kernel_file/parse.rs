@@ -3,7 +3,7 @@
 use super::argument::{Argument, Memory, too_large};
 use super::header::{self, Kind, Section, Setting};
 use super::words::{Words, quote};
-use super::{Code, KernelFile, LARGEST_ARGUMENTS, Launch, Malformed, Requirements, at};
+use super::{Code, FEATURE_PREFIX, KernelFile, LARGEST_ARGUMENTS, Launch, Malformed, Requirements, at};
 use crate::source::Renaming;
 use crate::{NdRange, Version};
 use regex::bytes::{Regex, RegexBuilder};
@@ -57,6 +57,7 @@ pub fn file(text: &str, is_source: bool, neighbours: Neighbours) -> Result<Kerne
                 let text = crate::text::decode(&neighbours(file)?).into();
                 programs.push((*line, Code::Source { file: Some(file.to_owned()), text }));
             }
+            "kernel_name" if words.eat("NULL") => {}
             key if LAUNCH_KEYS.contains(&key) => defaults.set(key, words)?,
             key => requirements.set(key, words)?,
         }
@@ -156,7 +157,11 @@ impl Requirements {
             "device_regex" => self.device_name = Some(pattern(words)?),
             "need_image_support" => self.images = words.flag()?,
             "require_platform_extensions" => self.platform_extensions = identifiers(words)?,
-            _ => self.capabilities.extend(identifiers(words)?),
+            "require_device_extensions" => self.extensions = identifiers(words)?,
+            _ => {
+                let short = |name: String| name.strip_prefix(FEATURE_PREFIX).unwrap_or(&name).to_owned();
+                self.features = identifiers(words)?.into_iter().map(short).collect();
+            }
         }
         match self.oldest_language.zip(self.newest_language) {
             Some((oldest, newest)) if oldest > newest => Err("the minimum version is above the maximum".into()),
@@ -193,7 +198,7 @@ fn identifiers(words: &mut Words) -> Result<Vec<String>, String> {
 struct Shape<'a> {
     name: Option<&'a str>,
     kernel_name: Option<&'a str>,
-    dimensions: Option<usize>,
+    dimensions: usize,
     global: [usize; 3],
     local: Option<[usize; 3]>,
     offset: [usize; 3],
@@ -202,8 +207,8 @@ struct Shape<'a> {
 
 impl Default for Shape<'_> {
     fn default() -> Self {
-        let (name, kernel_name, dimensions, offset, expect_fail) = Default::default();
-        Self { name, kernel_name, dimensions, global: [1; 3], local: Some([1; 3]), offset, expect_fail }
+        let (name, kernel_name, offset, expect_fail) = Default::default();
+        Self { name, kernel_name, dimensions: 1, global: [1; 3], local: Some([1; 3]), offset, expect_fail }
     }
 }
 
@@ -215,7 +220,7 @@ impl<'a> Shape<'a> {
                 name if name.len() > 255 => return Err("a name has at most 255 characters".into()),
                 name => self.kernel_name = Some(name),
             },
-            "dimensions" => self.dimensions = Some(words.one_of(&[("1", 1), ("2", 2), ("3", 3)])?),
+            "dimensions" => self.dimensions = words.one_of(&[("1", 1), ("2", 2), ("3", 3)])?,
             "global_size" => self.global = axes(words, 1)?,
             "local_size" => self.local = if words.eat("NULL") { None } else { Some(axes(words, 1)?) },
             "global_offset" => self.offset = if words.eat("NULL") { [0; 3] } else { axes(words, 0)? },
@@ -225,10 +230,7 @@ impl<'a> Shape<'a> {
     }
 
     fn range(&self) -> Result<NdRange, &'static str> {
-        if self.dimensions.is_none() && self.global[1..].iter().any(|&size| size > 1) {
-            return Err("global_size has more than one axis, so the test needs `dimensions`");
-        }
-        let used = ..self.dimensions.unwrap_or(1);
+        let used = ..self.dimensions;
         let global = &self.global[used];
         if global.iter().try_fold(1_usize, |items, &size| items.checked_mul(size.max(1))).is_none() {
             return Err("global_size has more work-items than can be counted");

@@ -1,9 +1,9 @@
 //! Checks a file's requirements against the device, and builds its program.
 
 use super::library::Location;
-use super::{Code, KernelFile, Requirements};
+use super::{Code, FEATURE_PREFIX, KernelFile, Requirements};
 use crate::cl::trace;
-use crate::{Data, Device, NULL, Need, Outcome, Program, Result, Source, Stop, Test, Verbatim, Version};
+use crate::{Data, Device, NULL, Need, Outcome, Program, Result, Source, Stop, Test, Type, Verbatim, Version};
 use crate::{call, create, query};
 use opencl_sys::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_EXTENSIONS};
 use std::path::PathBuf;
@@ -54,8 +54,11 @@ fn require(t: &Test, requirements: &Requirements) -> Outcome {
             return Err(needs(format!("a {kind} whose name matches {pattern}")));
         }
     }
-    if let Some(missing) = requirements.capabilities.iter().find(|name| !device.has(name)) {
+    if let Some(missing) = requirements.extensions.iter().find(|name| !device.has(name)) {
         return Err(needs(missing));
+    }
+    if let Some(missing) = requirements.features.iter().find(|name| !has_feature(device, name)) {
+        return Err(needs(format!("{FEATURE_PREFIX}{missing}")));
     }
     for extension in &requirements.platform_extensions {
         let offered = trace::paused(|| {
@@ -67,6 +70,21 @@ fn require(t: &Test, requirements: &Requirements) -> Outcome {
         }
     }
     if requirements.images { t.require(Need::Images) } else { Ok(()) }
+}
+
+/// Before OpenCL 3.0 no device lists features, so its other claims decide.
+fn has_feature(device: &Device, name: &str) -> bool {
+    if device.version >= Version(3, 0) {
+        return device.has(&format!("{FEATURE_PREFIX}{name}"));
+    }
+    device.offers(match name {
+        "int64" => Need::Type(Type::Long),
+        "fp64" => Need::Type(Type::Double),
+        "images" => Need::Images,
+        "3d_image_writes" => Need::Extension("cl_khr_3d_image_writes"),
+        "subgroups" => Need::SubGroups,
+        _ => Need::Language(2, 0),
+    })
 }
 
 /// The version to add as `-cl-std`, if the file's own options name none.

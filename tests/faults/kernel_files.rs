@@ -68,6 +68,27 @@ fn what_piglits_tester_lets_through_fails() {
 }
 
 #[test]
+fn piglits_spellings_run_as_they_do_there() {
+    let one_axis = "kernel_name: copy\nglobal_size: 2 2 2\narg_out: 0 buffer int[2] 5 6\narg_in: 1 buffer int[2] 5 6";
+    let sandbox = holding(&[
+        ("d/short.cl", &file("require_device_features: int64\n", &[GOOD])),
+        ("d/long.cl", &file("require_device_features: __opencl_c_int64\n", &[GOOD])),
+        ("d/absent.cl", &file("require_device_features: int64 none_such\n", &[GOOD])),
+        ("d/unnamed.cl", &file("kernel_name: NULL\n", &[])),
+        ("d/axes.cl", &file("", &[one_axis])),
+    ]);
+    let results = |with_int64| {
+        let others = [("file::absent::store", "skip"), ("file::unnamed::build", "pass"), ("file::axes::copy", "pass")];
+        [&others[..], &[("file::short::store", with_int64), ("file::long::store", with_int64)]].concat()
+    };
+    sandbox.run(&["d"], &[]).expect(0, &results("pass"));
+    for (device, with_int64) in [("opencl-1.1", "pass"), ("embedded-1.2", "skip")] {
+        let run = sandbox.command(&["d"]).env(cl_utest_layer::DEVICE_VARIABLE, device).output().unwrap();
+        sandbox.finished(run).expect(0, &results(with_int64));
+    }
+}
+
+#[test]
 fn a_folder_runs_every_kind_of_file_and_fails_the_malformed() {
     let pointers = "kernel_name: pointers\narg_out: 0 buffer int3[1] 1 010 0xffffffff\n\
                     arg_in: 1 buffer int[5] NULL\narg_in: 2 int4 NULL";
@@ -115,7 +136,6 @@ fn a_malformed_file_is_refused_with_its_line_and_cause() {
         (changed("1 float 2", "2 float 2"), "3: the test gives no argument 1"),
         (changed("arg_in: 1 float", "arg_out: 0 buffer int[1]"), "6: arg_out: argument 0 is already defined"),
         (changed("arg_out", "arg_in"), "3: the test has no arg_out"),
-        (changed("store", "store\nglobal_size: 2 2 0"), "3: global_size has more than one axis"),
         (file("", &[GOOD]).replace("[test]", "[tset]"), "3: unknown section"),
         (file("", &[GOOD, GOOD]).replace("2\n[test]", "2"), "7: kernel_name is given twice"),
         (file("", &[GOOD]).replace("/*!", "/*"), "2: sections belong in one comment"),
