@@ -21,8 +21,22 @@ const NEW_IN_C_1_1: &str = "get_global_offset async_work_group_strided_copy shuf
     vload3 vstore3 char3 uchar3 short3 ushort3 int3 uint3 long3 ulong3 float3 atomic_add atomic_sub atomic_xchg \
     atomic_inc atomic_dec atomic_cmpxchg atomic_min atomic_max atomic_and atomic_or atomic_xor";
 const NEW_IN_C_1_2: &str = "popcount printf image1d_t image1d_buffer_t image1d_array_t image2d_array_t";
-const EMBEDDED_MAX_ALLOCATION: u64 = 16 << 20;
+const EMBEDDED_MAX_ALLOCATION: u64 = 1 << 20;
 const EMBEDDED_LOCAL_MEMORY: u64 = 1024;
+const EMBEDDED_CONSTANT_BUFFER: u64 = 1024;
+const EMBEDDED_PARAMETERS: usize = 256;
+/// The queries of objects other than the device that came with OpenCL 1.1, and with 1.2.
+const NEWER_QUERIES: [&[u32]; 2] = [
+    &[
+        CL_CONTEXT_NUM_DEVICES,
+        CL_MEM_ASSOCIATED_MEMOBJECT,
+        CL_MEM_OFFSET,
+        CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+        CL_EVENT_CONTEXT,
+    ],
+    &[CL_PROGRAM_NUM_KERNELS, CL_PROGRAM_KERNEL_NAMES, CL_PROGRAM_BINARY_TYPE, CL_KERNEL_ATTRIBUTES],
+];
+const FLAGS_OF_1_2: u64 = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 /// Ends what the layer puts before a source.
 const END_OF_PRELUDE: &str = "#line 1 // the application's source\n";
 const OLD_LANGUAGE: &str = " -cl-std=CL1.1 -DLANGUAGE_SET_BY_LAYER";
@@ -57,6 +71,9 @@ pub fn imitate(name: &str, table: &mut cl_icd_dispatch) -> Result<(), String> {
     if let Some(minor) = device.minor {
         Launch::screen(move |call| device.refusal_of(call).map_or_else(|| call.dispatch(), |status| ((), status)));
         remove_calls_after(minor, table);
+    }
+    if device.is_before(2) {
+        device.refuse_newer_arguments();
     }
     if device.embedded {
         restrict_memory_objects();
@@ -111,8 +128,27 @@ impl Device {
             CL_DEVICE_MAX_MEM_ALLOC_SIZE => EMBEDDED_MAX_ALLOCATION.to_ne_bytes().into(),
             CL_DEVICE_GLOBAL_MEM_SIZE => (4 * EMBEDDED_MAX_ALLOCATION).to_ne_bytes().into(),
             CL_DEVICE_LOCAL_MEM_SIZE => EMBEDDED_LOCAL_MEMORY.to_ne_bytes().into(),
+            CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE => EMBEDDED_CONSTANT_BUFFER.to_ne_bytes().into(),
+            CL_DEVICE_MAX_PARAMETER_SIZE => EMBEDDED_PARAMETERS.to_ne_bytes().into(),
             _ => return None,
         })
+    }
+
+    fn refuse_newer_arguments(self) {
+        ContextInfo::screen(move |call| self.query(call));
+        MemInfo::screen(move |call| self.query(call));
+        KernelInfo::screen(move |call| self.query(call));
+        GroupInfo::screen(move |call| self.query(call));
+        EventInfo::screen(move |call| self.query(call));
+        CreateBuffer::screen(|call| refuse_if(call.flags & FLAGS_OF_1_2 != 0, call, CL_INVALID_VALUE));
+        CreateSubBuffer::screen(|call| refuse_if(call.flags & FLAGS_OF_1_2 != 0, call, CL_INVALID_VALUE));
+        Map::screen(|call| refuse_if(call.flags & CL_MAP_WRITE_INVALIDATE_REGION != 0, call, CL_INVALID_VALUE));
+    }
+
+    fn query(self, call: impl Query<Value = ()>) -> Status {
+        let is_newer =
+            (1..).zip(NEWER_QUERIES).any(|(minor, names)| self.is_before(minor) && names.contains(&call.parts().0));
+        refuse_if(is_newer, call, CL_INVALID_VALUE)
     }
 
     fn restrict_programs(self) {
@@ -125,10 +161,14 @@ impl Device {
             }
             call.dispatch()
         });
-        ProgramInfo::screen(|call| {
+        ProgramInfo::screen(move |call| {
             edit_text(call, CL_PROGRAM_SOURCE, |source| source.split_once(END_OF_PRELUDE).map(|parts| parts.1))
+                .unwrap_or_else(|| self.query(call))
         });
-        BuildInfo::screen(|call| edit_text(call, CL_PROGRAM_BUILD_OPTIONS, |text| text.strip_suffix(OLD_LANGUAGE)));
+        BuildInfo::screen(move |call| {
+            edit_text(call, CL_PROGRAM_BUILD_OPTIONS, |text| text.strip_suffix(OLD_LANGUAGE))
+                .unwrap_or_else(|| self.query(call))
+        });
         Build::screen(move |call| match self.options(call.options, CL_INVALID_BUILD_OPTIONS) {
             Ok(options) => Build { options, ..call }.dispatch(),
             Err(status) => ((), status),
@@ -197,23 +237,50 @@ impl Device {
     }
 }
 
+fn refuse_if<C: Call>(condition: bool, call: C, status: i32) -> (C::Value, i32) {
+    if condition { (C::Value::default(), status) } else { call.dispatch() }
+}
+
 fn restrict_memory_objects() {
-    CreateBuffer::screen(|call| match call.size as u64 > EMBEDDED_MAX_ALLOCATION {
-        true => (Handle::default(), CL_INVALID_BUFFER_SIZE),
-        false => call.dispatch(),
-    });
+    CreateBuffer::screen(|call| refuse_if(call.size as u64 > EMBEDDED_MAX_ALLOCATION, call, CL_INVALID_BUFFER_SIZE));
     CreateImage::screen(|call| match call.description.nth(0).map(|description| description.image_type) {
         Some(CL_MEM_OBJECT_IMAGE3D) => (Handle::default(), CL_INVALID_OPERATION),
-        _ => call.dispatch(),
+        kind => refuse_if(kind.is_some_and(|kind| lacks_images(kind, call.flags)), call, CL_IMAGE_FORMAT_NOT_SUPPORTED),
     });
     CreateImage3d::screen(|_| (Handle::default(), CL_INVALID_OPERATION));
     ImageFormats::screen(|call| {
         let result = call.dispatch();
-        if call.kind == CL_MEM_OBJECT_IMAGE3D {
+        if lacks_images(call.kind, call.flags) {
             call.count.set(0);
         }
         result
     });
+    SetArg::screen(|call| {
+        let is_too_large = !call.value.is_null() && call.size > EMBEDDED_PARAMETERS;
+        refuse_if(
+            is_too_large || constant_buffer_size(call) as u64 > EMBEDDED_CONSTANT_BUFFER,
+            call,
+            CL_OUT_OF_RESOURCES,
+        )
+    });
+}
+
+fn lacks_images(kind: u32, flags: u64) -> bool {
+    kind == CL_MEM_OBJECT_IMAGE3D || kind == CL_MEM_OBJECT_IMAGE2D_ARRAY && flags & CL_MEM_WRITE_ONLY != 0
+}
+
+/// The size of the buffer that is given for a `constant` parameter, if the driver tells that it is one; else 0.
+fn constant_buffer_size(SetArg { kernel, index, size, value }: SetArg) -> usize {
+    let (mut qualifier, mut bytes, size_ret) = (0_u32, 0_usize, Output::NULL);
+    let (name, answer) = (CL_KERNEL_ARG_ADDRESS_QUALIFIER, Output::to(&mut qualifier).cast());
+    ArgInfo { kernel, index, name, size: size_of::<u32>(), value: answer, size_ret }.forward();
+    if qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT
+        && let Ok(address) = value.read(size).try_into()
+    {
+        let (memory, value) = (usize::from_ne_bytes(address) as Handle, Output::to(&mut bytes).cast());
+        MemInfo { memory, name: CL_MEM_SIZE, size: size_of::<usize>(), value, size_ret }.forward();
+    }
+    bytes
 }
 
 /// Whether OpenCL 1.`minor` has this device query. Each version added a run of numbers.
@@ -253,13 +320,10 @@ fn remove_calls_after(minor: u32, table: &mut cl_icd_dispatch) {
 }
 
 /// Answers the query `name` with the part of the driver's text that `part` picks, if it picks any.
-fn edit_text(call: impl Query<Value = ()>, name: u32, part: fn(&str) -> Option<&str>) -> Status {
+fn edit_text(call: impl Query<Value = ()>, name: u32, part: fn(&str) -> Option<&str>) -> Option<Status> {
     let (asked, size, value) = call.parts();
     let text = (asked == name).then(|| query_text(|size, value, size_ret| call.to(size, value, size_ret).forward()));
-    match text.as_deref().and_then(part) {
-        Some(part) => reply(&terminated(part), size, value, call.size_ret()),
-        None => call.dispatch(),
-    }
+    text.as_deref().and_then(part).map(|part| reply(&terminated(part), size, value, call.size_ret()))
 }
 
 fn reply(bytes: &[u8], size: usize, value: Output<u8>, size_ret: Output<usize>) -> Status {
