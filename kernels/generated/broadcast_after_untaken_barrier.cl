@@ -3,7 +3,7 @@
 [config]
 clc_version_min: 30
 build_options: -cl-std=CL3.0
-require_device_features: __opencl_c_subgroups
+require_device_features: subgroups
 
 [test]
 name: shrunk
@@ -18,5 +18,5 @@ kernel void generated(uint taken, global uint *out) {
     uint gid = get_global_id(0);
     if (taken)
         sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-    out[gid] = sub_group_broadcast(1u, 1u % get_sub_group_size());
+    out[gid] = sub_group_broadcast(1u, get_num_sub_groups() == 1 ? 1u : 0u);
 }

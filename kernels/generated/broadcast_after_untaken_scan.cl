@@ -3,7 +3,7 @@
 [config]
 clc_version_min: 30
 build_options: -cl-std=CL3.0
-require_device_features: __opencl_c_subgroups
+require_device_features: subgroups
 
 [test]
 name: shrunk
@@ -24,6 +24,6 @@ kernel void generated(global uint *out) {
         }
         value = sub_group_scan_exclusive_min(tile[1u % size]);
     }
-    value = sub_group_broadcast(1u, 1u % get_sub_group_size());
+    value = sub_group_broadcast(1u, 1u % size);
     out[gid] = value;
 }

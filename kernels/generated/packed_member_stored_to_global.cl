@@ -2,6 +2,7 @@
 /*!
 [config]
 clc_version_min: 30
+require_device_features: int64
 build_options: -cl-std=CL3.0
 
 [test]

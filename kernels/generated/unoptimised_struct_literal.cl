@@ -3,6 +3,7 @@
 /*!
 [config]
 clc_version_min: 12
+require_device_features: int64
 build_options: -cl-std=CL1.2 -cl-opt-disable
 
 [test]

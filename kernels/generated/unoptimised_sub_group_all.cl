@@ -4,7 +4,7 @@
 [config]
 clc_version_min: 30
 build_options: -cl-std=CL3.0 -cl-opt-disable
-require_device_features: __opencl_c_subgroups
+require_device_features: subgroups
 
 [test]
 name: shrunk

@@ -3,7 +3,7 @@
 [config]
 clc_version_min: 30
 build_options: -cl-std=CL3.0
-require_device_features: __opencl_c_work_group_collective_functions
+require_device_features: work_group_collective_functions
 
 [test]
 name: shrunk

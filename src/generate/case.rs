@@ -3,6 +3,7 @@
 use super::Generated;
 use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::{Feature, Offer};
+use super::fitness::{counts_absent_lanes, require_memory};
 use super::invent::invent;
 use super::plan::{Plan, Space, UINT};
 use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
@@ -22,6 +23,7 @@ impl Generated {
 
 fn run(t: &Test, plan: &Plan) -> Outcome {
     let printer = Printer::new(plan);
+    require_memory(t, plan, &printer.usage)?;
     let source = Source::shareable("generated.cl", printer.source(), KERNEL, printer.names());
     // Warnings about pointless code would drown what else the driver prints.
     let kernel = t.kernel(source.option(plan.build_options()).option("-w"))?;
@@ -49,6 +51,13 @@ fn run(t: &Test, plan: &Plan) -> Outcome {
     for (id, leaves) in expected {
         let ty = plan.variables[id].ty;
         let (layout, data) = (plan.layout(ty), buffers[&id].read()?);
+        let bytes = layout.encode(&leaves);
+        if data.peek() != bytes
+            && printer.usage.collectives.contains("sub_group_broadcast")
+            && crate::untraced(|| counts_absent_lanes(t, plan))?
+        {
+            return Err(Stop::skip("needs get_sub_group_size to count only the work-items that exist"));
+        }
         let units = if ty == UINT { 1 } else { layout.size };
         let owner = |index: usize| own.iter().position(|&element| element == index / units).unwrap_or(usize::MAX);
         let mut check = t.check(&data).title(printer.name(id)).item_of(owner);
@@ -56,7 +65,7 @@ fn run(t: &Test, plan: &Plan) -> Outcome {
             check = check.lane_of(|item| lanes[item]);
         }
         let element = if ty == UINT { Type::Uint } else { Type::Uchar };
-        let values: Vec<u64> = element.decode(&layout.encode(&leaves)).collect();
+        let values: Vec<u64> = element.decode(&bytes).collect();
         check.each_as(element, |index| values[index])?;
     }
     Ok(())

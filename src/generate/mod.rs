@@ -9,6 +9,7 @@ mod case;
 mod evaluate;
 mod feature;
 mod findings;
+mod fitness;
 mod invent;
 mod layout;
 mod options;

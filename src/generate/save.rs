@@ -18,8 +18,13 @@ pub fn kernel_file(plan: &Plan, remarks: &[String], device: &str, lanes: &Lanes)
     lines.extend(
         Some(plan.build_options()).filter(|options| !options.is_empty()).map(|all| format!("build_options: {all}")),
     );
-    if has(Feature::Collectives) && plan.version() >= Version(3, 0) {
-        lines.push("require_device_features: __opencl_c_work_group_collective_functions".into());
+    let features = [
+        ("int64", printer.source().contains("ulong")),
+        ("work_group_collective_functions", has(Feature::Collectives) && plan.version() >= Version(3, 0)),
+    ];
+    let features: Vec<&str> = features.into_iter().filter_map(|(name, used)| used.then_some(name)).collect();
+    if !features.is_empty() {
+        lines.push(format!("require_device_features: {}", features.join(" ")));
     }
     if has(Feature::SubGroups) || has(Feature::NonUniform) {
         lines.push("# Other devices may lack this launch shape, or form other sub-groups.".into());
