@@ -1,7 +1,8 @@
 //! Explicit conversions, casts and reinterpretation.
 
 use super::engine::{Call, Format, Operation, Rounding, Wanted, Widths, integer, limits, values};
-use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use cl_utest::rand::RngExt;
+use cl_utest::{Need, Outcome, Test, Type, Want, make_utest};
 
 fn converted(call: &Call, target: Type, saturates: bool, mode: Option<Rounding>) -> Wanted {
     let from_float = call.types[0].is_float();
@@ -21,9 +22,8 @@ fn converted(call: &Call, target: Type, saturates: bool, mode: Option<Rounding>)
     if !from_float {
         return fitted(call.integers()[0]);
     }
-    call.reals(|[x, ..]| match x.is_nan() && !saturates {
+    call.reals(|[x, ..]| match x.is_nan() {
         true => Want::Undefined,
-        // The cast takes NaN to 0.
         false => fitted(mode.unwrap_or(Rounding::TowardZero).to_integer(x) as i128),
     })
 }
@@ -80,13 +80,36 @@ fn conversions((source, target): (Type, Type)) -> Vec<Operation> {
     table
 }
 
-/// OpenCL C, Explicit Conversions: the result is correctly rounded in the named mode, and `_sat` clamps it and
-/// takes NaN to 0. Results that are out of range without `_sat` are compared only where C99 defines them. Where
-/// no mode can change a result, one case covers all five suffixes.
+/// OpenCL C, Explicit Conversions: the result is correctly rounded in the named mode, and `_sat` clamps it.
+/// Results that are out of range without `_sat` are compared only where C99 defines them, and an integer made from
+/// a NaN is not. Where no mode can change a result, one case covers all five suffixes.
 fn convert(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
 make_utest!(convert, unnamed_params = pairs().flat_map(conversions));
+
+fn saturated_nan((source, target): (Type, Type)) -> Operation {
+    let model = |call: &Call| call.reals(|[x, ..]| if x.is_nan() { integer(0) } else { Want::Undefined });
+    let nan = Format::ieee(source).bits(f64::NAN);
+    Operation::new(&format!("convert_{target}_sat"), &[source], model)
+        .variant("nan")
+        .returns(target)
+        .spelled_in_turn(Rounding::SUFFIXES.map(|(suffix, _)| format!("convert_{target}#_sat{suffix}(x)")))
+        .only_draw(move |rng, _| {
+            [[nan, nan ^ 1 << (source.width() - 1), values::any(rng, source)][rng.random_range(0..3)]; 3]
+        })
+        .needs_newer(Need::Language(3, 1))
+}
+
+/// OpenCL C 3.1, Out-of-Range Behavior and Saturated Conversions: `_sat` takes NaN to 0. Earlier versions only say
+/// that it should.
+fn convert_nan(t: &Test, operation: Operation) -> Outcome {
+    operation.run(t)
+}
+make_utest!(
+    convert_nan,
+    unnamed_params = pairs().filter(|(source, target)| source.is_float() && !target.is_float()).map(saturated_nan)
+);
 
 fn reinterpretation((source, target): (Type, Type)) -> Operation {
     Operation::new(&format!("as_{target}"), &[source], |call| Want::Exactly(call.bits(0)))
