@@ -18,6 +18,11 @@ ATTRIBUTES kernel void survey(global uint4 *places, global uint *sizes, global u
 #endif
 }
 
+// template: trivial
+ATTRIBUTES kernel void trivial(global uint *out) {
+    out[get_global_id(0)] = 1;
+}
+
 // template: ask_about_block
 kernel void ask_about_block(global uint *answers, uint local_size) {
     void (^block)(void) = ^{ answers[2] = get_sub_group_local_id(); };

@@ -13,7 +13,8 @@
 // template: pass_around
 // In each round every lane leaves its value in memory and takes that of a lane further on.
 kernel void pass_around(global uint4 *places, global const uint *starts, global const uint *rounds,
-                        global uint *values, global uint *in_global, local uint *in_local) {
+                        global const uint *members, global uint *values, global uint *in_global,
+                        local uint *in_local) {
     size_t item = ITEM;
     places[item] = PLACE;
     in_global += GROUP * get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -21,7 +22,7 @@ kernel void pass_around(global uint4 *places, global const uint *starts, global 
     for (uint round = 1; round <= rounds[item]; round++) {
         MEMORY[start + lane] = value;
         sub_group_barrier(FENCE);
-        value = value * 3 + MEMORY[start + (lane + round) % get_sub_group_size()];
+        value = value * 3 + MEMORY[start + (lane + round) % members[item]];
         sub_group_barrier(FENCE);
     }
     values[item] = value;

@@ -2,7 +2,7 @@
 
 use super::Type;
 use crate::{Device, Version};
-use opencl_sys::{CL_DEVICE_IMAGE_SUPPORT, CL_DEVICE_MAX_NUM_SUB_GROUPS, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT};
+use opencl_sys::{CL_DEVICE_IMAGE_SUPPORT, CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT};
 use std::fmt;
 
 /// Something that a device may lack. A case that needs it is then skipped, with its name.
@@ -24,6 +24,12 @@ pub enum Need {
     NonUniformGroups,
     /// Images and samplers.
     Images,
+    /// 3D images, which the embedded profile may lack before OpenCL 2.0.
+    Images3d,
+    /// Kernels that write to 2D image arrays, which the embedded profile may lack before OpenCL 2.0.
+    ImageArrayWrites,
+    /// Linear filtering of half and float images, which the embedded profile lacks before OpenCL 2.0.
+    FloatFiltering,
     /// At least one of these.
     AnyOf(&'static [Need]),
 }
@@ -35,6 +41,7 @@ impl Device {
         let claims = |name| self.info::<u32>(name).ok() != Some(0);
         let is_2x = self.version.0 == 2 && self.language() >= Version(2, 0);
         let is_3x = self.version.0 >= 3;
+        let is_early_embedded = self.embedded && self.version < Version(2, 0);
         match need {
             Need::OpenCl(major, minor) => self.version >= Version(major, minor),
             Need::Language(major, minor) => self.language() >= Version(major, minor),
@@ -47,12 +54,16 @@ impl Device {
             }
             Need::Type(_) => true,
             Need::SubGroups => {
-                self.has("cl_khr_subgroups")
-                    || self.has("cl_intel_subgroups")
-                    || is_3x && self.has("__opencl_c_subgroups") && claims(CL_DEVICE_MAX_NUM_SUB_GROUPS)
+                ["cl_khr_subgroups", "cl_intel_subgroups", "__opencl_c_subgroups"].iter().any(|name| self.has(name))
             }
             Need::NonUniformGroups => is_2x || is_3x && claims(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT),
             Need::Images => claims(CL_DEVICE_IMAGE_SUPPORT),
+            Need::Images3d => {
+                self.offers(Need::Images)
+                    && !(is_early_embedded && self.info::<usize>(CL_DEVICE_IMAGE3D_MAX_WIDTH).ok() == Some(0))
+            }
+            Need::ImageArrayWrites => !is_early_embedded || self.has("cles_khr_2d_image_array_writes"),
+            Need::FloatFiltering => !is_early_embedded,
             Need::AnyOf(needs) => needs.iter().any(|&need| self.offers(need)),
         }
     }
@@ -70,6 +81,9 @@ impl fmt::Display for Need {
             Self::SubGroups => f.write_str("sub-groups"),
             Self::NonUniformGroups => f.write_str("non-uniform work-groups"),
             Self::Images => f.write_str("images"),
+            Self::Images3d => f.write_str("3D images"),
+            Self::ImageArrayWrites => f.write_str("cles_khr_2d_image_array_writes"),
+            Self::FloatFiltering => f.write_str("linear filtering of floating-point images"),
             Self::AnyOf(needs) => f.write_str(&needs.iter().map(Self::to_string).collect::<Vec<_>>().join(" or ")),
         }
     }

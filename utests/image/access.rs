@@ -1,7 +1,7 @@
 //! `read_image*` without a sampler, and `write_image*`.
 
 use super::format::{CHANNEL_TYPES, Encoding, Format, HALF, Images, RGBA, UINT32, supported};
-use super::kind::{KINDS, Kind, PLANE, VOLUME};
+use super::kind::{KINDS, Kind, PLANE};
 use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
@@ -49,12 +49,8 @@ make_utest!(
     unnamed_params = Images::all().map(|images| builtin("read", images))
 );
 
-fn require_writes(t: &Test, kind: Kind) -> Outcome {
-    if kind == VOLUME { t.require(Need::Extension("cl_khr_3d_image_writes")) } else { Ok(()) }
-}
-
 fn writable(t: &Test, images: Images) -> Result<Vec<Format>> {
-    require_writes(t, images.kind)?;
+    images.kind.require_writes(t)?;
     let allowed = |format: &Format| !format.is_srgb() || t.device().has("cl_khr_srgb_image_writes");
     supported(t, images.kind, CL_MEM_WRITE_ONLY, images.formats().filter(allowed))
 }
@@ -116,7 +112,7 @@ fn half_access(t: &Test, (Row(_, writes), kind): (Row<bool>, Kind)) -> Outcome {
             .define("AXES", kind.swizzle())
             .define("VALUE", "float4")
     };
-    let access = if writes { require_writes(t, kind).map(|()| CL_MEM_WRITE_ONLY)? } else { CL_MEM_READ_ONLY };
+    let access = if writes { kind.require_writes(t).map(|()| CL_MEM_WRITE_ONLY)? } else { CL_MEM_READ_ONLY };
     supported(t, kind, access, [format])?;
     if writes {
         let kernel =
@@ -139,7 +135,7 @@ const WORDS: Format = Format(RGBA, UINT32);
 
 /// A kernel may read and write one `read_write` image, and after a fence reads what it wrote.
 fn read_write(t: &Test, kind: Kind) -> Outcome {
-    require_writes(t, kind)?;
+    kind.require_writes(t)?;
     supported(t, kind, CL_MEM_KERNEL_READ_AND_WRITE, [WORDS])?;
     let kernel = t.kernel(source("update_texels", kind, WORDS).newest_language())?;
     let mut image = Tracked::new(t, kind, WORDS, CL_MEM_READ_WRITE)?;

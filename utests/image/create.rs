@@ -1,7 +1,7 @@
 //! The memory that an image is created on, and the largest images.
 
 use super::access::expect_reads;
-use super::format::{Format, RGBA, UINT8, listed_formats, supported};
+use super::format::{Format, RGBA, UINT8, is_required, listed_formats, supported};
 use super::kind::{BUFFER, KINDS, Kind, PLANE, SAMPLED_KINDS, VOLUME};
 use super::tracked::{IMAGES, Tracked, create, description, source};
 use super::transfer::span;
@@ -25,6 +25,7 @@ fn tracking(handle: Handle, buffer: Option<Handle>, kind: Kind, model: Vec<u8>) 
 }
 
 fn on_pitched_memory(t: &Test, kind: Kind, flags: u64) -> Result<(Tracked, Data<u8>, [usize; 2])> {
+    kind.require(t)?;
     let pitches = kind.padded_pitches(kind.size(), 4);
     let (texels, memory) = laid_out(t, kind, pitches);
     let (host, described) = (Data::new(&memory), ImageDescription { pitches, ..description(kind, kind.size()) });
@@ -88,6 +89,7 @@ make_utest!(image2d_from_buffer, requires = [Need::Images, IMAGES]);
 
 /// The calls of OpenCL 1.1 create images like `clCreateImage`.
 fn legacy_creation(t: &Test, Row(_, kind): Row<Kind>) -> Outcome {
+    kind.require(t)?;
     let pitches @ [row, slice] = kind.padded_pitches(kind.size(), 4);
     let ((texels, memory), [width, height, depth]) = (laid_out(t, kind, pitches), kind.size());
     let (format, host, context) = (Data::new(&FORMAT.codes()), Data::new(&memory), t.context());
@@ -110,6 +112,7 @@ make_utest!(
 
 /// An image may be as long as the device says on any one axis, and kernels reach its far end.
 fn largest(t: &Test, (kind, Row(_, axis)): (Kind, Row<usize>)) -> Outcome {
+    kind.require(t)?;
     let kernel = t.kernel(source("read_texels", kind, FORMAT))?;
     let limit = match kind {
         BUFFER => CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
@@ -118,7 +121,9 @@ fn largest(t: &Test, (kind, Row(_, axis)): (Kind, Row<usize>)) -> Outcome {
         _ => [CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT][axis],
     };
     let mut size = kind.texels([0; 3], [2; 3]).region;
-    size[axis] = t.device().info::<usize>(limit)?.min(1 << 18);
+    // The other axes have four texels between them, and the embedded profile may allocate only 1 MiB.
+    let room = t.device().info::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)? / (4 * FORMAT.texel_size()) as u64;
+    size[axis] = t.device().info::<usize>(limit)?.min(room.min(1 << 18) as usize);
     let count = size.iter().product::<usize>();
     let image = Tracked::holding(t, kind, FORMAT, CL_MEM_READ_ONLY, size, t.random(4 * count))?;
     expect_reads(
@@ -137,15 +142,10 @@ make_utest!(
 
 /// A device with images lists the formats that all versions of the specification require.
 fn required_formats(t: &Test, (Row(_, access), kind): (Row<u64>, Kind)) -> Outcome {
-    if kind == VOLUME && access == CL_MEM_WRITE_ONLY {
-        t.require(Need::Extension("cl_khr_3d_image_writes"))?;
-    }
+    if access == CL_MEM_WRITE_ONLY { kind.require_writes(t) } else { kind.require(t) }?;
     let listed = listed_formats(t, kind, access)?;
-    let is_required = |format: &Format| match format.0.code {
-        CL_RGBA => !format.1.name.starts_with("snorm"),
-        order => order == CL_BGRA && format.1.code == CL_UNORM_INT8 && !t.device().embedded,
-    };
-    let missing = Format::all().filter(|format| is_required(format) && !listed.contains(&format.codes()));
+    let missing =
+        Format::all().filter(|&format| is_required(t, kind, access, format) && !listed.contains(&format.codes()));
     t.expect_eq(
         "required formats that are not listed",
         missing.map(|format| format.to_string()).collect(),

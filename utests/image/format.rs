@@ -177,16 +177,34 @@ pub fn listed_formats(t: &Test, kind: Kind, access: u64) -> Result<Data<[u32; 2]
     Ok(formats)
 }
 
-/// Those of `wanted` that the device supports; a skip if there are none.
+/// Whether every version of the specification makes this device list the format for this access.
+pub fn is_required(t: &Test, kind: Kind, access: u64, format: Format) -> bool {
+    let is_full = !t.device().embedded;
+    let is_possible = match access {
+        CL_MEM_READ_ONLY => true,
+        CL_MEM_KERNEL_READ_AND_WRITE => is_full && format.0 == RGBA && format.1.encoding == Encoding::Integer,
+        _ => kind.require_writes(t).is_ok(),
+    };
+    is_possible
+        && match format.0.code {
+            CL_RGBA => !format.1.name.starts_with("snorm"),
+            order => order == CL_BGRA && format.1.code == CL_UNORM_INT8 && is_full,
+        }
+}
+
+/// Those of `wanted` that the device supports. If there are none that is a skip, or a failure if one is required.
 pub fn supported(t: &Test, kind: Kind, access: u64, wanted: impl IntoIterator<Item = Format>) -> Result<Vec<Format>> {
+    kind.require(t)?;
     let listed = cl_utest::untraced(|| listed_formats(t, kind, access).map(|formats| formats.to_vec()))?;
     let usable = |format: &Format| listed.contains(&format.codes()) && (kind.axes == 2 || !format.is_depth());
-    let formats: Vec<Format> = wanted.into_iter().filter(usable).collect();
-    if formats.is_empty() {
-        Err(Stop::skip("needs an image format that the device does not list"))
-    } else {
-        Ok(formats)
+    let (formats, absent): (Vec<Format>, Vec<Format>) = wanted.into_iter().partition(usable);
+    if !formats.is_empty() {
+        return Ok(formats);
     }
+    Err(match absent.into_iter().find(|&format| is_required(t, kind, access, format)) {
+        Some(format) => Stop::fail(format!("the device has images, but does not list the required format {format}")),
+        None => Stop::skip("needs an image format that the device does not list"),
+    })
 }
 
 #[derive(Clone, Copy)]

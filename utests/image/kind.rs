@@ -2,7 +2,7 @@
 
 use crate::support::api::{Rect, Texels};
 use cl_utest::sys::*;
-use cl_utest::{Constant, Named, constant};
+use cl_utest::{Constant, Named, Need, Outcome, Test, constant};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kind {
@@ -34,6 +34,21 @@ impl Named for Kind {
 }
 
 impl Kind {
+    /// Skips the case unless the device has images of this type.
+    pub fn require(self, t: &Test) -> Outcome {
+        t.require(if self == VOLUME { Need::Images3d } else { Need::Images })
+    }
+
+    /// Skips the case unless kernels can also write them.
+    pub fn require_writes(self, t: &Test) -> Outcome {
+        self.require(t)?;
+        match self {
+            VOLUME => t.require(Need::Extension("cl_khr_3d_image_writes")),
+            PLANES => t.require(Need::ImageArrayWrites),
+            _ => Ok(()),
+        }
+    }
+
     /// The number of coordinates that locate a texel.
     pub fn coordinates(self) -> usize {
         self.axes + usize::from(self.is_array)

@@ -64,6 +64,7 @@ make_utest!(
 
 /// `CL_MEM_TYPE` of an image is its type.
 fn memory_type(t: &Test, kind: Kind) -> Outcome {
+    kind.require(t)?;
     let image = Tracked::new(t, kind, Format(RGBA, INT16), CL_MEM_READ_ONLY)?;
     expect_value(t, Info::Memory(&image.handle), constant!(CL_MEM_TYPE), kind.code.0)
 }
@@ -127,6 +128,7 @@ const BUILTINS: [Builtin; 8] = [
 
 /// A kernel's queries give the image's sizes, channel order and channel type.
 fn kernel_query(t: &Test, (builtin, kind, access): (Builtin, Kind, &str)) -> Outcome {
+    if access == "write_only" { kind.require_writes(t) } else { kind.require(t) }?;
     let source = Source::template("image/access", "query").define("IMAGE", format!("{}_t", kind.name()));
     let kernel = t.kernel(source.define("ACCESS", access).part("ANSWER", builtin.answer))?;
     for format in formats(t, kind)?.into_iter().filter(|format| !format.is_depth() && !format.is_srgb()) {

@@ -156,10 +156,20 @@ fn extension_lists_agree(t: &Test) -> Outcome {
     t.expect_eq("extensions in only one of the two lists", odd, Vec::new())
 }
 
+/// A device that left its own language out would have the cases that need it skipped.
+fn has_language_of_its_version(t: &Test) -> Outcome {
+    let device = t.device();
+    if !device.has_compiler {
+        return Err(cl_utest::Stop::skip("the device has no compiler"));
+    }
+    let required = if device.version.0 == 2 { Version(2, 0) } else { device.version };
+    t.expect(device.languages.contains(&required), || format!("OpenCL C {required} is not among the languages"))
+}
+
 type Agreement = Row<fn(&Test) -> Outcome>;
 
 #[rustfmt::skip]
-const AGREEMENTS: [Agreement; 12] = [
+const AGREEMENTS: [Agreement; 14] = [
     Row("platform", |t| Info::Device(t.device()).expect_address(t, constant!(CL_DEVICE_PLATFORM), &t.device().platform)),
     Row("no_parent", |t| Info::Device(t.device()).expect_address(t, constant!(CL_DEVICE_PARENT_DEVICE), NULL)),
     Row("work_item_sizes", |t| {
@@ -180,6 +190,8 @@ const AGREEMENTS: [Agreement; 12] = [
     Row("extension_lists", extension_lists_agree),
     Row("images", |t| agrees::<u32>(t, "__opencl_c_images", constant!(CL_DEVICE_IMAGE_SUPPORT))),
     Row("read_write_images", |t| agrees::<u32>(t, "__opencl_c_read_write_images", constant!(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS))),
+    Row("language", has_language_of_its_version),
+    Row("sub_groups", |t| agrees::<u32>(t, "__opencl_c_subgroups", constant!(CL_DEVICE_MAX_NUM_SUB_GROUPS))),
     Row("pipes", |t| agrees::<u32>(t, "__opencl_c_pipes", constant!(CL_DEVICE_PIPE_SUPPORT))),
     Row("device_enqueue", |t| agrees::<u64>(t, "__opencl_c_device_enqueue", constant!(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES))),
     Row("generic_address_space", |t| agrees::<u32>(t, "__opencl_c_generic_address_space", constant!(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT))),

@@ -6,8 +6,9 @@ use cl_utest::sys::*;
 use cl_utest::{Handle, NULL, Need, Outcome, Result, Stop, Test, call, constant, create, make_utest};
 
 fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[&Handle], names: &[&str]) -> Outcome {
-    if t.device().info::<u32>(CL_DEVICE_LINKER_AVAILABLE)? == CL_FALSE {
-        return Err(Stop::skip("the device has no linker"));
+    // A device that has a compiler must have a linker.
+    if !t.device().has_compiler {
+        return Err(Stop::skip("the device has no compiler"));
     }
     assert_eq!(headers.len(), names.len(), "each header has a name");
     // SAFETY: the counts are those of the lists, and the strings end in a NUL.

@@ -16,7 +16,8 @@ const SVM: Need = Need::OpenCl(2, 0);
 const SIZE: usize = 1024;
 
 fn require(t: &Test, name: &str, capability: u64) -> Outcome {
-    let is_offered = t.device().info::<u64>(CL_DEVICE_SVM_CAPABILITIES)? & capability != 0;
+    let is_mandatory = t.device().version.0 == 2 && capability == CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+    let is_offered = is_mandatory || t.device().info::<u64>(CL_DEVICE_SVM_CAPABILITIES)? & capability != 0;
     if is_offered { Ok(()) } else { Err(Stop::skip(format!("needs {name}-grained shared virtual memory"))) }
 }
 

@@ -17,15 +17,17 @@ fn barrier(t: &Test, (memory, form): (&str, &str)) -> Outcome {
     for local in MIXED.locals {
         let range = MIXED.first_range(&kernel, local)?;
         let zeros = vec![0; range.items()];
-        let (places, _) = launch(t, &kernel, range, [&zeros, &zeros, &zeros])?;
+        let (places, _) = launch(t, &kernel, range, [&zeros; 4].map(Vec::as_slice))?;
         let layout = Layout::recorded(t, range, &places)?.repeated(3);
 
         let values = t.random::<u32>(layout.places.len());
-        let (mut starts, mut rounds, mut expected) = (values.clone(), values.clone(), values.clone());
+        let [mut starts, mut rounds, mut members, mut expected] = [(); 4].map(|()| values.clone());
         let mut start = 0;
         for (number, team) in (0..).zip(&layout.teams) {
             let count = if form == "uneven" { 1 + number % 3 } else { 3 };
-            team.iter().for_each(|&item| (starts[item], rounds[item]) = (start as u32, count as u32));
+            for &item in team {
+                [starts[item], rounds[item], members[item]] = [start, count, team.len()].map(|n| n as u32);
+            }
             start = (start + team.len()) % range.items();
             for round in 1..=count {
                 let left: Vec<u32> = team.iter().map(|&item| expected[item]).collect();
@@ -34,7 +36,7 @@ fn barrier(t: &Test, (memory, form): (&str, &str)) -> Outcome {
                 }
             }
         }
-        let (places, results) = launch(t, &kernel, layout.range, [&starts, &rounds, &values])?;
+        let (places, results) = launch(t, &kernel, layout.range, [&starts, &rounds, &members, &values])?;
         layout.expect_again(t, &places)?;
         t.check(&results.read()?).lane_of(|item| layout.lane_of(item)).each(|item| expected[item])?;
     }
@@ -50,11 +52,14 @@ fn launch<'t>(
     t: &Test<'t>,
     kernel: &Kernel,
     range: NdRange,
-    [starts, rounds, values]: [&[u32]; 3],
+    [starts, rounds, members, values]: [&[u32]; 4],
 ) -> Result<(Data<u32>, Buffer<'t, u32>)> {
     let (places, values, in_global) =
         (t.output(range.items() * 4)?, t.buffer(values)?, t.output::<u32>(range.items())?);
     let in_local = Local::of::<u32>(range.local_size(0).iter().product());
-    kernel.launch(range, (&places, &t.input(starts)?, &t.input(rounds)?, &values, &in_global, in_local))?;
+    kernel.launch(
+        range,
+        (&places, &t.input(starts)?, &t.input(rounds)?, &t.input(members)?, &values, &in_global, in_local),
+    )?;
     Ok((places.read()?, values))
 }

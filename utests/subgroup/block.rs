@@ -90,6 +90,8 @@ fn block(t: &Test, block: Block) -> Outcome {
             if group.teams.iter().all(|team| team.len() == group.max_of(team[0])) {
                 transfer(t, kernel, block, value, &group)?;
                 any_ran = true;
+            } else {
+                group.expect_room_for_teams(t)?;
             }
         }
     }

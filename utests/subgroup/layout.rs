@@ -3,16 +3,17 @@
 use super::info::{FAMILY, QUERY, ask};
 use super::shapes::FULL_UP_TO_64;
 use super::survey::{self, Survey};
-use crate::support::collective::{Shapes, listed_sizes, sized};
+use crate::support::collective::{Shapes, listed_sizes, sample_of, sized, usable_sizes, with_required_size};
 use cl_utest::sys::{CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE};
 use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Stop, Test, Want, make_utest};
 
 /// Cut down to the most that the device allows.
 const LARGEST: usize = 1 << 16;
+const PARTIAL: &str = "partial";
 /// The first four are also launched with a required size.
 const CLASSES: [Shapes; 6] = [
     FULL_UP_TO_64,
-    Shapes::uniform("partial", &[&[1], &[3], &[19], &[67]]),
+    Shapes::uniform(PARTIAL, &[&[1], &[3], &[19], &[67]]),
     Shapes::uniform("ragged", &[&[12, 2], &[13, 3], &[3, 5, 2], &[20, 1, 3]]),
     Shapes::NON_UNIFORM,
     Shapes::uniform("tall", &[&[1, 256], &[1, 1, 64], &[1, 7, 9], &[1, 2]]),
@@ -66,15 +67,35 @@ fn get_sub_group_id(t: &Test, launches: Launches) -> Outcome {
 }
 make_utest!(get_sub_group_id, params = launches());
 
-/// `get_sub_group_size` is the number of work-items in the caller's own sub-group.
+/// `get_sub_group_size` is the number of work-items in the caller's own sub-group. In a partial one it may also be
+/// `get_max_sub_group_size`.
 fn get_sub_group_size(t: &Test, launches: Launches) -> Outcome {
-    each_survey(t, launches, |_, survey| sizes_are_member_counts(t, survey))
+    each_survey(t, launches, |_, survey| sizes_are_possible(t, survey))
 }
-make_utest!(get_sub_group_size, params = launches());
+make_utest!(get_sub_group_size, params = launches().filter(|launches| launches.shapes.name != PARTIAL));
 
-fn sizes_are_member_counts(t: &Test, survey: &Survey) -> Outcome {
-    survey.check(t, "get_sub_group_size()", &survey.sizes, |item| survey.members[item])
+fn sizes_are_possible(t: &Test, survey: &Survey) -> Outcome {
+    survey.check(t, "get_sub_group_size()", &survey.sizes, |item| {
+        match (survey.members[item], survey.layout.max_of(item) as u32) {
+            (members, max) if members < max => Want::AnyOf(vec![Want::Exactly(members), Want::Exactly(max)]),
+            (members, _) => Want::Exactly(members),
+        }
+    })
 }
+
+/// In a partial sub-group, `get_sub_group_size` counts only the work-items that exist.
+fn size_of_partial_sub_group(t: &Test, (_, launches): (&str, Launches)) -> Outcome {
+    each_survey(t, launches, |_, survey| {
+        survey.check(t, "get_sub_group_size()", &survey.sizes, |item| survey.members[item])
+    })
+}
+make_utest!(
+    size_of_partial_sub_group,
+    known_issue = "the number of work-items in a partial sub-group can be read as those that exist, or as the size \
+                   that the implementation gave it",
+    unnamed_params =
+        launches().filter(|launches| launches.shapes.name == PARTIAL).map(|launches| ("get_sub_group_size", launches))
+);
 
 /// `get_num_sub_groups` is the number of sub-groups in the caller's own work-group.
 fn get_num_sub_groups(t: &Test, launches: Launches) -> Outcome {
@@ -150,28 +171,36 @@ fn max_size_for_ndrange(t: &Test, launches: Launches) -> Outcome {
 }
 make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
 
-/// A kernel that requires one of the listed sizes gets it. Of a long list, the first few sizes and
+/// A kernel that requires one of the listed sizes gets it, if it compiles. Of a long list, the first few sizes and
 /// an even spread of the rest are tried.
 fn each_listed_size(t: &Test) -> Outcome {
-    let mut sizes = listed_sizes(t)?;
-    sizes.retain(|&size| size > 0);
-    if sizes.is_empty() {
-        return Err(Stop::skip("the device lists no sub-group size that a kernel can require"));
-    }
-    let step = sizes.len().div_ceil(if t.thorough() { 32 } else { 2 }).max(1);
-    let sample = (0..sizes.len()).filter(|index| *index < 5 || (sizes.len() - 1 - index).is_multiple_of(step));
-    let sizes: Vec<usize> = sample.map(|index| sizes[index]).collect();
-    let kernels = t.kernels(sizes.iter().map(|&size| sized(survey::source(), Some(size))))?;
-    for (kernel, size) in kernels.iter().zip(sizes) {
+    let sizes = sample_of(&usable_sizes(t)?, if t.thorough() { 32 } else { 2 });
+    let alone = |size: usize| {
+        with_required_size(t, &[survey::source().apart(&size.to_string())], Some(size)).map(|mut one| one.remove(0))
+    };
+    let kernels = match t.kernels(sizes.iter().map(|&size| sized(survey::source(), Some(size)))) {
+        // One refusal fails the whole program, so each size gets its own.
+        Err(Stop::Build { .. }) => sizes.iter().map(|&size| alone(size)).collect(),
+        built => built?.into_iter().map(Ok).collect::<Vec<_>>(),
+    };
+    let (mut refusals, count) = (Vec::new(), sizes.len());
+    for (kernel, size) in kernels.into_iter().zip(sizes) {
+        let kernel = &match kernel {
+            Err(refusal @ Stop::Skip(_)) => {
+                refusals.push(refusal);
+                continue;
+            }
+            built => built?,
+        };
         // Whole sub-groups only, as far as they fit: short ones have other cases.
         let most = (kernel.fit([size * 3])?[0] / size).max(1);
         for count in [1, most] {
             let survey = Survey::take(t, kernel, NdRange::of_groups([2], kernel.fit([size * count])?))?;
             maximum_holds(t, &survey, Some(size))?;
-            sizes_are_member_counts(t, &survey)?;
+            sizes_are_possible(t, &survey)?;
         }
     }
-    Ok(())
+    if refusals.len() == count { Err(refusals.remove(0)) } else { Ok(()) }
 }
 make_utest!(each_listed_size, requires = [Need::SubGroups]);
 

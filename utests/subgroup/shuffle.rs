@@ -2,7 +2,7 @@
 
 use super::functions::{self, RELATIVE, SHUFFLE, moving, up_by};
 use super::shapes::{FULL, MIXED, PARTIAL};
-use crate::support::collective::{Case, Op, Origin, cases, run};
+use crate::support::collective::{Case, Op, Origin, Shapes, cases, run};
 use cl_utest::Type::{Float, Int, Uint};
 use cl_utest::{Outcome, Test, make_utest};
 
@@ -21,24 +21,36 @@ make_utest!(
 fn known_operand(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
-make_utest!(known_operand, unnamed_params = cases(patterns().map(|op| op.of([Int, Uint, Float])), &[MIXED]));
+make_utest!(known_operand, unnamed_params = known_cases());
 
-fn patterns() -> [Op; 9] {
+/// A broadcast from an absent lane is undefined behaviour, and `get_sub_group_size` may count such lanes. With the
+/// usual sizes, these leave every sub-group a lane 3.
+const IN_FOURS: Shapes = Shapes::uniform("", &[&[64], &[20], &[36], &[32, 2]]);
+
+fn known_cases() -> Vec<Case> {
+    // Where the size is known, this is a constant.
+    let from_lane_3 = moving("broadcast", "x, min(3u, get_sub_group_size() - 1)", |lane| match lane.size {
+        size if size < lane.max.min(4) => Origin::Undefined,
+        size => Origin::X(3.min(size - 1)),
+    });
+    let typed = |op: Op| op.of([Int, Uint, Float]);
+    [cases(patterns().map(typed), &[MIXED]), cases([typed(from_lane_3.variant("lane_3"))], &[IN_FOURS])].concat()
+}
+
+fn patterns() -> [Op; 8] {
     let shuffle = |variant, arguments, origin| moving("shuffle", arguments, origin).variant(variant).needs(SHUFFLE);
-    // A broadcast from an absent lane is undefined behaviour. Where the size is known, this is a constant.
-    let from_lane_3 =
-        moving("broadcast", "x, min(3u, get_sub_group_size() - 1)", |lane| Origin::X(3.min(lane.size - 1)));
     [
         shuffle("lane_3", "x, 3", |_| Origin::X(3)),
         shuffle("neighbour", "x, get_sub_group_local_id() ^ 1", |lane| Origin::X(lane.id ^ 1)),
-        shuffle("reversed", "x, get_sub_group_size() - 1 - get_sub_group_local_id()", |lane| {
-            Origin::X(lane.size - 1 - lane.id)
+        shuffle("reversed", "x, get_max_sub_group_size() - 1 - get_sub_group_local_id()", |lane| {
+            Origin::X(lane.max.wrapping_sub(1 + lane.id))
         }),
-        shuffle("from_data", "x, as_uint(x) % get_sub_group_size()", |lane| Origin::X(lane.x[0] as usize % lane.size)),
+        shuffle("from_data", "x, as_uint(x) % get_max_sub_group_size()", |lane| {
+            Origin::X(lane.x[0] as usize % lane.max.max(1))
+        }),
         moving("shuffle_xor", "x, 5", |lane| Origin::X(lane.id ^ 5)).variant("by_5").needs(SHUFFLE),
         moving("shuffle_up", "x, 2", |lane| up_by(lane, 2)).variant("by_2").needs(RELATIVE),
         moving("shuffle_down", "x, 3", |lane| Origin::X(lane.id + 3)).variant("by_3").needs(RELATIVE),
         moving("broadcast", "x, 0", |_| Origin::X(0)).variant("lane_0"),
-        from_lane_3.variant("lane_3"),
     ]
 }

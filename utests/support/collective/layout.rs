@@ -53,6 +53,14 @@ impl Layout {
         t.check(recorded).title(title).per_item(FIELDS).each(|index| self.places.as_flattened()[index])
     }
 
+    /// For a case that leaves a launch out because of `get_max_sub_group_size`, which must then be right.
+    pub fn expect_room_for_teams(&self, t: &Test) -> Outcome {
+        self.teams.iter().try_for_each(|team| {
+            let (members, max) = (team.len(), self.max_of(team[0]));
+            t.expect(members <= max, || format!("get_max_sub_group_size() is {max} in a sub-group of {members}"))
+        })
+    }
+
     /// `[sub-group id, lane]` of a work-item.
     pub fn lane_of(&self, item: usize) -> [u32; 2] {
         [self.places[item][0], self.places[item][1]]

@@ -18,7 +18,7 @@ pub use case::{Build, Case, Flow, Scope, cases};
 pub use fold::{Operator, Span, truth};
 pub use layout::Layout;
 pub use op::{Lane, Op, Operand, Origin, Rule};
-pub use required_size::{listed_sizes, sized, with_required_size};
+pub use required_size::{listed_sizes, sample_of, sized, usable_sizes, with_required_size};
 pub use run::run;
 pub use shapes::Shapes;
 pub use types::{Types, ValueType};

@@ -28,7 +28,11 @@ fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: ValueType) -> Outco
         let hands = dealer.deal(&layout);
         let (results, places) = launch(t, kernel, case, layout.range, &hands)?;
         layout.expect_again(t, &places)?;
-        any_defined |= judge(t, case, &layout, &hands, &results.read()?)?;
+        if judge(t, case, &layout, &hands, &results.read()?)? {
+            any_defined = true;
+        } else if case.op.scope == Scope::SubGroup {
+            layout.expect_room_for_teams(t)?;
+        }
     }
     if any_defined { Ok(()) } else { Err(Stop::skip("the call has no defined result in sub-groups of this size")) }
 }
@@ -40,6 +44,7 @@ fn source(t: &Test, case: &Case, input: ValueType) -> Result<Source> {
     let has_non_finite = matches!(case.op.values, Values::Extreme(_) | Values::NearlyEqual);
     if has_non_finite
         && input.element == Type::Float
+        && t.device().embedded
         && t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN == 0
     {
         return Err(Stop::skip("needs CL_FP_INF_NAN"));

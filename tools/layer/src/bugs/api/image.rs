@@ -22,6 +22,7 @@ pub const BUGS: &[Entry] = &[
             |c| c.description.edit(1, |description| description[0].image_row_pitch = 0),
         )
     }),
+    ("image-formats-are-not-listed", "clGetSupportedImageFormats", || ImageFormats::after(|c| c.count.set(0))),
     ("image-read-ignores-row-pitch", "ReadImage::image2d::", || ReadImage::before(|c| c.row = 0)),
     ("image-write-ignores-slice-pitch", "WriteImage::image3d", || WriteImage::before(|c| c.slice = 0)),
     ("image-copy-ignores-source-z", "CopyImage::image3d", || CopyImage::before(|c| c.src_origin.edit(3, |o| o[2] = 0))),

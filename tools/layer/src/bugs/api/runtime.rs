@@ -22,16 +22,16 @@ pub const BUILD_OPTIONS: &[Entry] = &[
 ];
 
 pub const BUGS: &[Entry] = &[
-    ("launch-waits-for-first-event-only", "wait_list::clEnqueueNDRangeKernel flush_keeps_wait_list", || {
+    ("launch-waits-for-first-event-only", "wait_list::clEnqueueNDRangeKernel", || {
         Launch::before(|c| c.waits = c.waits.min(1))
     }),
-    ("write-ignores-wait-list", "wait_list::clEnqueueWriteBuffer flush_keeps_wait_list", || {
+    ("write-ignores-wait-list", "wait_list::clEnqueueWriteBuffer", || {
         Write::before(|c| (c.waits, c.wait_list) = (0, Input::NULL))
     }),
-    ("marker-ignores-wait-list", "wait_list::clEnqueueMarker flush_keeps_wait_list", || {
+    ("marker-ignores-wait-list", "wait_list::clEnqueueMarker", || {
         Marker::before(|c| (c.waits, c.wait_list) = (0, Input::NULL))
     }),
-    ("queue-barrier-ignores-wait-list", "wait_list::clEnqueueBarrier flush_keeps_wait_list", || {
+    ("queue-barrier-ignores-wait-list", "wait_list::clEnqueueBarrier", || {
         Barrier::before(|c| (c.waits, c.wait_list) = (0, Input::NULL))
     }),
     ("wait-hides-failed-event", "user_event_fails::", || {
