@@ -1,3 +1,10 @@
+#ifdef CL_VERSION_1_1
+#define COUNT atomic_inc
+#elif defined(cl_khr_global_int32_base_atomics)
+#pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
+#define COUNT atom_inc
+#endif
+
 // template: workgroup_id
 // The first work-item of each group stores the group's x in `xs` and its y in `ys`, y fastest.
 kernel void workgroup_id(global float *xs, global float *ys) {
@@ -13,7 +20,7 @@ kernel void workgroup_id(global float *xs, global float *ys) {
 #define ATTRIBUTE
 #endif
 kernel ATTRIBUTE void count_items(global uint *count) {
-    atomic_inc(count);
+    COUNT(count);
 }
 
 // template: stir

@@ -2,6 +2,7 @@
 // 3-vector as wide as a 4-vector. The scalars on either side of it keep their values.
 /*!
 [config]
+clc_version_min: 11
 kernel_name: unpack
 
 [test]

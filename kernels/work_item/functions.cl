@@ -1,6 +1,10 @@
 // The linear id of the calling work-item; a stray one gets the guard band after the last.
 // These are macros so that only `ask_in_call` depends on calls.
+#ifdef CL_VERSION_1_1
 #define PLACE(axis) (get_global_id(axis) - get_global_offset(axis))
+#else
+#define PLACE(axis) get_global_id(axis)
+#endif
 #define LINEAR_PLACE ((PLACE(2) * get_global_size(1) + PLACE(1)) * get_global_size(0) + PLACE(0))
 #define OWN_SLOT (LINEAR_PLACE < items ? LINEAR_PLACE : items)
 

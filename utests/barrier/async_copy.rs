@@ -2,6 +2,7 @@
 
 use super::idiom::{Idiom, in_builds, mirrored, run};
 use crate::support::build::Build;
+use crate::support::vectors::offered_widths;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
 use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
 
@@ -71,6 +72,7 @@ fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
         t.require(Need::OpenCl(1, 1))?;
     }
     let widths = if t.thorough() { WIDTHS.to_vec() } else { vec![1, WIDTHS[1 + (element as usize + 2) % 5]] };
+    let widths = offered_widths(t, widths);
     let kernels = t.kernels(widths.iter().map(|&width| transfer.source(element, width)))?;
     for (kernel, width) in kernels.iter().zip(widths) {
         for (count, stride) in [(1, 2), (7, 5), (24, 1), (41, 3)] {

@@ -1,10 +1,14 @@
 //! Runs a kernel that has the parameters of idioms.cl against a model of one work-item.
 
 use crate::support::build::Build;
-use cl_utest::{Local, Named, NdRange, Outcome, Source, Test};
+use crate::support::groups::most_items_with_local;
+use cl_utest::{Local, Named, NdRange, Need, Outcome, Source, Test};
 
 /// The kernels' argument `n`, which also fills `scratch`.
 pub const N: u32 = 5;
+
+/// The templates that use atomics or 3-vectors.
+const SINCE_1_1: [&str; 4] = ["sum_by_atomics", "sort_until_settled", "vectors", "atomic_result"];
 
 /// What the work-item `me` stores, given the inputs of its group.
 pub type Model = fn(inputs: &[u32], me: usize) -> u32;
@@ -30,10 +34,13 @@ pub fn in_builds(idioms: &'static [Idiom], builds: &'static [Build]) -> impl Ite
 
 /// Launches three groups of each size. Only the plain build gets more than the first size, unless `--thorough`.
 pub fn run(t: &Test, file: &str, (Idiom(name, model), build): (Idiom, Build), sizes: &[usize]) -> Outcome {
+    if SINCE_1_1.contains(&name) {
+        t.require(Need::Language(1, 1))?;
+    }
     let kernel = t.kernel(build.apply(t, Source::template(file, name))?)?;
     let sampled = if build == Build::Plain || t.thorough() { sizes } else { &sizes[..1] };
     for &size in sampled.iter().chain(if t.thorough() { &[1, 2, 4, 128][..] } else { &[] }) {
-        let [fitted] = kernel.fit([size])?;
+        let [fitted] = kernel.fit([size.min(most_items_with_local(t, 2 * size_of::<u32>())?)])?;
         let size = if size.is_power_of_two() { 1 << fitted.ilog2() } else { fitted };
         let range = NdRange::of_groups([3], [size]);
         let (inputs, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);

@@ -1,6 +1,7 @@
 //! Each place where a barrier may stand, crossed with each way for work-items to diverge next to it.
 
 use crate::support::build::Build;
+use crate::support::groups::most_items_with_local;
 use cl_utest::{Local, Named, NdRange, Outcome, Source, Test, make_utest, poison};
 
 /// One work-item of the model.
@@ -157,8 +158,9 @@ fn predict(range: NdRange, inputs: &[u32], placement: Placement, work: Work, n: 
 fn placed(t: &Test, (placement, work, build): (Placement, Work, Build)) -> Outcome {
     let source = Source::template("barrier/placement", placement.0).define("WORK", work.0);
     let kernel = t.kernel(build.apply(t, source)?)?;
+    let widest = most_items_with_local(t, 2 * size_of::<u32>())?.min(256);
     // Each size is a compilation on some drivers, so the sample gives each build a size of its own.
-    let sizes = [[38, 1, 1], [3, 4, 2], [7, 5, 1], [1, 1, 1], [2, 1, 1], [4, 1, 1], [1, 9, 1], [256, 1, 1]];
+    let sizes = [[38, 1, 1], [3, 4, 2], [7, 5, 1], [1, 1, 1], [2, 1, 1], [4, 1, 1], [1, 9, 1], [widest, 1, 1]];
     let sample = usize::from(build != Build::Plain);
     for &local in if t.thorough() { &sizes[..] } else { &sizes[sample..=sample] } {
         let range = NdRange::of_groups([3, 1, 1], kernel.fit(local)?);

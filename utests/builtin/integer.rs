@@ -52,12 +52,13 @@ fn functions_of(element: Type) -> Vec<Operation> {
     for (name, operands, reference) in FUNCTIONS {
         let operation = function(name, &[element; 3][..operands], reference);
         match name {
-            "min" | "max" => table.extend([operation.with_scalars(&[1]), operation]),
+            "min" | "max" => table.extend([operation.with_scalars(&[1]).needs(Need::Language(1, 1)), operation]),
             "popcount" => table.push(operation.needs(Need::Language(1, 2))),
             _ => table.push(operation),
         }
     }
     let clamp = function("clamp", &[element; 3], |_, [x, y, z]| x.clamp(y, z))
+        .needs(Need::Language(1, 1))
         .only_where(move |[_, low, high], _| element.integer(low) <= element.integer(high));
     table.extend([
         function("abs", &[element], |_, [x, ..]| x.abs()).returns(unsigned(element)),

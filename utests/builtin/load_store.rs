@@ -2,6 +2,7 @@
 
 use super::convert;
 use super::engine::{Call, Format, Formats, Rounding, Space, Wanted, Widths, padded, range_for, suffix, values};
+use crate::support::vectors::offered_widths;
 use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
 use cl_utest::{Kernel, Named, Need, Outcome, Source, Test, Type, Want, make_utest};
 
@@ -212,6 +213,7 @@ fn load_or_store(t: &Test, access: Access) -> Outcome {
         t.require(Space::GENERIC_FEATURE)?;
     }
     let widths = access.widths().choose(&(access.function(1) + &access.space.name()), access.element, t.thorough());
+    let widths = offered_widths(t, widths);
     let kernels = t.kernels(widths.iter().map(|&width| access.source(width)))?;
     widths.into_iter().zip(&kernels).try_for_each(|(width, kernel)| access.run(t, kernel, width))
 }

@@ -1,7 +1,7 @@
 //! Miscellaneous vector functions.
 
 use super::engine::{Call, Lanes, Operation, Widths, integer, padded, unsigned, values};
-use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use cl_utest::{Need, Outcome, Test, Type, Want, make_utest};
 
 /// For each width of the mask, the widths of the sources: its own, and the others in turn.
 const WIDTHS: [Widths; 4] = [
@@ -46,4 +46,8 @@ fn functions_of(element: Type) -> Vec<Operation> {
 fn vector_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
-make_utest!(vector_function, unnamed_params = Type::ALL.into_iter().flat_map(functions_of));
+make_utest!(
+    vector_function,
+    requires = [Need::Language(1, 1)],
+    unnamed_params = Type::ALL.into_iter().flat_map(functions_of)
+);

@@ -43,7 +43,8 @@ const PRIVATE: &[Snippet] = &[
     Snippet::new("of_vectors", |a, b| {
         let [x, y, z] = [a, b, 9].map(|value| value.wrapping_add(b & 3));
         mix_all(&[x, if a & 3 == b & 3 { 77 } else { y }, z + 64])
-    }),
+    })
+    .since_1_1(),
     Snippet::new("sorted", |a, b| {
         let mut words = [a, b, a ^ b, a.wrapping_mul(3), 1000, !b];
         words.sort_unstable();
@@ -75,7 +76,8 @@ const CONSTANT: &[Snippet] = &[
         let entries = [[1, -2, 4, 5], [200, 6, 6, -16], [0, 0, 0, 8]];
         let (copy, other) = (at(&entries, a), at(&entries, b));
         mix_all(&[copy[0], copy[1], other[2], other[3] + copy[3]].map(i32::cast_unsigned))
-    }),
+    })
+    .since_1_1(),
     Snippet::new("strings", |a, b| {
         b"a\tb\\AAz\xff"[b as usize % 9..]
             .iter()

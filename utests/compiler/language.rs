@@ -27,7 +27,8 @@ const FUNCTIONS: &[Snippet] = &[
     Snippet::new("aggregates", |a, b| {
         let sum = b.wrapping_add(a & 0xff);
         mix_all(&if a & 1 == 0 { [200, sum, 6, sum] } else { [200, b, 6 + (a & 0xff), sum] })
-    }),
+    })
+    .since_1_1(),
     Snippet {
         need: Some(Need::Language(1, 2)),
         ..Snippet::new("call_chain", |a, b| {
@@ -62,12 +63,14 @@ const EXPRESSIONS: &[Snippet] = &[
         let [small, rounded] = [0.1875_f32, 16_777_216.0].map(|float| float.to_bits() as i32);
         let values = [511, 171, 10, -1, -1, (1 << 20) + 1, 4, 4, 0, -3, -1, small, rounded, 4, 4, 2];
         values[a.wrapping_add(b) as usize & 15] as u32
-    }),
+    })
+    .since_1_1(),
     Snippet::new("vector_literals", |a, b| {
         let same = b.wrapping_add(1);
         let lanes = [1, a, b, same, same, same, b, a, 7, 7, a, a, a, a, 8, a ^ b];
         mix(lanes[a as usize & 15], lanes[b as usize & 15])
-    }),
+    })
+    .since_1_1(),
     Snippet::new("scopes", |a, b| mix(a, b).wrapping_add(6).wrapping_add(a)),
 ];
 

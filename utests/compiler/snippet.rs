@@ -1,11 +1,15 @@
 //! Runs a snippet: a small kernel that makes one word from two, and has a twin in Rust.
 
-use cl_utest::{Local, Named, NdRange, Need, Outcome, Source, Test, Type};
+use crate::support::groups::most_items_with_buffer;
+use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
+use cl_utest::{Local, Named, NdRange, Need, Outcome, Result, Source, Test, Type};
 
 /// Not a multiple of the wider SIMD units, so that one of them is partly filled.
 const GROUP: usize = 24;
 /// The words of global and of local memory that each work-item has to itself.
 const OWN_WORDS: usize = 8;
+/// The bytes that a kernel's own local variables may take.
+const LOCAL_VARIABLES: u64 = 768;
 
 #[derive(Clone, Copy)]
 pub struct Snippet {
@@ -17,6 +21,11 @@ pub struct Snippet {
 impl Snippet {
     pub const fn new(kernel: &'static str, twin: fn(u32, u32) -> u32) -> Self {
         Self { kernel, twin, need: None }
+    }
+
+    /// For 3-vectors, `vec_step` and the like.
+    pub const fn since_1_1(self) -> Self {
+        Self { need: Some(Need::Language(1, 1)), ..self }
     }
 
     pub const fn with_long(self) -> Self {
@@ -88,8 +97,9 @@ pub fn run_source(t: &Test, source: Source, (snippet, build): Case) -> Outcome {
         .define("GROUP", GROUP)
         .define("MIX(x, y)", "((x) * 31u + (y))");
     let kernel = t.kernel(if build == Build::Unoptimised { source.option("-cl-opt-disable") } else { source })?;
-    let [group] = kernel.fit([GROUP])?;
-    let pairs = pairs(t, group);
+    let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(LOCAL_VARIABLES);
+    let [group] = kernel.fit([(room / (4 * OWN_WORDS) as u64).clamp(1, GROUP as u64) as usize])?;
+    let pairs = pairs(t, group)?;
     let (out, work) = (t.output::<u32>(pairs.len())?, t.output::<u32>(pairs.len() * OWN_WORDS)?);
     let (input, table) = (t.input(&pairs)?, t.input(&(0..64).map(table).collect::<Vec<_>>())?);
     let shared = Local::of::<u32>(group * OWN_WORDS);
@@ -101,10 +111,11 @@ pub fn run_source(t: &Test, source: Source, (snippet, build): Case) -> Outcome {
 }
 
 /// Every pair of boundary and small values, and then random pairs, to fill whole groups.
-fn pairs(t: &Test, group: usize) -> Vec<[u32; 2]> {
+fn pairs(t: &Test, group: usize) -> Result<Vec<[u32; 2]>> {
     let values: Vec<u32> = Type::Uint.boundaries().into_iter().map(|bits| bits as u32).chain(3..16).collect();
     let mut pairs: Vec<[u32; 2]> = values.iter().flat_map(|&b| values.iter().map(move |&a| [a, b])).collect();
-    let total = if t.thorough() { 1 << 16 } else { 1024_usize }.next_multiple_of(group);
+    let most = most_items_with_buffer(t, 4 * OWN_WORDS)?.saturating_sub(group);
+    let total = if t.thorough() { most.clamp(1024, 1 << 16) } else { 1024 }.next_multiple_of(group);
     pairs.extend(t.random::<[u32; 2]>(total - pairs.len()));
-    pairs
+    Ok(pairs)
 }

@@ -1,5 +1,6 @@
 //! Vector components, read and assigned.
 
+use crate::support::vectors::THREE_COMPONENTS;
 use cl_utest::{Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
 
 const ITEMS: usize = 8;
@@ -63,6 +64,10 @@ fn swizzle(t: &Test, (place, element, assignment): (&'static str, Type, Assignme
     let Assignment((width, to), (source_width, from)) = assignment;
     let is_own_source = source_width == 0;
     let source_width = if is_own_source { width } else { source_width };
+    let (to_lanes, from_lanes) = (lanes(width, to), lanes(source_width, from));
+    if [width, source_width, to_lanes.len()].contains(&3) {
+        t.require(THREE_COMPONENTS)?;
+    }
     let source = Source::template("compiler/swizzle", "assign")
         .define("T", element)
         .define("IN_MEMORY", u8::from(place == "global"))
@@ -79,13 +84,15 @@ fn swizzle(t: &Test, (place, element, assignment): (&'static str, Type, Assignme
     let sources = t.input(&element.encode(others.iter().copied()))?;
     kernel.launch(NdRange::new([ITEMS], kernel.fit([ITEMS])?), (&targets, &sources))?;
 
-    let (to, from) = (lanes(width, to), lanes(source_width, from));
     let read = if is_own_source { &before } else { &others };
     t.check(&targets.read()?).per_item(SLOT).note(|index| format!("component {}", index % SLOT)).each_as(
         element,
         |index| {
             let lane = index % SLOT;
-            let value = to.iter().position(|&to| to == lane).map_or(before[index], |n| read[index - lane + from[n]]);
+            let value = to_lanes
+                .iter()
+                .position(|&to| to == lane)
+                .map_or(before[index], |n| read[index - lane + from_lanes[n]]);
             ((width, lane) != (3, 3)).then_some(value)
         },
     )

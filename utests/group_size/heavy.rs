@@ -2,6 +2,7 @@
 
 use super::queries::group_info;
 use crate::support::api::value_of;
+use crate::support::groups::require_buffer;
 use cl_utest::sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_KERNEL_LOCAL_MEM_SIZE};
 use cl_utest::{Kernel, Local, NdRange, Outcome, Result, Source, Test, constant, make_utest};
 
@@ -31,6 +32,7 @@ make_utest!(largest_group_private_array, params = [23_u32, 200]);
 fn largest_group_live_values(t: &Test) -> Outcome {
     let kernel = t.kernel(Source::template("group_size/heavy", "live_values"))?;
     let range = two_largest_groups(&kernel)?;
+    require_buffer(t, range, size_of::<[[u32; 16]; 4]>())?;
     let (values, out) = (t.random::<[[u32; 16]; 4]>(range.items()), t.output::<u32>(range.items() * 16)?);
     kernel.launch(range, (&out, &t.buffer(&values)?))?;
     t.check(&out.read()?).per_item(16).each(|i| {

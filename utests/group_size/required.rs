@@ -3,6 +3,7 @@
 use super::queries::group_info;
 use super::roll_call::{self, RollCall};
 use crate::support::api::expect_value;
+use crate::support::groups::offset_if_offered;
 use cl_utest::sys::*;
 use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Stop, Test, Version, constant, make_utest};
 
@@ -41,8 +42,11 @@ impl Required {
 fn reqd_work_group_size(t: &Test, size: Required) -> Outcome {
     let kernel = size.kernel(t, roll_call::source())?;
     size.ranges().try_for_each(|range| {
-        let offset = &[11, 13, 17][..range.dimensions];
-        roll_call::take(t, &kernel, if range.dimensions == 3 { range.offset(offset) } else { range })
+        roll_call::take(
+            t,
+            &kernel,
+            if range.dimensions == 3 { offset_if_offered(t, range, [11, 13, 17]) } else { range },
+        )
     })
 }
 make_utest!(reqd_work_group_size, params = SIZES);

@@ -1,5 +1,6 @@
 //! Checks that a launch runs each work-item once, and in the right group.
 
+use crate::support::groups::require_buffer;
 use cl_utest::{Buffer, Kernel, NdRange, Outcome, Result, Source, Test};
 
 const FIELDS: [&str; 8] = [
@@ -30,6 +31,7 @@ pub struct RollCall<'t> {
 
 impl<'t> RollCall<'t> {
     pub fn launch(t: &Test<'t>, kernel: &Kernel, range: NdRange) -> Result<Self> {
+        require_buffer(t, range, FIELDS.len() * size_of::<u32>())?;
         let items = range.items();
         let (visits, answers) = (t.buffer(&vec![0; items])?, t.output(items * FIELDS.len())?);
         kernel.launch(range, (&visits, &answers, items as u32))?;

@@ -4,7 +4,7 @@ use super::tracked::{Allocation, DEVICE, SIZE, SUB_BUFFER, Tracked, bytes_kernel
 use crate::support::api::{Info, Row, expect_bytes, on, value_of};
 use cl_utest::sys::*;
 use cl_utest::{
-    Kernel, Local, NULL, NdRange, Need, Object, Outcome, Result, Source, Test, Type, Want, constant, make_utest,
+    Kernel, Local, NULL, NdRange, Need, Object, Outcome, Result, Source, Stop, Test, Type, Want, constant, make_utest,
 };
 
 /// Local arguments are aligned for their type, and overlap neither each other nor a declared array.
@@ -86,6 +86,9 @@ make_utest!(local_arguments_are_counted);
 
 /// A `constant` argument shows what earlier commands stored in its buffer.
 fn constant_argument(t: &Test, allocation: Allocation) -> Outcome {
+    if t.device().embedded && t.device().info::<u64>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)? < SIZE as u64 {
+        return Err(Stop::skip("needs more constant memory"));
+    }
     let (kernel, mut buffer) = (bytes_kernel(t, "copy_constant_bytes")?, Tracked::new(t, allocation)?);
     for first in [0, 31] {
         let dst = t.output::<u8>(SIZE - first)?;

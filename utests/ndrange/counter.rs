@@ -1,6 +1,6 @@
 //! A kernel that counts its work-items, for launches that must run none.
 
-use cl_utest::{Buffer, Kernel, NULL, NdRange, Outcome, Result, Source, Test, call};
+use cl_utest::{Buffer, Kernel, NULL, NdRange, Need, Outcome, Result, Source, Test, call};
 
 pub struct Counter<'t> {
     pub kernel: Kernel<'t>,
@@ -8,12 +8,13 @@ pub struct Counter<'t> {
 }
 
 impl<'t> Counter<'t> {
-    pub fn source() -> Source {
-        super::source("count_items")
+    pub fn source(t: &Test) -> Result<Source> {
+        t.require(Need::AnyOf(&[Need::Language(1, 1), Need::Extension("cl_khr_global_int32_base_atomics")]))?;
+        Ok(super::source("count_items"))
     }
 
     pub fn new(t: &Test<'t>) -> Result<Self> {
-        Self::of(t, t.kernel(Self::source())?)
+        Self::of(t, t.kernel(Self::source(t)?)?)
     }
 
     /// Sets the argument of a kernel from [`source`](Self::source).

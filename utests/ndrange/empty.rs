@@ -57,10 +57,7 @@ fn empty_range_event(t: &Test) -> Outcome {
     let (gate, mut done) = (Gate::new(t.context())?, Handle::event());
     let (kernel, pending) = (&counter.kernel, gate.event());
     // SAFETY: each list has one entry, as the counts say.
-    unsafe {
-        call!(clEnqueueNDRangeKernel(t.queue(), kernel, 1, NULL, &[0_usize], NULL, 1, &[pending], &mut done))?;
-        call!(clFlush(t.queue()))?;
-    }
+    unsafe { call!(clEnqueueNDRangeKernel(t.queue(), kernel, 1, NULL, &[0_usize], NULL, 1, &[pending], &mut done)) }?;
     let waiting = Want::Between(CL_SUBMITTED, CL_QUEUED);
     t.check(&status(&done)?).title("status while the wait list is pending").each(|_| waiting.clone())?;
     gate.open()?;

@@ -3,6 +3,7 @@
 use super::counter::Counter;
 use super::{AXES, axis_named, source};
 use crate::group_size::roll_call::{self, RollCall};
+use crate::support::groups::{OFFSETS, offset_if_offered};
 use cl_utest::{Kernel, NULL, NdRange, Need, Outcome, Test, call, make_utest};
 
 /// Each of 16 by 8 groups sees its own `get_group_id`, whatever the groups' size.
@@ -30,7 +31,7 @@ fn offset(t: &Test, axis: &str) -> Outcome {
     }
     Ok(())
 }
-make_utest!(offset, params = AXES);
+make_utest!(offset, requires = [OFFSETS], params = AXES);
 
 /// An axis may have more groups than 16 bits can count; with `--thorough`, more than 20 bits.
 fn many_groups(t: &Test, axis: &str) -> Outcome {
@@ -41,34 +42,54 @@ fn many_groups(t: &Test, axis: &str) -> Outcome {
 }
 make_utest!(many_groups, params = AXES);
 
-/// Launches each global size with no local size, and judges it by the groups that the driver chose.
-fn driver_chooses(t: &Test, kernel: &Kernel, dimensions: usize, must_be_uniform: bool) -> Outcome {
+/// Launches each global size with no local size, and judges it by the groups that the driver chose, which may have
+/// `most` work-items.
+fn driver_chooses(t: &Test, kernel: &Kernel, dimensions: usize, must_be_uniform: bool, most: usize) -> Outcome {
     let globals: &[&[usize]] = match dimensions {
         1 => &[&[1], &[96], &[1021], &[8200]],
         2 => &[&[1, 67], &[30, 28]],
         _ => &[&[5, 7, 3], &[2, 1, 130]],
     };
     for (index, global) in globals.iter().enumerate() {
-        let range = NdRange::any_local(global).offset(&[3, 10, 21].map(|by| by * (index % 2))[..dimensions]);
+        let range = offset_if_offered(t, NdRange::any_local(global), [3, 10, 21].map(|by| by * (index % 2)));
         let roll = RollCall::launch(t, kernel, range)?;
         let local = roll.local_size(t)?;
         let divides = (0..3).all(|axis| range.global[axis].is_multiple_of(local[axis]));
-        let valid = !local.contains(&0) && kernel.allows(local)? && (divides || !must_be_uniform);
+        let fits = (0..3).all(|axis| (1..=t.device().max_work_item_sizes[axis]).contains(&local[axis]));
+        let valid = fits && local.iter().product::<usize>() <= most && (divides || !must_be_uniform);
         t.expect(valid, || format!("the driver chose groups of {local:?}, which it may not, for {range}"))?;
         roll.check(t, NdRange { local: Some(local), ..range })?;
     }
     Ok(())
 }
 
-/// With a NULL local size, an OpenCL C 1.x kernel gets uniform groups within its limits.
-fn null_local_size(t: &Test, dimensions: usize) -> Outcome {
-    driver_chooses(t, &t.kernel(roll_call::source())?, dimensions, true)
+/// With a NULL local size, an OpenCL C 1.x kernel gets uniform groups within the device's limits.
+fn chosen_groups(t: &Test, dimensions: usize) -> Outcome {
+    driver_chooses(t, &t.kernel(roll_call::source())?, dimensions, true, t.device().max_work_group_size)
 }
-make_utest!(null_local_size, params = 1..=3);
+make_utest!(chosen_groups, params = 1..=3);
+
+/// Those groups are also within `CL_KERNEL_WORK_GROUP_SIZE`.
+fn null_local_size(t: &Test, dimensions: usize) -> Outcome {
+    let kernel = t.kernel(roll_call::source())?;
+    driver_chooses(t, &kernel, dimensions, true, kernel.max_group_size()?)
+}
+make_utest!(
+    null_local_size,
+    known_issue = "CL_KERNEL_WORK_GROUP_SIZE can be read as a limit on every launch, or only on the local sizes that \
+                   an application gives",
+    params = 1..=3
+);
 
 /// Where groups may be non-uniform, a NULL local size still gives groups that tile the range.
 fn null_local_size_non_uniform(t: &Test, dimensions: usize) -> Outcome {
-    driver_chooses(t, &t.kernel(roll_call::source().newest_language())?, dimensions, false)
+    driver_chooses(
+        t,
+        &t.kernel(roll_call::source().newest_language())?,
+        dimensions,
+        false,
+        t.device().max_work_group_size,
+    )
 }
 make_utest!(null_local_size_non_uniform, requires = [Need::NonUniformGroups], params = 1..=3);
 

@@ -64,13 +64,14 @@ fn refuses_short_groups(t: &Test, source: Source) -> Outcome {
 fn error_indivisible(t: &Test) -> Outcome {
     // Named, so that a -cl-std for the whole run does not replace it.
     let oldest = t.device().languages.iter().rfind(|language| language.0 == 1);
-    refuses_short_groups(t, oldest.map_or(Counter::source(), |&language| Counter::source().language(language)))
+    let source = Counter::source(t)?;
+    refuses_short_groups(t, oldest.map_or(source.clone(), |&language| source.language(language)))
 }
 make_utest!(error_indivisible);
 
 /// So it does in later versions, on a device without non-uniform groups or with `-cl-uniform-work-group-size`.
 fn error_indivisible_newest_language(t: &Test) -> Outcome {
-    let source = Counter::source().newest_language();
+    let source = Counter::source(t)?.newest_language();
     let must_ask = t.device().offers(Need::NonUniformGroups);
     refuses_short_groups(t, if must_ask { source.option("-cl-uniform-work-group-size") } else { source })
 }
@@ -108,7 +109,7 @@ make_utest!(error_axis_too_long, params = AXES);
 
 /// A local size other than the required one gives `CL_INVALID_WORK_GROUP_SIZE`, even with as many items.
 fn error_reqd_work_group_size(t: &Test, fault: &str) -> Outcome {
-    let counter = Counter::of(t, Required([4, 2, 3]).kernel(t, Counter::source())?)?;
+    let counter = Counter::of(t, Required([4, 2, 3]).kernel(t, Counter::source(t)?)?)?;
     let enqueue = |local: &[usize]| counter.enqueue(t, NdRange::of_groups([1, 1, 1], local));
     let launched = match fault {
         "x" => enqueue(&[2, 2, 3]),

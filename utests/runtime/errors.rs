@@ -52,6 +52,10 @@ fn program_of_no_strings(t: &Test) -> Outcome {
     unsafe { create!(clCreateProgramWithSource(t.context(), 0, &[""], NULL)) }.map(drop)
 }
 
+fn kernel_before_build(t: &Test, (): &()) -> Outcome {
+    kernel_named(&unbuilt(t, "programs")?, "answer").map(drop)
+}
+
 #[rustfmt::skip]
 static MISUSES: &[Misuse<()>] = &[
     Misuse("clGetPlatformInfo::unknown_name", VALUE, |t, ()| Info::Platform(&t.device().platform).get_into(UNKNOWN, 64).map(drop)),
@@ -86,7 +90,7 @@ static MISUSES: &[Misuse<()>] = &[
     Misuse("clGetProgramInfo::kernels_before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], |t, ()| {
         Info::Program(&unbuilt(t, "programs")?).get_into(constant!(CL_PROGRAM_NUM_KERNELS), 8).map(drop)
     }),
-    Misuse("clCreateKernel::before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], |t, ()| kernel_named(&unbuilt(t, "programs")?, "answer").map(drop)),
+    Misuse("clCreateKernel::no_executable", &[CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME], kernel_before_build),
     Misuse("clCreateKernel::unknown_name", &[CL_INVALID_KERNEL_NAME], |t, ()| kernel_named(built(t)?.handle(), "answe").map(drop)),
     Misuse("clCreateKernel::not_a_kernel", &[CL_INVALID_KERNEL_NAME], |t, ()| kernel_named(built(t)?.handle(), "twice").map(drop)),
     Misuse("clSetKernelArg::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| set(t, 8, 1_u32)),
@@ -109,3 +113,18 @@ fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
 make_utest!(misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);
+
+static BEFORE_BUILD: Misuse<()> =
+    Misuse("clCreateKernel::before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], kernel_before_build);
+
+/// Asking an unbuilt program for a kernel of its source gives `CL_INVALID_PROGRAM_EXECUTABLE`, and no other code.
+fn code_for_unbuilt_kernel(t: &Test, misuse: &Misuse<()>) -> Outcome {
+    misuse.check(t, &())
+}
+make_utest!(
+    code_for_unbuilt_kernel,
+    requires = [Need::OpenCl(1, 2)],
+    known_issue = "an unbuilt program can be read as having the kernels of its source, or as having none, in which \
+                   case CL_INVALID_KERNEL_NAME applies too",
+    unnamed_params = [&BEFORE_BUILD]
+);

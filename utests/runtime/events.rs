@@ -59,7 +59,11 @@ fn flush_keeps_wait_list(t: &Test) -> Outcome {
     let usable = |kind: &&Kind| t.device().offers(Need::Images) || !kind.uses_images();
     COMMANDS.iter().filter(usable).try_for_each(|kind| waits_for_each(t, kind, true))
 }
-make_utest!(flush_keeps_wait_list, requires = [Need::OpenCl(1, 2)]);
+make_utest!(
+    flush_keeps_wait_list,
+    requires = [Need::OpenCl(1, 2)],
+    known_issue = "clFlush can be read as returning at once, or as free to block until it can issue the commands",
+);
 
 /// `clWaitForEvents` waits for all of its events, also across queues, and `clFinish` for all commands.
 fn waits_for_all(t: &Test, Row(_, by_events): Row<bool>) -> Outcome {

@@ -4,7 +4,10 @@ use super::layout::Shape;
 use super::leaf::Leaf;
 use super::records::{self, Record};
 use crate::support::build::Build;
-use cl_utest::{Arg, Local, Named, NdRange, Need, Outcome, Source, Test, make_utest};
+use crate::support::groups::most_items_with_local;
+use crate::support::vectors::THREE_COMPONENTS;
+use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
+use cl_utest::{Arg, Local, Named, NdRange, Need, Outcome, Result, Source, Test, make_utest};
 
 /// Where a kernel gets its records; each is a template.
 #[derive(Clone, Copy, PartialEq)]
@@ -150,12 +153,23 @@ impl Item {
     }
 }
 
+const GROUPS: usize = 3;
+
+/// Seven work-items, or as many as leave room for two records each in local and in constant memory.
+fn group_size(t: &Test, record_size: usize) -> Result<usize> {
+    let constant = t.device().info::<u64>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)? / GROUPS as u64;
+    Ok(most_items_with_local(t, 2 * record_size)?.min((constant / (2 * record_size) as u64).clamp(1, 7) as usize))
+}
+
 fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
     let (size, leaves) = (shape.size(), shape.leaves(0));
     leaves.iter().try_for_each(|leaf| t.require(Need::Type(leaf.element)))?;
+    if shape.has_three_component_vector() {
+        t.require(THREE_COMPONENTS)?;
+    }
     let kernel = t.kernel(build.apply(t, source(shape, access))?)?;
-    let [local] = kernel.fit([7])?;
-    let range = NdRange::of_groups([3], [local]);
+    let [local] = kernel.fit([group_size(t, size)?])?;
+    let range = NdRange::of_groups([GROUPS], [local]);
     let pairs = match access.origin {
         Memory => tamed(shape, t.random(range.items() * 2 * size)),
         Arguments => tamed(shape, t.random(2 * size)),

@@ -84,6 +84,17 @@ impl Shape {
         }
     }
 
+    pub fn has_three_component_vector(&self) -> bool {
+        match self {
+            Scalar(_) | Bits(..) => false,
+            Vector(_, lanes) => *lanes == 3,
+            Struct(members) | Union(members) => members.iter().any(Self::has_three_component_vector),
+            Array(inner, _) | Packed(inner) | Aligned(inner, _) | PackedMember(inner) | AlignedMember(inner, _) => {
+                inner.has_three_component_vector()
+            }
+        }
+    }
+
     /// The C declaration of `name` with this type; members are called `m0`, `m1` and so on.
     pub fn declaration(&self, name: &str) -> String {
         self.declare(name, "")

@@ -4,3 +4,4 @@ pub mod api;
 pub mod build;
 pub mod collective;
 pub mod groups;
+pub mod vectors;

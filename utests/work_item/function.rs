@@ -69,6 +69,9 @@ impl Function {
     /// Builds a template for this function; as the newest language if asked, or if the function needs it.
     pub fn kernel<'t>(self, t: &Test<'t>, source: Source, newest: bool) -> Result<Kernel<'t>> {
         let source = self.asked_in(source);
+        if self.name == "get_global_offset" {
+            t.require(Need::Language(1, 1))?;
+        }
         if newest || self.since_2_0 {
             t.require(Need::Language(2, 0))?;
             return t.kernel(source.newest_language());

@@ -2,6 +2,7 @@
 
 use super::function::{FUNCTIONS, Function, ask};
 use crate::ndrange::size_max;
+use crate::support::groups::OFFSETS;
 use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Test, make_utest};
 
 #[derive(Clone, Copy)]
@@ -69,6 +70,9 @@ fn shaped(t: &Test, (function, Shapes(name, ranges)): (Function, Shapes)) -> Out
     let has_short_groups = name == "non_uniform";
     if has_short_groups {
         t.require(Need::NonUniformGroups)?;
+    }
+    if name.contains("offset") {
+        t.require(OFFSETS)?;
     }
     let kernel = function.kernel(t, ask("n"), has_short_groups)?;
     ranges(t, &kernel)?.into_iter().try_for_each(|range| function.check(t, &kernel, range, [0, 1, 2], |_, n| n as u32))

@@ -1,6 +1,7 @@
 //! The ways of giving a work-item function its dimension, which compilers lower differently.
 
 use super::function::{FUNCTIONS, Function, ask, ask_after};
+use crate::support::groups::offset_if_offered;
 use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Test, make_utest};
 
 const AXES: [u32; 3] = [0, 1, 2];
@@ -56,8 +57,8 @@ impl Named for Way {
 const ONLY_CONSTANTS: &str = "constant dimensions";
 
 /// No two axes have the same count or offset, so that a mix-up shows.
-fn on_three_axes(kernel: &Kernel) -> Result<NdRange> {
-    Ok(NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?).offset([11, 13, 17]))
+fn on_three_axes(t: &Test, kernel: &Kernel) -> Result<NdRange> {
+    Ok(offset_if_offered(t, NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?), [11, 13, 17]))
 }
 
 impl Way {
@@ -106,7 +107,7 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let [row] = kernel.fit([19])?;
     let mut ranges = vec![match spelling {
         Spelling::VariableIn1d => NdRange::of_groups([3], [row]),
-        _ => on_three_axes(&kernel)?,
+        _ => on_three_axes(t, &kernel)?,
     }];
     if dimensions == AXES && (t.thorough() || matches!(spelling, Spelling::Constant | Spelling::Variable)) {
         // One local size serves all three, which spares some drivers two compilations.
@@ -135,6 +136,6 @@ fn several_unoptimised(t: &Test) -> Outcome {
     let source = Way("", Spelling::Unoptimised, AXES).source();
     let kernels = t.kernels(functions.iter().map(|function| function.asked_in(source.clone())))?;
     let mut pairs = functions.iter().zip(&kernels);
-    pairs.try_for_each(|(function, kernel)| function.check(t, kernel, on_three_axes(kernel)?, AXES, |_, n| AXES[n]))
+    pairs.try_for_each(|(function, kernel)| function.check(t, kernel, on_three_axes(t, kernel)?, AXES, |_, n| AXES[n]))
 }
 make_utest!(several_unoptimised);

@@ -162,12 +162,16 @@ impl Operation {
         self
     }
 
+    /// Keeps to the combinations of boundary values for which `domain` holds, with no random rows.
+    pub fn only_edges_where(mut self, domain: impl Fn(Row) -> bool + 'static) -> Self {
+        self.inputs.draw = None;
+        self.only_where(move |row, _| domain(row))
+    }
+
     /// Two cases that share their kernels: one for ordinary operands, and `::special` for the edges that
     /// `is_special` picks. A driver that mishandles one infinity then keeps its accuracy under test.
     pub fn split(self, is_special: impl Fn(Row) -> bool + Clone + 'static) -> [Self; 2] {
-        let is_picked = is_special.clone();
-        let mut special = self.clone().only_where(move |row, _| is_picked(row)).variant("special");
-        special.inputs.draw = None;
+        let special = self.clone().only_edges_where(is_special.clone()).variant("special");
         [self.only_where(move |row, _| !is_special(row)), special]
     }
 

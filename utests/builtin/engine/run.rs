@@ -2,6 +2,7 @@
 
 use super::operation::Model;
 use super::{Call, Formats, Lanes, Operation, Space, padded, suffix};
+use crate::support::vectors::offered_widths;
 use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
@@ -33,7 +34,7 @@ impl Operation {
         let types = self.types.iter().chain(&self.result).map(|&element| Need::Type(element));
         types.chain(self.needs.iter().copied()).try_for_each(|need| t.require(need))?;
         let mut forms = Vec::new();
-        for width in self.widths.choose(&self.function, self.types[0], t.thorough()) {
+        for width in offered_widths(t, self.widths.choose(&self.function, self.types[0], t.thorough())) {
             let step = width + self.types[0] as usize + self.result[0] as usize;
             let turn = if width == 1 { 0 } else { step % self.spellings.len() };
             for (_, spelling) in self.spellings.iter().enumerate().filter(|&(index, _)| t.thorough() || index == turn) {

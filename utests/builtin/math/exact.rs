@@ -4,7 +4,7 @@ use super::bounded::counts;
 use crate::builtin::common::chosen;
 use crate::builtin::engine::{Format, Operation, Rounding, Row, Wanted, Widths, integer, unsigned, values};
 use cl_utest::rand::{Rng, RngExt};
-use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use cl_utest::{Need, Outcome, Test, Type, Want, make_utest};
 use std::cmp::Ordering;
 
 pub type Rule = fn(Format, [f64; 3]) -> Wanted;
@@ -24,7 +24,7 @@ const FUNCTIONS: [(&str, usize, Rule); 19] = [
     ("maxmag", 2, |format, [x, y, _]| either(format, [x, y], by_magnitude(x, y, Ordering::Greater, x.max(y)))),
     ("minmag", 2, |format, [x, y, _]| either(format, [x, y], by_magnitude(x, y, Ordering::Less, x.min(y)))),
     ("fmod", 2, |format, [x, y, _]| format.rounded(libm::fmod(x, y))),
-    ("remainder", 2, |format, [x, y, _]| format.rounded(libm::remainder(x, y))),
+    ("remainder", 2, remainder),
     ("nextafter", 2, nextafter),
     ("fma", 3, |format, [x, y, z]| format.rounded(format.fused(x, y, z))),
     ("mad", 3, mad),
@@ -43,6 +43,12 @@ fn by_magnitude(x: f64, y: f64, order: Ordering, tie: f64) -> f64 {
         Some(found) if found == order => x,
         Some(_) => y,
     }
+}
+
+/// On a device that flushes `y`, the sign of a zero result is left to [`remainder_by_subnormal`].
+pub fn remainder(format: Format, [x, y, _]: [f64; 3]) -> Wanted {
+    let rest = libm::remainder(x, y);
+    if format.flushes && format.is_subnormal(y) { chosen(format, rest) } else { format.rounded(rest) }
 }
 
 fn logb(format: Format, [x, ..]: [f64; 3]) -> Wanted {
@@ -128,6 +134,7 @@ fn functions_of(element: Type) -> Vec<Operation> {
         let mut operation = function(name, &[element; 3][..operands], rule);
         match name {
             "fmin" | "fmax" => table.push(operation.with_scalars(&[1])),
+            "maxmag" | "minmag" => operation = operation.needs(Need::Language(1, 1)),
             "fma" | "mad" => operation = operation.also_draw(move |rng| cancelling(rng, element)),
             _ => {}
         }
@@ -148,3 +155,18 @@ fn exact_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
 make_utest!(exact_function, unnamed_params = Type::FLOATS.into_iter().flat_map(functions_of));
+
+/// A zero remainder has the sign of `x`, also where `y` is a subnormal that the device may flush.
+fn remainder_by_subnormal(t: &Test, operation: Operation) -> Outcome {
+    operation.run(t)
+}
+make_utest!(
+    remainder_by_subnormal,
+    known_issue = "when an operand is flushed, the zero of undefined sign can be read as that operand alone, or as a \
+                   zero result too",
+    unnamed_params = [Type::Half, Type::Float].map(|element| {
+        function("remainder", &[element; 2], |format, [x, y, _]| format.rounded(libm::remainder(x, y)))
+            .only_edges_where(move |[_, y, _]| Format::ieee(element).is_subnormal(element.real(y)))
+            .variant("by_subnormal")
+    })
+);

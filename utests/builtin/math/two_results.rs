@@ -1,7 +1,7 @@
 //! Math functions that store a second result through a pointer.
 
 use super::bounded::{SINE, allowed};
-use super::exact::{Rule, function, lgamma};
+use super::exact::{Rule, function, lgamma, remainder};
 use crate::builtin::engine::{Format, Operation, Space, Wanted, integer};
 use cl_utest::{Outcome, Test, Type, Want, make_utest};
 
@@ -23,7 +23,7 @@ const FUNCTIONS: [(&str, usize, bool, Rule, Rule); 6] = [
         |format, [x, ..]| format.rounded(libm::frexp(x).0),
         |_, [x, ..]| integer(libm::frexp(x).1.into()),
     ),
-    ("remquo", 2, true, |format, [x, y, _]| format.rounded(libm::remainder(x, y)), quotient),
+    ("remquo", 2, true, remainder, quotient),
     ("lgamma_r", 1, true, lgamma, sign_of_gamma),
 ];
 

@@ -2,7 +2,7 @@
 
 use crate::builtin::engine::{Call, Operation, signed, truth};
 use crate::builtin::relational::selected;
-use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use cl_utest::{Need, Outcome, Test, Type, Want, make_utest};
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 /// Gets the order of the operands, which a NaN lacks, and whether each is true.
@@ -38,7 +38,9 @@ fn operators_of(element: Type) -> Vec<Operation> {
         if name == "less" {
             table.push(operation.with_scalars(&[1]));
         }
-        table.push(operation);
+        // Compilers for OpenCL C 1.1 take the logical operators to be for integers only.
+        let is_newer = element.is_float() && matches!(name, "and" | "or" | "not");
+        table.push(if is_newer { operation.needs(Need::Language(1, 2)) } else { operation });
     }
     table.push(Operation::new("ternary", &[element, element, signed(element)], selected).spelled("z ? y : x"));
     table
