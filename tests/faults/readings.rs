@@ -1,7 +1,8 @@
 //! Checks that rest on one reading of the specification, or on a "should", stay out of the default run.
 
-use crate::run::{Sandbox, assert_mentions};
+use crate::run::{FIRST, Sandbox, assert_mentions};
 use cl_utest_layer::{BUG_VARIABLE, DEVICE_VARIABLE};
+use std::collections::BTreeSet;
 
 const ONE_READING: [&str; 11] = [
     "builtin::remainder::float::by_subnormal",
@@ -45,4 +46,17 @@ fn a_saturated_nan_is_judged_only_from_opencl_c_3_1() {
     if crate::binding::device().info(cl_sys::CL_DEVICE_VERSION).as_str() >= "OpenCL 3.1" {
         with_bug(None).expect(1, &[(ordinary, "pass"), (nan, "fail")]);
     }
+}
+
+#[test]
+fn no_other_case_needs_a_partial_sub_group_to_count_its_work_items() {
+    let others =
+        ["subgroup::get_sub_group_size", "subgroup::barrier", "lane_3", "reversed", "generated::seed1::118", FIRST];
+    let failures = |options: &[&str]| {
+        let records = Sandbox::clean().run(&others, options).records;
+        assert!(records.len() > others.len());
+        let failed = records.into_iter().filter(|record| !["pass", "skip"].contains(&record.status.as_str()));
+        failed.map(|record| record.name).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(failures(&["--build-options=-Dget_sub_group_size=get_max_sub_group_size"]), failures(&[]));
 }

@@ -26,7 +26,7 @@ pub const RANGES: &[Entry] = &[
     ("launch-offset-has-32-bits", "offset", || {
         Launch::before(|c| c.offset.edit(dims(c), |o| o.iter_mut().for_each(|o| *o &= u32::MAX as usize)))
     }),
-    ("launch-drops-offset-without-local-size", "null offset", || {
+    ("launch-drops-offset-without-local-size", "chosen_groups", || {
         Launch::when(|c| c.local.is_null(), |c| c.offset = Input::NULL)
     }),
     ("launch-stops-at-65535-groups", "many", || {
