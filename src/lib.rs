@@ -25,6 +25,7 @@ mod cl;
 mod exit;
 mod generate;
 mod kernel_file;
+mod model;
 mod report;
 mod repro;
 mod runner;

@@ -5,6 +5,17 @@ use std::path::Path;
 
 use crate::exit::Fatal;
 
+/// In bytes. A compiler's log or a kernel's output may have no end.
+const LONGEST_QUOTE: usize = 8192;
+
+pub fn shortened(mut text: String) -> String {
+    if text.len() > LONGEST_QUOTE {
+        text.truncate(text.floor_char_boundary(LONGEST_QUOTE));
+        text.push_str("\n[cut]");
+    }
+    text
+}
+
 /// Reads UTF-8, or the encoding that a byte order mark names.
 pub fn read_text(path: &Path) -> Result<String, Fatal> {
     let bytes = std::fs::read(path).map_err(|cause| Fatal::file(path, cause))?;

@@ -1,15 +1,18 @@
 //! Compares results with expectations, and says which work-items got them wrong.
 
 use super::want::is_unwritten;
-use super::{IntoWant, Outcome, Scalar, Stop, Test, Type, Want};
+use super::{IntoWant, Outcome, Scalar, Test, Type, Want};
+use crate::cl::checks::{Label, Turn};
 use crate::cl::trace::{self, Name, Step};
-use crate::report::Picture;
+use crate::model::{Cause, Mismatch, Picture, WrongElement};
 use crate::{Data, NdRange};
 use bytemuck::Pod;
-use std::fmt::Write;
 use std::marker::PhantomData;
+use std::panic::Location;
 
 const SHOWN: usize = 6;
+/// A report draws one failure, which is nearly always among the first.
+const PICTURED_FAILURES: usize = 8;
 const REPRODUCED: usize = 16;
 
 type PerIndex<'a, R> = Option<Box<dyn Fn(usize) -> R + 'a>>;
@@ -27,6 +30,7 @@ struct Subject<'a> {
     bytes: &'a [u8],
     name: Name,
     launch: Option<NdRange>,
+    place: &'static Location<'static>,
     title: Option<String>,
     item_of: PerIndex<'a, usize>,
     lane_of: PerIndex<'a, [u32; 2]>,
@@ -34,13 +38,15 @@ struct Subject<'a> {
 }
 
 impl<'a, T: Pod> Check<'a, T> {
-    pub(super) fn new(test: &'a Test<'a>, data: &'a Data<T>) -> Self {
+    pub(super) fn new(test: &'a Test<'a>, data: &'a Data<T>, place: &'static Location<'static>) -> Self {
         let (bytes, name, launch) = (bytemuck::cast_slice(data.peek()), data.name, data.launch);
-        let subject = Subject { test, bytes, name, launch, title: None, item_of: None, lane_of: None, note: None };
+        let subject =
+            Subject { test, bytes, name, launch, place, title: None, item_of: None, lane_of: None, note: None };
         Self { subject, element: PhantomData }
     }
 
-    /// Says what is being compared, at the start of a failure's message.
+    /// Says what is being compared, at the start of a failure's message. Baselines know the check by it, so it should
+    /// hold no random value.
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.subject.title = Some(title.into());
         self
@@ -105,25 +111,26 @@ impl Subject<'_> {
                 }
             }
         }
-        if differing == 0 {
+        let checks = &self.test.session().checks;
+        let label = self.title.as_deref().map_or(Label::Place(self.place), Label::Title);
+        let Some(check) = checks.borrow_mut().count(label, Turn::Each, differing == 0) else {
             if compared > 0 {
                 self.test.passed(Some(self.name));
             }
             return Ok(());
-        }
+        };
         trace::record(|| self.reproduce(element, &wrong));
-        let title = self.title.as_ref().map_or(String::new(), |title| format!("{title}: "));
-        let mut message = format!("{title}{differing} of {compared} {element} values differ");
-        for entry in wrong.iter().take(SHOWN) {
-            let _ = write!(message, "\n{}", self.describe(element, entry));
-        }
-        if differing > SHOWN {
-            let _ = write!(message, "\n... and {} more", differing - SHOWN);
-        }
-        if let Some(launch) = self.launch {
-            let _ = write!(message, "\nlaunch: {launch}");
-        }
-        self.test.failed(Stop::Fail(message), self.picture(element, &wrong))
+        let is_pictured = checks.borrow().failures.len() < PICTURED_FAILURES;
+        let mismatch = Mismatch {
+            title: self.title.clone(),
+            element,
+            differing,
+            compared,
+            examples: wrong.iter().take(SHOWN).map(|entry| self.example(element, entry)).collect(),
+            launch: self.launch,
+            picture: is_pictured.then(|| self.picture(element, &wrong)).flatten(),
+        };
+        self.test.session().fail(Some(check), Cause::Mismatch(Box::new(mismatch)))
     }
 
     fn item(&self, element: Type, index: usize) -> Option<usize> {
@@ -135,21 +142,16 @@ impl Subject<'_> {
         (item < items).then_some(item)
     }
 
-    fn describe(&self, element: Type, wrong: &Wrong) -> String {
-        let mut line = format!("[{}]", wrong.index);
-        if let Some((launch, item)) = self.launch.zip(self.item(element, wrong.index)) {
-            let _ = write!(line, " {}", launch.describe_item(item));
-            if let Some([sub_group, lane]) = self.lane_of.as_ref().map(|lane_of| lane_of(item)) {
-                let _ = write!(line, " sub-group {sub_group} lane {lane}");
-            }
+    fn example(&self, element: Type, wrong: &Wrong) -> WrongElement {
+        let item = self.item(element, wrong.index);
+        WrongElement {
+            index: wrong.index,
+            item,
+            lane: item.zip(self.lane_of.as_ref()).map(|(item, lane_of)| lane_of(item)),
+            want: wrong.want.clone(),
+            got: wrong.got,
+            note: self.note.as_ref().map(|note| note(wrong.index)),
         }
-        let got =
-            if is_unwritten(element, wrong.got) { "nothing (never written)".into() } else { element.show(wrong.got) };
-        let _ = write!(line, ": expected {}, got {got}", wrong.want.show(element));
-        if let Some(note) = &self.note {
-            let _ = write!(line, "; {}", note(wrong.index));
-        }
-        line
     }
 
     fn picture(&self, element: Type, wrong: &[Wrong]) -> Option<Picture> {

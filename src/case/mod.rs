@@ -1,6 +1,7 @@
 //! What a test author touches: registration, the context, inputs and checks.
 
 mod check;
+mod expect;
 mod need;
 mod printed;
 pub(crate) mod programs;
@@ -19,5 +20,6 @@ pub use registry::Named;
 pub use scalar::{Scalar, Type};
 pub use stop::{Outcome, Result, Stop};
 pub use test::Test;
-pub(crate) use test::{Bench, Settings};
+pub(crate) use test::WorkerState;
+pub(crate) use want::is_unwritten;
 pub use want::{IntoWant, Want};

@@ -2,6 +2,7 @@
 
 use super::{Outcome, Result, Stop, Test};
 use crate::call;
+use crate::cl::checks::Label;
 use crate::cl::trace::{self, Step, c_string};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -93,15 +94,14 @@ impl Printed<'_> {
     }
 
     fn conclude(self, holds: bool, choices: &[&str], manner: &str, c_function: &str) -> Outcome {
-        if holds {
-            self.test.passed(None);
-            return Ok(());
-        }
-        let conditions: Vec<String> = choices.iter().map(|text| format!("{c_function}({})", c_string(text))).collect();
-        let statements = vec![format!("EXPECT_PRINTED({})", conditions.join(" || "))];
-        trace::record(|| Step::Mismatch { name: String::new(), statements });
-        let expected: Vec<String> = choices.iter().map(|text| format!("{text:?}")).collect();
-        let (expected, got) = (expected.join(" or "), String::from_utf8_lossy(&self.bytes));
-        self.test.failed(Stop::Fail(format!("standard output: expected {expected}{manner}, got {got:?}")), None)
+        self.test.rule(Label::Title("standard output"), holds, || {
+            let conditions: Vec<String> =
+                choices.iter().map(|text| format!("{c_function}({})", c_string(text))).collect();
+            let statements = vec![format!("EXPECT_PRINTED({})", conditions.join(" || "))];
+            let expected: Vec<String> = choices.iter().map(|text| format!("{text:?}")).collect();
+            let (expected, got) = (expected.join(" or "), String::from_utf8_lossy(&self.bytes));
+            let message = format!("standard output: expected {expected}{manner}, got {got:?}");
+            (Step::Mismatch { name: String::new(), statements }, message)
+        })
     }
 }

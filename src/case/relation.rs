@@ -2,7 +2,8 @@
 //! the relation, not the values.
 
 use super::{Outcome, Scalar, Stop, Test};
-use crate::cl::trace::{self, Step};
+use crate::cl::checks::Label;
+use crate::cl::trace::Step;
 use crate::{At, Data, Handle, Param};
 use std::ffi::c_void;
 
@@ -14,7 +15,7 @@ impl Test<'_> {
         let got = bytemuck::try_pod_read_unaligned::<usize>(answer.peek())
             .map_err(|_| Stop::fail(format!("{what}: {} bytes in place of a pointer", answer.size())))?;
         let message = format!("{what}: expected {}, got {}", describe(expected, "another"), describe(got, "a wrong"));
-        self.relation(got == expected, name, format!("*(void **){name} == (void *){spelling}"), message)
+        self.relation(what, got == expected, name, format!("*(void **){name} == (void *){spelling}"), message)
     }
 
     /// Checks that a map returned this address.
@@ -22,14 +23,20 @@ impl Test<'_> {
         let spelling = Param::<*mut c_void>::c_text(&expected);
         let expected: *mut c_void = expected.raw(&Default::default());
         let message = "the mapped pointer is not at its place in the host memory".to_owned();
-        self.relation(pointer.raw() == expected, pointer, format!("{pointer} == {spelling}"), message)
+        self.relation(
+            "the mapped address",
+            pointer.raw() == expected,
+            pointer,
+            format!("{pointer} == {spelling}"),
+            message,
+        )
     }
 
     /// Checks that a pointer from the driver is a multiple of `alignment`.
     pub fn expect_aligned(&self, pointer: &Handle, alignment: usize) -> Outcome {
         let holds = pointer.raw().addr().is_multiple_of(alignment);
         let message = format!("the pointer is not aligned to {alignment} bytes");
-        self.relation(holds, pointer, format!("(size_t){pointer} % {alignment} == 0"), message)
+        self.relation("the alignment", holds, pointer, format!("(size_t){pointer} % {alignment} == 0"), message)
     }
 
     /// Checks that one element of some data is no greater than another.
@@ -37,17 +44,12 @@ impl Test<'_> {
         let [(low_value, low_text), (high_value, high_text)] = [low, high]
             .map(|(data, index)| (data.peek()[index], format!("((cl_{} *){})[{index}]", T::TYPE, data.name)));
         let message = format!("{what}: {low_value:?} is greater than {high_value:?}");
-        self.relation(low_value <= high_value, low.0.name, format!("{low_text} <= {high_text}"), message)
+        self.relation(what, low_value <= high_value, low.0.name, format!("{low_text} <= {high_text}"), message)
     }
 
-    fn relation(&self, holds: bool, subject: impl ToString, condition: String, message: String) -> Outcome {
-        if holds {
-            self.passed(None);
-            return Ok(());
-        }
-        let statements = vec![format!("REQUIRE({condition})")];
-        trace::record(|| Step::Mismatch { name: subject.to_string(), statements });
-        self.failed(Stop::Fail(message), None)
+    fn relation(&self, what: &str, holds: bool, subject: impl ToString, condition: String, message: String) -> Outcome {
+        let step = || Step::Mismatch { name: subject.to_string(), statements: vec![format!("REQUIRE({condition})")] };
+        self.rule(Label::Title(what), holds, || (step(), message))
     }
 }
 

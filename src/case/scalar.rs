@@ -17,7 +17,7 @@ pub trait Scalar: Pod + PartialOrd + fmt::Debug {
 macro_rules! scalars {
     ($($variant:ident $name:literal $rust:ty, $unsigned:ty;)*) => {
         /// A scalar type as a value, to make a test's parameter of. It displays as its OpenCL C name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub enum Type {
             $(#[doc = concat!("`", $name, "`")] $variant),*
         }

@@ -38,6 +38,9 @@ pub enum Stop {
         /// The compiler's log.
         log: String,
     },
+    /// A check that the rest of the case rests on has failed, and is on record.
+    #[error("a check has failed")]
+    Failed,
     /// The kernel waits to be built together with those of other cases; the case is then run again.
     #[error("the kernel has not been built yet")]
     Deferred,

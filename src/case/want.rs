@@ -4,7 +4,7 @@ use super::{Scalar, Type};
 
 /// What one element may be. A plain value means [`Exactly`](Self::Exactly) it, and `None` means
 /// [`Undefined`](Self::Undefined).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Want<T> {
     /// These bits; for a NaN, any NaN.
     Exactly(T),
@@ -61,7 +61,7 @@ impl<T: Copy> Want<T> {
 }
 
 /// Whether nothing wrote this element. Narrow types take the poison's value too often to tell.
-pub(super) fn is_unwritten(element: Type, bits: u64) -> bool {
+pub(crate) fn is_unwritten(element: Type, bits: u64) -> bool {
     element.size() >= 4 && bits == element.poison()
 }
 
@@ -87,7 +87,7 @@ impl Want<u64> {
         }
     }
 
-    pub(super) fn show(&self, element: Type) -> String {
+    pub(crate) fn show(&self, element: Type) -> String {
         let show = |bits: &u64| element.show(bits & element.mask());
         match self {
             Self::Exactly(bits) => show(bits),

@@ -3,7 +3,8 @@
 use super::handle::clean_up;
 use super::trace::{self, Step};
 use super::{Data, Handle, NULL, NdRange, Object, Session};
-use crate::{Outcome, Result, Stop, call, create};
+use crate::model::Cause;
+use crate::{Outcome, Result, call, create};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
 use std::cell::Cell;
@@ -54,7 +55,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
         Self { memory, session, len, guard: 0, guard_byte: 0, launch: Cell::new(None), element: PhantomData }
     }
 
-    /// Waits for the queue and maps the buffer for reading. Fails if the guard band was written.
+    /// Waits for the queue and maps the buffer for reading. A written guard band fails the case.
     pub fn map(&self) -> Result<Mapped<'_, T>> {
         let size = (self.len + self.guard) * size_of::<T>();
         // SAFETY: no host memory is passed.
@@ -82,14 +83,14 @@ impl<'t, T: Pod> Buffer<'t, T> {
         }?)
     }
 
-    /// Waits for the queue and copies the buffer to the host. Fails if the guard band was written.
+    /// Waits for the queue and copies the buffer to the host. A written guard band fails the case.
     pub fn read(&self) -> Result<Data<T>> {
         let mut data = Data::poisoned(self.len + self.guard);
         // SAFETY: the read is blocking and as long as `data`.
         unsafe {
             call!(clEnqueueReadBuffer(&self.session.queue, self, CL_TRUE, 0, data.size(), &mut data, 0, NULL, NULL))
         }?;
-        self.vet(&mut data)?;
+        self.check_guard(&mut data)?;
         Ok(data)
     }
 
@@ -97,13 +98,13 @@ impl<'t, T: Pod> Buffer<'t, T> {
         // SAFETY: the whole buffer is mapped until `Mapped`, which owns the view, is dropped.
         let data = unsafe { Data::view(&pointer, self.len + self.guard) }?;
         let mut mapped = Mapped { data, pointer, memory: &self.memory, queue: &self.session.queue };
-        self.vet(&mut mapped.data)?;
+        self.check_guard(&mut mapped.data)?;
         Ok(mapped)
     }
 
-    /// Fails unless the launches before the read completed and left the guard band alone, which it then cuts off.
-    fn vet(&self, data: &mut Data<T>) -> Outcome {
-        self.session.confirm_launches().or_else(|stop| self.session.fail(stop))?;
+    /// Checks that the launches before the read completed and left the guard band alone, which it then cuts off.
+    fn check_guard(&self, data: &mut Data<T>) -> Outcome {
+        self.session.confirm_launches()?;
         data.launch = self.launch.get();
         let untouched = self.guard_byte;
         let written = |value: &T| bytemuck::bytes_of(value).iter().any(|&byte| byte != untouched);
@@ -118,10 +119,8 @@ impl<'t, T: Pod> Buffer<'t, T> {
                     .collect(),
             });
             self.session.overrun.set(true);
-            let launch = data.launch.map_or(String::new(), |range| format!("\nlaunch: {range}"));
-            let (len, index) = (self.len, self.len + past);
-            let message = format!("element {index} of a buffer of {len} was written: out of bounds{launch}");
-            return self.session.fail(Stop::Fail(message));
+            self.session
+                .fail(None, Cause::OutOfBounds { index: self.len + past, len: self.len, launch: data.launch })?;
         }
         data.truncate(self.len);
         Ok(())

@@ -70,6 +70,12 @@ pub fn loader() -> &'static cl3::OpenCl {
 thread_local! {
     static BUILDING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static RUNNING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    static COUNT: Cell<u64> = const { Cell::new(0) };
+}
+
+/// How many calls have been made.
+pub fn count() -> u64 {
+    COUNT.get()
 }
 
 /// The time spent in the driver's compiler and in its other calls since this was last asked.
@@ -141,6 +147,7 @@ impl Call {
         let compiles = self.function.ends_with("Program") || self.function == "clCreateKernel";
         let account = if compiles { &BUILDING } else { &RUNNING };
         account.set(account.get() + self.started.get().elapsed());
+        COUNT.set(COUNT.get() + 1);
         match status {
             Some(0) => Ok(()),
             Some(code) => {

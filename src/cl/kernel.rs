@@ -72,10 +72,9 @@ impl<'t> Kernel<'t> {
         arguments.extend(self.part.as_ref().map(|part| part as &dyn Arg));
         for (index, argument) in (0..).zip(arguments) {
             argument.launched(range);
-            argument.set(&self.handle, index).map_err(|stop| match stop {
-                Stop::Refused { call, code } => Stop::Refused { call: format!("{call} for argument {index}"), code },
-                other => other,
-            })?;
+            let outcome = argument.set(&self.handle, index);
+            self.session.checks.borrow_mut().refused_argument = outcome.is_err().then_some(index);
+            outcome?;
         }
         Ok(())
     }

@@ -5,10 +5,13 @@ mod buffer;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
 pub(crate) mod call;
 mod callback;
+pub(crate) mod capabilities;
+pub(crate) mod checks;
 mod data;
 mod device;
 mod handle;
 mod kernel;
+pub(crate) mod libraries;
 mod ndrange;
 mod param;
 pub(crate) mod platform;

@@ -6,7 +6,7 @@ use std::fmt;
 /// A launch shape. Axes past `dimensions` have size 1 and offset 0.
 ///
 /// An *item* is a linear global id: x fastest, with the offset removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct NdRange {
     /// 1, 2 or 3.
     pub dimensions: usize,

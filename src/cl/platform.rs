@@ -1,9 +1,12 @@
 //! Finds the devices, and explains why when there are none.
 
-use super::{Device, status_name};
-use opencl_sys::{CL_DEVICE_NOT_FOUND, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM};
+use super::{Device, libraries, status_name};
+use opencl_sys::{CL_DEVICE_NOT_FOUND, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM, cl_platform_id};
 use std::error::Error;
+use std::ffi::{c_char, c_void};
 
+const LOADER_VARIABLE: &str = "OPENCL_DYLIB_PATH";
+const MOST_PLATFORMS: usize = 64;
 const INSTALL_HINT: &str =
     "install an OpenCL driver (on Debian: apt-get install pocl-opencl-icd), or name one with --driver";
 
@@ -13,25 +16,61 @@ const INSTALL_HINT: &str =
 /// # Safety
 /// Sets an environment variable, so the process must have only one thread.
 pub unsafe fn prefer_preloaded() {
-    // SAFETY: the name ends in a NUL; `dladdr` fills the plain struct, whose file name stays valid
-    // while its library is loaded; and the caller vouches for the single thread.
+    if let Some(library) = libraries::defining("clGetPlatformIDs") {
+        // SAFETY: the caller vouches for the single thread.
+        unsafe { std::env::set_var(LOADER_VARIABLE, library) };
+    }
+}
+
+/// Opens the loader. Left to itself, `cl3` goes on to the system's if the one that was named does not load.
+fn open_loader() -> Result<(), String> {
+    let advice = "install it (on Debian: apt-get install ocl-icd-libopencl1)";
+    cl3::load_library().as_ref().map_err(|error| format!("cannot load the OpenCL loader: {error}\n{advice}"))?;
+    let named = std::env::var(LOADER_VARIABLE).unwrap_or_default();
+    let is_loader = |library: libloading::Library| {
+        // SAFETY: the symbol is only looked for.
+        unsafe { library.get::<*const c_void>("clGetPlatformIDs") }.is_ok()
+    };
+    let mut paths = named.split(';').filter(|path| !path.is_empty());
+    if named.is_empty() || paths.any(|path| libraries::if_loaded(path).is_some_and(is_loader)) {
+        return Ok(());
+    }
+    Err(format!("{LOADER_VARIABLE} is {named}, which does not load as an OpenCL library; correct it or unset it"))
+}
+
+/// The platforms that `library` itself gives. What stands in for a loader may never have loaded it.
+fn platforms_of(library: &str) -> Vec<cl_platform_id> {
+    type Lookup = unsafe extern "system" fn(*const c_char) -> Option<List>;
+    type List = unsafe extern "system" fn(u32, *mut cl_platform_id, *mut u32) -> i32;
+    let Some(library) = libraries::if_loaded(library) else { return Vec::new() };
+    let (mut platforms, mut count) = ([std::ptr::null_mut(); MOST_PLATFORMS], 0);
+    // SAFETY: the signatures are the specification's, and the list is as long as the call is told.
     unsafe {
-        let mut found: libc::Dl_info = std::mem::zeroed();
-        let function = libc::dlsym(libc::RTLD_DEFAULT, c"clGetPlatformIDs".as_ptr());
-        if !function.is_null() && libc::dladdr(function, &raw mut found) != 0 {
-            std::env::set_var("OPENCL_DYLIB_PATH", &*std::ffi::CStr::from_ptr(found.dli_fname).to_string_lossy());
+        let lookup = library.get::<Lookup>("clGetExtensionFunctionAddress").ok();
+        let exported = |name: &str| library.get::<List>(name).ok().map(|function| *function);
+        let list = lookup.and_then(|lookup| lookup(c"clIcdGetPlatformIDsKHR".as_ptr()));
+        if let Some(list) = list.or_else(|| exported("clIcdGetPlatformIDsKHR")).or_else(|| exported("clGetPlatformIDs"))
+        {
+            list(MOST_PLATFORMS as u32, platforms.as_mut_ptr(), &raw mut count);
         }
     }
+    platforms.into_iter().take(count as usize).collect()
 }
 
 /// Every device that can be tested. `library` is the only driver that the loader was given, if so.
 pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
-    if let Err(error) = cl3::load_library() {
-        return Err(format!(
-            "cannot load the OpenCL loader: {error}\ninstall it (on Debian: apt-get install ocl-icd-libopencl1)"
-        ));
+    open_loader()?;
+    let mut platforms = cl3::platform::get_platform_ids().unwrap_or_default();
+    if let Some(library) = library.filter(|_| !platforms.is_empty()) {
+        let own = platforms_of(library);
+        platforms.retain(|platform| own.contains(platform));
+        if platforms.is_empty() {
+            return Err(format!(
+                "the OpenCL library in use gives its own devices, and none of {library}\n\
+                 it is no ICD loader: look at LD_PRELOAD, LD_LIBRARY_PATH, {LOADER_VARIABLE} and --wrapper"
+            ));
+        }
     }
-    let platforms = cl3::platform::get_platform_ids().unwrap_or_default();
     let mut devices = Vec::new();
     let mut problems = Vec::new();
     for &platform in &platforms {

@@ -1,7 +1,9 @@
 //! The context and queue that a worker keeps over its cases.
 
+use super::checks::Checks;
 use super::handle::clean_up_outcome;
 use super::{Buffer, Device, Handle, NULL, NdRange, trace};
+use crate::model::{Cause, CheckId, Failure};
 use crate::{Outcome, Result, Stop, call, create};
 use std::cell::{Cell, RefCell};
 
@@ -16,17 +18,27 @@ pub struct Session {
     guards: Cell<u8>,
     /// A kernel has stored past a buffer, and so may have spoilt the driver's own memory.
     pub(super) overrun: Cell<bool>,
-    /// The running case's first failed check.
-    pub failure: RefCell<Option<Stop>>,
+    /// Those of the running case.
+    pub checks: RefCell<Checks>,
+    /// Hears of each failure at once, since the process may not live to the end of the case.
+    on_failure: Box<dyn Fn(&Failure)>,
 }
 
 impl Session {
-    pub fn open(device: Device) -> Result<Self> {
+    pub fn open(device: Device, on_failure: Box<dyn Fn(&Failure)>) -> Result<Self> {
         // SAFETY: one device is passed, as the count says.
         let context = unsafe { create!(clCreateContext(NULL, 1, &[&device], NULL, NULL)) }?.into_session();
         let queue = new_queue(&context, &device, 0)?.into_session();
-        let (launches, guards, overrun, failure) = Default::default();
-        Ok(Self { launches, queue, context, device, guards, overrun, failure })
+        Ok(Self {
+            launches: RefCell::default(),
+            queue,
+            context,
+            device,
+            guards: Cell::new(0),
+            overrun: Cell::new(false),
+            checks: RefCell::default(),
+            on_failure,
+        })
     }
 
     pub fn new_queue(&self, properties: u64) -> Result<Handle> {
@@ -38,10 +50,15 @@ impl Session {
         0xC0 + self.guards.replace((self.guards.get() + 1) % 32)
     }
 
-    /// Fails the running case, even if its test drops the result.
-    pub fn fail(&self, stop: Stop) -> Outcome {
-        self.failure.borrow_mut().get_or_insert_with(|| stop.clone());
-        Err(stop)
+    /// Fails the running case, even if its test drops the result, and tells whether the case may go on.
+    pub fn fail(&self, check: Option<CheckId>, cause: Cause) -> Outcome {
+        let mut checks = self.checks.borrow_mut();
+        checks.add(check, cause).inspect(|failure| (self.on_failure)(failure));
+        checks.go_on()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.checks.borrow().failures.is_empty()
     }
 
     pub(super) fn watch(&self, launch: Handle, range: NdRange) {
@@ -58,7 +75,8 @@ impl Session {
         let Some((stop, (event, range))) = failed else { return Ok(()) };
         // Only the wait that fails belongs in a reproducer.
         let _ = wait(&event);
-        Err(Stop::Fail(format!("the kernel was enqueued but did not complete: {stop}\nlaunch: {range}")))
+        let Stop::Refused { code, .. } = stop else { return Err(stop) };
+        self.fail(None, Cause::LaunchFailed { code, launch: range }).and(Err(Stop::Failed))
     }
 
     /// Waits for the queue, and reports what went wrong in launches and destructors.
@@ -80,7 +98,11 @@ impl Session {
     pub fn is_usable(&self) -> bool {
         let values = [1_u32, 2, 3];
         let round_trip = || Buffer::guarded(self, &values, values.len())?.read();
-        !self.overrun.get() && round_trip().is_ok_and(|read| *read == values) & self.settle().is_ok()
+        if self.overrun.get() {
+            return false;
+        }
+        let came_back = round_trip().is_ok_and(|read| *read == values);
+        self.settle().is_ok() && came_back && !self.overrun.get()
     }
 }
 

@@ -43,6 +43,8 @@ pub enum Step {
     },
     /// A check of values derived from the observations failed.
     RuleBroken,
+    /// The steps before this one show the failure at this position among the case's failures.
+    Failed(usize),
 }
 
 /// The statement from which on a reproducer captures standard output.
@@ -106,7 +108,8 @@ pub fn record(step: impl FnOnce() -> Step) {
     let step = step();
     FILE.with_borrow_mut(|file| {
         if let Some(file) = file {
-            crate::text::write_line(file, &step).expect("cannot write the trace for the reproducer");
+            // The supervisor notices a full folder, and ends the run.
+            let _ = crate::text::write_line(file, &step);
         }
     });
 }

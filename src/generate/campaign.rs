@@ -1,5 +1,6 @@
 //! Runs generated kernels in rounds, and between rounds shrinks and saves what failed.
 
+use super::Generated;
 use super::findings::{Failure, Findings, Look, symptom};
 use super::invent::invent;
 use super::options::FIRST_TIMED_ROUND;
@@ -9,12 +10,13 @@ use super::recipe::{KERNELS_IN_BATCH, Recipe};
 use super::render::Printer;
 use super::save;
 use super::shrink::{Tried, shrink};
-use super::sinks::{Watcher, try_plans};
+use super::sinks::Watcher;
 use crate::exit::Fatal;
-use crate::report::{Record, Status};
-use crate::runner::{Entry, Identity, Options, Sink, Supervisor};
+use crate::model::{CaseResult, Failure as FailedCheck, Kind};
+use crate::report::{Reporter, wording};
+use crate::runner::{Entry, Identity, Options, Origin, Results, Runner, Supervisor, try_out};
 use std::io::Write;
-use std::path::Path;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 /// Candidates are small, and many of them hang if the original did.
@@ -34,15 +36,17 @@ impl<'a> Campaign<'a> {
         Self { options, identity, findings: Findings::default(), progress, stopped: false }
     }
 
-    /// Runs `selected`, and with a time budget the kernels after them. Tells whether the run was stopped early.
+    /// Runs `selected`, and with a time budget the kernels after them. Breaks if the run was stopped early.
     pub fn run(
         &mut self,
         supervisor: &mut Supervisor,
-        mut selected: &[Entry],
-        sink: &mut dyn Sink,
-    ) -> Result<bool, Fatal> {
+        mut selected: Vec<Entry>,
+        results: &mut Results,
+    ) -> Result<ControlFlow<()>, Fatal> {
+        selected.retain(|entry| results.reporter.awaits(&entry.name));
+        let mut selected = &selected[..];
         let generation = &self.options.generation;
-        let (mut failed_fast, mut familiar, mut next) = (false, Default::default(), FIRST_TIMED_ROUND);
+        let (mut is_stopped, mut familiar, mut next) = (false, Default::default(), FIRST_TIMED_ROUND);
         loop {
             let size = self.progress.round_size(supervisor.most_workers());
             let mut round = Vec::new();
@@ -52,28 +56,34 @@ impl<'a> Campaign<'a> {
             } else if generation.generate_for.is_some() && !self.progress.time_left().is_zero() {
                 round = generation.entries(self.options.seed, next..next + size as u64);
                 next += size as u64;
-                sink.admit(&mut round)?;
+                results.reporter.add_cases(round.iter().map(|entry| entry.name.as_str()))?;
+                round.retain(|entry| results.reporter.awaits(&entry.name));
             }
             if round.is_empty() {
                 break;
             }
             self.progress.begin_round();
-            let mut watcher =
-                Watcher { sink, failures: Default::default(), familiar: &mut familiar, progress: &mut self.progress };
-            failed_fast = supervisor.run(&round, &mut watcher)?;
-            watcher.failures.into_iter().for_each(|(recipe, record)| self.note(&recipe, record));
+            let mut watcher = Watcher {
+                results,
+                failures: Default::default(),
+                familiar: &mut familiar,
+                progress: &mut self.progress,
+            };
+            is_stopped = supervisor.run(&round, self.options.pass(), &mut watcher)?.is_break();
+            watcher.failures.into_iter().for_each(|(recipe, result)| self.note(&recipe, result));
             let news = self.progress.end_round();
-            if failed_fast || supervisor.driver_is_broken() {
+            if is_stopped {
                 break;
             }
-            sink.say(&news);
-            while self.progress.may_shrink() && self.shrink_next(supervisor, sink, true)? {}
+            results.reporter.say(&news);
+            while self.progress.may_shrink() && self.shrink_next(supervisor, results.reporter, true)? {}
             if self.stopped {
                 break;
             }
         }
-        while self.shrink_next(supervisor, sink, false)? {}
-        Ok(failed_fast || self.stopped)
+        while self.shrink_next(supervisor, results.reporter, false)? {}
+        let flow = if is_stopped || self.stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        results.conclude(supervisor, flow)
     }
 
     /// The findings, for after the run's summary.
@@ -81,71 +91,94 @@ impl<'a> Campaign<'a> {
         let _ = write!(std::io::stdout(), "{}", self.findings);
     }
 
-    fn note(&mut self, recipe: &Recipe, record: Record) {
-        if let Some(symptom) = symptom(&record).filter(|_| !self.options.generation.no_shrink) {
+    fn note(&mut self, recipe: &Recipe, result: CaseResult) {
+        if let Some(symptom) = symptom(&result).filter(|_| !self.options.generation.no_shrink) {
             let plan = invent(recipe, &self.identity.offer);
-            self.findings.add_failure(Failure { look: Look::of(symptom, &plan), record, plan });
+            self.findings.add_failure(Failure {
+                name: recipe.to_string(),
+                look: Look::of(symptom, &plan),
+                result,
+                plan,
+            });
         }
     }
 
     /// Tells whether there was a failure to shrink, and time for it.
-    fn shrink_next(&mut self, supervisor: &mut Supervisor, sink: &dyn Sink, sample: bool) -> Result<bool, Fatal> {
+    fn shrink_next(&mut self, supervisor: &mut Supervisor, reporter: &Reporter, sample: bool) -> Result<bool, Fatal> {
         self.stopped |= supervisor.is_interrupted();
         if self.stopped || supervisor.driver_is_broken() || self.progress.time_left().is_zero() {
             return Ok(false);
         }
         let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
-        let Some(Failure { record, plan, look }) = next else { return Ok(false) };
-        sink.say(&self.progress.dated(&format!("shrinking {} ({})", record.name, look.symptom.text)));
-        let fails_alike = |result: &Option<Record>| result.as_ref().and_then(symptom).as_ref() == Some(&look.symptom);
+        let Some(Failure { name, result: first, plan, look }) = next else { return Ok(false) };
+        reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", look.symptom.text)));
+        let fails_alike =
+            |result: &Option<CaseResult>| result.as_ref().and_then(symptom).as_ref() == Some(&look.symptom);
         // Waiting for a hang again would take too long.
-        if record.status != Status::Timeout && !fails_alike(&try_plans(supervisor, std::slice::from_ref(&plan))?[0]) {
-            self.findings.add_elusive(record.name);
+        if !first.has(Kind::Hang) && !fails_alike(&self.try_plans(supervisor, std::slice::from_ref(&plan))?[0]) {
+            self.findings.add_elusive(name);
             return Ok(true);
         }
         let (started, limit) = (Instant::now(), self.options.generation.shrink_for);
 
         // A crash or a hang costs a worker, so one is enough to learn from.
-        let widest = if record.status == Status::Fail { KERNELS_IN_BATCH as usize } else { 1 };
+        let widest = if first.fatal_failure().is_none() { KERNELS_IN_BATCH as usize } else { 1 };
         supervisor.set_timeout(self.options.timeout / TIMEOUT_DIVISOR);
         let shrunk = shrink(plan.clone(), &self.identity.offer, widest, |candidates| {
             if supervisor.is_interrupted() || started.elapsed() > limit {
                 return Ok(Tried::OutOfTime);
             }
-            Ok(try_plans(supervisor, candidates)?.iter().position(fails_alike).map_or(Tried::NoneFails, Tried::Fails))
+            Ok(self
+                .try_plans(supervisor, candidates)?
+                .iter()
+                .position(fails_alike)
+                .map_or(Tried::NoneFails, Tried::Fails))
         })?;
         supervisor.set_timeout(self.options.timeout);
 
         // Haste and shared programs may have misled the shrinker, so what is saved is first seen to fail alone.
         for plan in Some(shrunk).filter(|shrunk| *shrunk != plan).into_iter().chain([plan.clone()]) {
-            let result = try_plans(supervisor, std::slice::from_ref(&plan))?.remove(0);
+            let result = self.try_plans(supervisor, std::slice::from_ref(&plan))?.remove(0);
             if let Some(result) = result.clone().filter(|_| fails_alike(&result)) {
                 let look = Look::of(look.symptom, &plan);
-                let example = self.save(&record.name, &plan, &look, &result)?;
-                sink.say(&self.progress.dated(&format!("{look}: {example}")));
+                let example = self.save(&name, &plan, &look, &result)?;
+                reporter.say(&self.progress.dated(&format!("{look}: {example}")));
                 self.findings.add_shrunk(look, example);
                 return Ok(true);
             }
         }
         if supervisor.is_interrupted() {
-            self.findings.add_failure(Failure { record, plan, look });
+            self.findings.add_failure(Failure { name, result: first, plan, look });
         } else {
-            self.findings.add_elusive(record.name);
+            self.findings.add_elusive(name);
         }
         Ok(true)
     }
 
+    /// Each plan's result, unless the run is interrupted.
+    fn try_plans(&self, supervisor: &mut Supervisor, plans: &[Plan]) -> Result<Vec<Option<CaseResult>>, Fatal> {
+        let entry = |plan: &Plan| Entry {
+            name: "a candidate".into(),
+            group: String::new(),
+            origin: Origin::Generated(Generated::Described(Box::new(plan.clone()))),
+        };
+        try_out(supervisor, &plans.iter().map(entry).collect::<Vec<_>>(), self.options.pass())
+    }
+
     /// Writes a finding's file, and gives a line about it.
-    fn save(&self, name: &str, plan: &Plan, look: &Look, result: &Record) -> Result<String, Fatal> {
+    fn save(&self, name: &str, plan: &Plan, look: &Look, result: &CaseResult) -> Result<String, Fatal> {
         let Identity { device, driver, .. } = &self.identity;
         let extra = self.options.build_options.join(" ");
-        let mut remarks =
-            vec![format!("Shrunk from {name}: {look}."), format!("On {device} ({driver}):"), result.message.clone()];
+        let mut remarks = vec![
+            format!("Shrunk from {name}: {look}."),
+            format!("On {device} ({driver}):"),
+            wording::message(result, result.fatal_failure().unwrap_or(0)),
+        ];
         remarks.extend((!extra.is_empty()).then(|| format!("Run it with --build-options \"{extra}\".")));
-        let lanes = result.picture.as_ref().map_or(&[][..], |picture| &picture.lanes);
+        let lanes = result.failures.iter().find_map(FailedCheck::picture).map_or(&[][..], |picture| &picture.lanes);
         let text = save::kernel_file(plan, &remarks, device, lanes);
 
-        let folder = self.options.generation.findings.as_deref().unwrap_or(Path::new("findings"));
+        let folder = self.options.generation.findings_folder();
         // With the hash, a finding on another driver does not replace this one.
         let stem = name.trim_start_matches("generated::").split("::").take(2).collect::<Vec<_>>().join("_");
         let path = folder.join(format!("{stem}_{:04x}.cl", crate::stable_hash(&text) as u16));

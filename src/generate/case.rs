@@ -12,6 +12,9 @@ use crate::{Arg, Buffer, Outcome, Result, Source, Stop, Test, Type, Want};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// The title of the check that a kernel has recorded its sub-groups.
+pub const LANES_CHECK: &str = "lanes";
+
 impl Generated {
     pub fn body(&self) -> Body {
         match self.clone() {
@@ -46,7 +49,9 @@ fn run(t: &Test, plan: &Plan) -> Outcome {
     kernel.launch(plan.launch.range(), arguments.as_slice())?;
 
     let own = plan.launch.own_elements();
-    let lanes = recorded.as_ref().map_or_else(|| Ok(lanes_of_width(plan, 1)), |buffer| read_lanes(t, plan, buffer))?;
+    let lanes = recorded
+        .as_ref()
+        .map_or_else(|| Ok(lanes_of_width(plan, 1)), |buffer| t.premise(|| read_lanes(t, plan, buffer)))?;
     let expected = evaluate(plan, &lanes).map_err(|why| Stop::fail(format!("the generator is at fault: {why}")))?;
     for (id, leaves) in expected {
         let ty = plan.variables[id].ty;
@@ -76,7 +81,7 @@ fn read_lanes(t: &Test, plan: &Plan, buffer: &Buffer<u32>) -> Result<Vec<[u32; 2
     let data = buffer.read()?;
     let own = plan.launch.own_elements();
     t.check(&data)
-        .title("lanes")
+        .title(LANES_CHECK)
         .each(|element| if own.contains(&element) { Want::Between(0, LARGEST_LANE) } else { Want::Undefined })?;
     let lane = |element: usize| [data.peek()[element] / LANE_RADIX, data.peek()[element] % LANE_RADIX];
     let lanes: Vec<[u32; 2]> = own.into_iter().map(lane).collect();

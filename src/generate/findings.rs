@@ -1,10 +1,12 @@
 //! Sorts failures into findings, and decides which failure is worth shrinking next.
 
+use super::case::LANES_CHECK;
 use super::feature::Feature;
 use super::plan::Plan;
 use super::render::KERNEL;
 use super::usage::Usage;
-use crate::report::{Record, Status};
+use crate::model::{CaseResult, Kind};
+use crate::report::wording;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 
@@ -21,30 +23,26 @@ pub struct Symptom {
     is_quoted: bool,
 }
 
-pub fn symptom(record: &Record) -> Option<Symptom> {
-    let mut lines = record.message.lines();
-    let headline = lines.next().unwrap_or_default();
-    let quote = if record.status == Status::Crash {
-        // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
-        let own_words = record.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
-        own_words.filter(|line| !line.trim().is_empty()).last()
-    } else {
-        lines.filter(|_| record.build_failed).find_map(|line| Some(&line[line.find("error")?..]))
+pub fn symptom(result: &CaseResult) -> Option<Symptom> {
+    let failure = result.failures.get(result.fatal_failure().unwrap_or(0))?;
+    // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
+    let own_words = result.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
+    let quote = match failure.kind() {
+        Kind::Crash => own_words.filter(|line| !line.trim().is_empty()).last().map(str::to_owned),
+        _ => failure.symptom().error,
     };
-    let text = quote.unwrap_or(match record.status {
-        Status::Pass | Status::Skip => return None,
-        Status::Timeout => "hang",
-        _ if headline.starts_with("lanes: ") => "no sub-group ids",
+    let text = quote.clone().unwrap_or_else(|| match failure.kind() {
+        Kind::Hang => "hang".into(),
+        Kind::Build => "no build".into(),
+        _ if failure.check.as_ref().is_some_and(|check| check.label == LANES_CHECK) => "no sub-group ids".into(),
         // A store through a garbage index lands inside or outside its buffer by chance.
-        _ if headline.ends_with("values differ") || headline.ends_with("out of bounds") => "wrong value",
-        _ if record.build_failed => "no build",
-        _ => headline.split(": [").next().unwrap_or_default(),
+        Kind::WrongValue | Kind::OutOfBounds => "wrong value".into(),
+        _ => wording::signature(&failure.symptom()),
     });
     // Paths, addresses and the kernel's name differ from one build to the next.
     let varies = |word: &str| word.contains(|c: char| c.is_ascii_digit() || c.is_control()) || word.contains(KERNEL);
-    let words = text.split_whitespace().filter(|word| !varies(word));
-    let text = words.take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ").replace(" (signal", "");
-    let text = if record.status == Status::Crash { format!("crash ({text})") } else { text };
+    let text = text.split_whitespace().filter(|word| !varies(word)).take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ");
+    let text = if failure.kind() == Kind::Crash { format!("crash ({text})") } else { text };
     Some(Symptom { text, is_quoted: quote.is_some() })
 }
 
@@ -79,7 +77,8 @@ impl fmt::Display for Look {
 }
 
 pub struct Failure {
-    pub record: Record,
+    pub name: String,
+    pub result: CaseResult,
     pub plan: Plan,
     pub look: Look,
 }
@@ -117,8 +116,8 @@ impl Findings {
     /// Of the failures that nothing explains, the one with fewest ingredients, as it may explain most.
     pub fn next_new(&mut self) -> Option<Failure> {
         let cost = |&index: &usize| {
-            let Failure { record, look, .. } = &self.waiting[index];
-            (record.status == Status::Timeout, look.ingredients.len())
+            let Failure { result, look, .. } = &self.waiting[index];
+            (result.has(Kind::Hang), look.ingredients.len())
         };
         (0..self.waiting.len()).min_by_key(cost).map(|index| self.waiting.remove(index))
     }
@@ -157,7 +156,7 @@ impl fmt::Display for Findings {
             writeln!(f, "Not seen to fail again in the same way: {}", self.elusive.join(" "))?;
         }
         if !self.waiting.is_empty() {
-            let names: Vec<&str> = self.waiting.iter().map(|failure| failure.record.name.as_str()).collect();
+            let names: Vec<&str> = self.waiting.iter().map(|failure| failure.name.as_str()).collect();
             writeln!(f, "Not shrunk; name them with --findings DIR to do so: {}", names.join(" "))?;
         }
         Ok(())
@@ -168,14 +167,16 @@ impl fmt::Display for Findings {
 mod tests {
     use super::*;
 
-    fn look(status: Status, message: &str, output: &str, ingredient: &str) -> Look {
-        let symptom = symptom(&Record { output: output.into(), ..Record::new("", status, message) }).unwrap();
+    use crate::model::{Cause, Death};
+
+    fn look(cause: Cause, output: &str, ingredient: &str) -> Look {
+        let symptom = symptom(&CaseResult { output: output.into(), ..cause.into() }).unwrap();
         Look { symptom, ingredients: [ingredient.to_owned()].into() }
     }
 
     #[test]
     fn the_same_last_words_are_one_finding_whatever_the_kernels_hold() {
-        let crash = |output, ingredient| look(Status::Crash, "crashed with SIGABRT (signal 6)", output, ingredient);
+        let crash = |output, ingredient| look(Cause::Crash(Death::Signal(6)), output, ingredient);
         assert!(crash("no symbol in /tmp/1", "loops").could_explain(&crash("no symbol in /tmp/2", "calls")));
         assert!(crash("bad generated", "loops").could_explain(&crash("bad generated_utest2", "calls")));
         assert!(!crash("no symbol", "loops").could_explain(&crash("bad phi", "loops")));
@@ -184,7 +185,7 @@ mod tests {
 
     #[test]
     fn a_stray_store_is_a_wrong_value() {
-        let stray = look(Status::Fail, "element 4 of a buffer of 4 was written: out of bounds\nlaunch", "", "loops");
-        assert!(stray == look(Status::Fail, "out0: 1 of 4 uint values differ", "", "loops"));
+        let stray = look(Cause::OutOfBounds { index: 4, len: 4, launch: None }, "", "loops");
+        assert!(stray == look(Cause::Rule("one value is wrong".into()), "", "loops"));
     }
 }

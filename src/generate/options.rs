@@ -2,10 +2,11 @@
 
 use super::feature::Feature;
 use super::recipe::{KERNELS_IN_BATCH, Recipe};
+use crate::exit::Fatal;
 use crate::runner::{Entry, parse_seconds};
 use clap::{ArgAction, ArgGroup, Args};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const MOST_KERNELS: u64 = 10_000_000;
@@ -49,6 +50,22 @@ impl GenerateOptions {
         numbers
             .map(|number| super::entry(Recipe { seed, number, without: self.without.iter().copied().collect() }))
             .collect()
+    }
+
+    pub(super) fn findings_folder(&self) -> &Path {
+        self.findings.as_deref().unwrap_or(Path::new("findings"))
+    }
+
+    /// Refuses a folder that could take no finding, before any is shrunk. The folder is made only when one comes.
+    pub fn check_findings_folder(&self) -> Result<(), Fatal> {
+        if !self.is_campaign() || self.no_shrink {
+            return Ok(());
+        }
+        let folder = self.findings_folder();
+        let nearest = folder.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
+        tempfile::tempfile_in(nearest)
+            .map(drop)
+            .map_err(|error| Fatal::file(folder, format!("cannot be written: {error}")))
     }
 
     /// Whether the run is a [`Campaign`](super::Campaign).

@@ -1,5 +1,6 @@
 //! Finds kernel files, and names their cases.
 
+use super::Launch;
 use super::header::NO_TEST;
 use super::library::{Library, Location, Unusable};
 use crate::exit::Fatal;
@@ -25,12 +26,21 @@ pub struct FileCase {
     /// The paths that, given again, give the case the same name.
     #[serde(skip)]
     pub paths: Arc<[String]>,
+    /// As deqp-runner spells it. The suite's own files have none.
+    #[serde(skip)]
+    pub piglit_name: Option<String>,
 }
 
-/// A file, with the last segment of each of its cases' names.
 struct Found {
     location: Location,
-    cases: Vec<(String, Option<usize>)>,
+    cases: Vec<FoundCase>,
+}
+
+struct FoundCase {
+    /// The last of its name.
+    segment: String,
+    /// The position and the name of its `[test]`.
+    test: Option<(usize, String)>,
 }
 
 pub fn has_extension(path: &Path) -> bool {
@@ -75,16 +85,19 @@ pub fn named(library: &Library, paths: &[&str]) -> Result<Vec<(String, FileCase)
         let is_clear = given.is_absolute() || has_extension(given) && !given.to_string_lossy().starts_with('-');
         if is_clear { given.into() } else { Path::new(".").join(given) }.to_string_lossy().into_owned()
     };
-    let reruns: HashMap<&String, Arc<[String]>> =
-        namesakes.iter().map(|(stem, paths)| (stem, paths.iter().map(given).collect())).collect();
     let (mut cases, mut names) = (Vec::new(), Unique::default());
+    let mut claimants: HashMap<String, Vec<&Path>> = HashMap::new();
     for (path, found) in &files {
-        let stem = stem(path);
         // They are sorted, so what the first and the last share, all do.
-        let (first, last) = (namesakes[&stem][0], namesakes[&stem][namesakes[&stem].len() - 1]);
+        let all = &namesakes[&stem(path)];
+        let (first, last) = (all[0], all[all.len() - 1]);
         let shared = first.ancestors().skip(1).find(|folder| last.starts_with(folder)).unwrap_or(Path::new(""));
         let name = format!("{FAMILY}::{}", segments(path.strip_prefix(shared).unwrap_or(path)));
-        cases.extend(found.named(&names.claim(name), &reruns[&stem]));
+        // Those two decide the folders in the name, and the files that wanted it first decide its number.
+        let claimants = claimants.entry(name.clone()).or_default();
+        claimants.push(path);
+        let needed: BTreeSet<&Path> = claimants.iter().copied().chain([first, last]).collect();
+        cases.extend(found.named(&names.claim(name), &needed.iter().map(given).collect()));
     }
     Ok(cases)
 }
@@ -109,22 +122,50 @@ fn found_at(library: &Library, path: &Path) -> Result<Vec<Found>, Fatal> {
 fn among_others(library: &Library, location: Location) -> Option<Found> {
     match Found::new(library, location.clone()) {
         Ok(found) => Some(found),
-        Err(unusable) => (!unusable.is_plain_source).then(|| Found { location, cases: vec![(MALFORMED.into(), None)] }),
+        Err(unusable) => (!unusable.is_plain_source)
+            .then(|| Found { location, cases: vec![FoundCase { segment: MALFORMED.into(), test: None }] }),
     }
 }
 
 impl Found {
     fn new(library: &Library, location: Location) -> Result<Self, Unusable> {
         let (file, mut names) = (library.parse(&location)?, Unique::default());
-        let tests = file.tests.iter().enumerate().map(|(index, test)| (names.claim(segment(&test.name)), Some(index)));
-        let cases = if file.tests.is_empty() { vec![("build".into(), None)] } else { tests.collect() };
+        let case = |(index, test): (usize, &Launch)| FoundCase {
+            segment: names.claim(segment(&test.name)),
+            test: Some((index, test.name.clone())),
+        };
+        let mut cases: Vec<FoundCase> = file.tests.iter().enumerate().map(case).collect();
+        if cases.is_empty() {
+            cases.push(FoundCase { segment: "build".into(), test: None });
+        }
         Ok(Self { location, cases })
     }
 
     fn named(&self, prefix: &str, paths: &Arc<[String]>) -> Vec<(String, FileCase)> {
-        let case = |test| FileCase { location: self.location.clone(), test, paths: Arc::clone(paths) };
-        self.cases.iter().map(|(name, test)| (format!("{prefix}::{name}"), case(*test))).collect()
+        let path = (!self.location.built_in).then(|| real_path(self.location.path()));
+        let case = |found: &FoundCase| {
+            let (test, test_name) = found.test.as_ref().map(|(index, name)| (*index, name.as_str())).unzip();
+            let piglit_name = path.as_ref().map(|path| piglit_name(path, test_name));
+            let case = FileCase { location: self.location.clone(), test, paths: Arc::clone(paths), piglit_name };
+            (format!("{prefix}::{}", found.segment), case)
+        };
+        self.cases.iter().map(case).collect()
     }
+}
+
+/// piglit groups its program tests by their folders, and deqp-runner replaces the commas that would split a field.
+fn piglit_name(path: &Path, test: Option<&str>) -> String {
+    let folders: Vec<_> = path.iter().rev().skip(1).take(2).map(|folder| folder.to_string_lossy()).collect();
+    let group = match folders.iter().map(AsRef::as_ref).collect::<Vec<&str>>()[..] {
+        ["fail", "build"] => "build@fail".to_owned(),
+        ["build", ..] => "build".to_owned(),
+        [_, "builtin"] => "execute@builtin".to_owned(),
+        [folder @ ("store" | "vload" | "vstore"), ..] => format!("execute@{folder}"),
+        _ => "execute".to_owned(),
+    };
+    let file = path.file_stem().unwrap_or_default().to_string_lossy();
+    let test = test.map_or(String::new(), |test| format!("@{test}"));
+    format!("program@{group}@{file}{test}").to_lowercase().replace(',', "-")
 }
 
 /// The kernel files under a folder, and whatever cannot be looked into. Hidden entries are left out.

@@ -2,13 +2,16 @@
 
 use super::argument::{Expected, Memory};
 use super::image::Image;
-use crate::{Arg, Buffer, Check, Data, Handle, Outcome, Result, Stop, Test};
+use crate::{Arg, Buffer, Check, Data, Handle, Outcome, Result, Test};
 use bytemuck::Pod;
 use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 
 /// How the contents of a memory object are judged.
 pub struct Verdict<'a> {
-    pub title: String,
+    /// The file and line.
+    pub place: String,
+    /// The argument's.
+    pub index: usize,
     pub expected: Option<&'a Expected>,
     /// The work-items of the launch.
     pub items: usize,
@@ -71,10 +74,8 @@ impl<T: Pod> OnDevice for Buffer<'_, T> {
 
     fn judge(&self, t: &Test, verdict: &Verdict) -> Outcome {
         // An input is read too, for its guard band.
-        let data = self.read().map_err(|stop| match stop {
-            Stop::Fail(message) => Stop::fail(format!("{}: {message}", verdict.title)),
-            other => other,
-        })?;
+        t.is_at(format!("{}: {}", verdict.place, verdict.title()));
+        let data = self.read()?;
         verdict.expected.map_or(Ok(()), |expected| verdict.compare(t, &data, expected))
     }
 }
@@ -90,18 +91,23 @@ impl OnDevice for (Image, Handle) {
 }
 
 impl Verdict<'_> {
+    fn title(&self) -> String {
+        format!("argument {}", self.index)
+    }
+
     fn compare<T: Pod>(&self, t: &Test, data: &Data<T>, expected: &Expected) -> Outcome {
+        t.is_at(self.place.clone());
         let element = expected.values.vector.element;
         if self.inverted {
             let mut got = element.decode(bytemuck::cast_slice(data)).enumerate();
             let differs = got.any(|(index, bits)| !expected.want(index).allows(element, bits));
-            return t.expect(differs, || format!("{}: every value matches, but expect_test_fail is set", self.title));
+            return t.expect(differs, || format!("{}: every value matches, but expect_test_fail is set", self.title()));
         }
         self.explained(t.check(data), expected).each_as(element, |index| expected.want(index))
     }
 
     fn explained<'a, T: Pod>(&self, check: Check<'a, T>, expected: &Expected) -> Check<'a, T> {
-        let (check, stride) = (check.title(&self.title), expected.values.vector.stride());
+        let (check, stride) = (check.title(self.title()), expected.values.vector.stride());
         if stride == 1 {
             return check;
         }

@@ -21,23 +21,18 @@ pub fn build_only(t: &Test, file: &KernelFile, origin: &Origin) -> Outcome {
 pub fn launch(t: &Test, file: &KernelFile, origin: &Origin, test: &Launch) -> Outcome {
     let program = program::build(t, file, origin)?;
     let place = |line: usize| format!("{}:{line}", origin.location);
-    let located = |stop| match stop {
-        Stop::Refused { call, code } => {
-            Stop::Refused { call: format!("{}: kernel {}: {call}", place(test.line), test.kernel_name), code }
-        }
-        other => other,
-    };
-    let kernel = t.kernel_of(&program, &test.kernel_name).map_err(located)?;
+    t.is_at(format!("{}: kernel {}", place(test.line), test.kernel_name));
+    let kernel = t.kernel_of(&program, &test.kernel_name)?;
     let bound =
-        test.arguments.iter().map(|argument| Bound::new(t, argument, test.expect_fail)).collect::<Result<Vec<_>>>();
-    let bound = bound.map_err(located)?;
+        test.arguments.iter().map(|argument| Bound::new(t, argument, test.expect_fail)).collect::<Result<Vec<_>>>()?;
     let arguments: Vec<&dyn Arg> = bound.iter().map(Bound::arg).collect();
-    kernel.launch(test.range, arguments.as_slice()).map_err(located)?;
+    kernel.launch(test.range, arguments.as_slice())?;
     for (index, pair) in test.arguments.iter().zip(&bound).enumerate() {
         if let (Argument::Memory(memory), Bound::Memory(on_device)) = pair {
             let expected = memory.output.as_ref();
-            let title = format!("{}: argument {index}", place(expected.map_or(test.line, |output| output.line)));
-            on_device.judge(t, &Verdict { title, expected, items: test.range.items(), inverted: test.expect_fail })?;
+            let place = place(expected.map_or(test.line, |output| output.line));
+            let verdict = Verdict { place, index, expected, items: test.range.items(), inverted: test.expect_fail };
+            on_device.judge(t, &verdict)?;
         }
     }
     Ok(())

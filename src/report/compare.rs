@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::conclusion::{self, Conclusion, print_list};
+use super::journal::Claim;
 use super::options::ReportOptions;
-use super::record::{Record, Status};
+use super::preamble::{self, KnownCases};
+use super::record::Record;
 use super::results::Run;
-use super::terminal::{Terminal, describe_header, headline, print};
-use super::verdict::IN_SKIP_LIST;
-use super::{files, shards};
+use super::terminal::{Terminal, describe_header, headline, one_line, print};
+use super::verdict::{Expectations, FirstRun};
+use super::{differences, files, shards};
 use crate::exit::{Exit, Fatal};
+use crate::model::{Skip, Status};
 
 /// A case is much slower only past both bounds: who pays for a shared build varies from run to run.
 const SLOWER_BY_FACTOR: f64 = 3.0;
@@ -28,7 +31,7 @@ pub enum Change {
 }
 
 impl Change {
-    pub fn between(before: Option<&Record>, now: Option<&Record>) -> Option<Self> {
+    pub fn between(before: Option<&Record>, now: Option<&Record>, first: &FirstRun) -> Option<Self> {
         let Some(now) = now else { return before.map(|_| Self::Absent) };
         let Some(before) = before.filter(|before| before.status != Status::Skip) else {
             return match now.status {
@@ -43,7 +46,7 @@ impl Change {
             (_, Status::Skip) => Some(Self::NewlySkipped),
             (_, Status::Pass) => Some(Self::Fixed),
             (Status::Pass, _) => Some(Self::NewlyFailing),
-            (before, now) => (before != now).then_some(Self::FailsDifferently),
+            _ => (!first.failed_alike(now)).then_some(Self::FailsDifferently),
         }
     }
 
@@ -61,11 +64,21 @@ impl Change {
 }
 
 pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
-    let mut expectations = conclusion::prepare(options)?;
-    let mut runs = shards::merge(options.report.iter().map(|path| Run::read(path)).collect::<Result<_, _>>()?)?;
+    let expectations = conclusion::prepare(options)?;
+    conclusion::clear_reports(options)?;
+    let read = || {
+        let runs = shards::merge(options.report.iter().map(|path| Run::read(path)).collect::<Result<_, _>>()?)?;
+        Ok((runs, options.json.clone().map(Claim::new).transpose()?))
+    };
+    let (runs, _claim) = read().inspect_err(|fatal| conclusion::report_abortion(options, fatal))?;
+    judge(options, expectations, runs)
+}
+
+fn judge(options: &ReportOptions, mut expectations: Expectations, mut runs: Vec<Run>) -> Result<Exit, Fatal> {
     for record in runs.iter_mut().flat_map(|run| &mut run.records) {
-        if !record.whole_driver && expectations.skips.matches(&record.name) {
-            *record = Record::new(&record.name, Status::Skip, IN_SKIP_LIST);
+        if !record.whole_driver && expectations.skips.matches_any(record.names()) {
+            *record =
+                Record { piglit_name: record.piglit_name.take(), ..Record::of(&record.name, &Skip::Listed.into(), 0) };
         }
     }
     runs.iter().for_each(|run| print(&describe_run(run)));
@@ -74,16 +87,14 @@ pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
     let (run, others) = runs.split_last().expect("--report takes at least one file");
     if let Some(first) = others.first() {
         print(&format!("\nThe verdict on {}:", run.label()));
-        if expectations.baseline.is_none() {
-            let failures = first.records.iter().filter(|record| record.status.is_failure());
-            expectations.failed_before = failures.map(|record| (record.name.clone(), record.status)).collect();
-        }
+        expectations.first_run = expectations.baseline.is_none().then(|| FirstRun::new(first, &run.header));
     }
-    let names: HashSet<_> = run.records.iter().map(|record| record.name.as_str()).collect();
-    conclusion::print_strangers(&expectations, &|name| names.contains(name), "have no result here", options.verbose);
+    let names: HashSet<_> = run.records.iter().flat_map(Record::names).collect();
+    let no_others = KnownCases { could_have: &|_| false, names: &Vec::new };
+    preamble::print_misfits(&expectations, &run.header, &names, &no_others, "have no result here", options.verbose);
     if others.is_empty() {
         let mut terminal = Terminal::new(options.verbose, run.records.len());
-        run.records.iter().for_each(|record| terminal.case_ended(record, expectations.judge(record)));
+        run.records.iter().for_each(|record| terminal.case_ended(record, &expectations.judge(record)));
     }
     if let Some(path) = &options.json {
         files::write(path, |out| run.write(out))?;
@@ -115,8 +126,9 @@ fn describe_run(run: &Run) -> String {
 
 fn print_changes(first: &Run, run: &Run, verbose: bool) {
     let mut changes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let first_run = FirstRun::new(first, &run.header);
     for (name, records) in side_by_side(&[first, run]) {
-        let Some(change) = Change::between(records[0], records[1]) else { continue };
+        let Some(change) = Change::between(records[0], records[1], &first_run) else { continue };
         let line = match (change, records[0], records[1]) {
             (Change::MuchSlower, Some(before), Some(now)) => {
                 format!("{name}  {:.2} s, was {:.2} s", now.seconds, before.seconds)
@@ -131,5 +143,9 @@ fn print_changes(first: &Run, run: &Run, verbose: bool) {
     }
     let outcome = if changes.is_empty() { " no change" } else { "" };
     print(&format!("\nFrom {} to {}:{outcome}", first.label(), run.label()));
+    let differences = differences::in_all(&first.header, &run.header);
+    if !differences.is_empty() {
+        print(&one_line(&format!("The runs differ in {}", differences.join(" and "))));
+    }
     changes.iter().for_each(|(change, lines)| print_list(change.label(), lines, lines.len(), verbose));
 }

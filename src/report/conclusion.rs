@@ -1,18 +1,19 @@
 //! The end of a run, live or read from files: its outputs, its summary and its exit status.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use colored::Colorize;
 
 use super::baseline::{self, Baseline};
 use super::options::ReportOptions;
-use super::record::{Record, Status};
+use super::record::Record;
 use super::results::Run;
 use super::terminal::{headline, one_line, print, status_word};
-use super::verdict::{Expectations, IN_SKIP_LIST, Verdict};
+use super::verdict::{Expectations, Verdict};
 use super::{files, html, junit};
 use crate::exit::{Exit, Fatal};
+use crate::model::Status;
 
 /// The longest list printed without `--verbose`.
 const MAX_LISTED: usize = 40;
@@ -41,8 +42,36 @@ impl Conclusion<'_> {
 
     /// One sentence for each way in which the run is incomplete.
     pub fn gaps(&self) -> Vec<String> {
-        let stopped = self.stopped_early.then(|| "the run was stopped early".to_owned());
+        let stopped = (self.stopped_early && self.run.given_up().is_none()).then(|| "the run was stopped early".into());
         stopped.into_iter().chain(self.run.gaps()).collect()
+    }
+
+    /// What is unexpected though it is no case's result: each heading with its lines.
+    pub fn losses(&self) -> Vec<(&'static str, Vec<String>)> {
+        // A live run has only the cases that were selected, so there a missing one is no loss.
+        let mut absent = Vec::new();
+        if !self.options.report.is_empty() {
+            let present: HashSet<&str> = self.run.records.iter().map(|record| record.name.as_str()).collect();
+            absent.extend(self.expectations.ran_before.iter().filter(|name| !present.contains(name.as_str())).cloned());
+        }
+        let lost = self.expectations.lost_capabilities(&self.run.header);
+        [("lost capability", lost), ("no longer run", absent)].into_iter().filter(|(_, it)| !it.is_empty()).collect()
+    }
+
+    fn has_tested(&self) -> bool {
+        self.run.case_records().any(|record| record.status != Status::Skip)
+    }
+
+    pub fn exit(&self) -> Exit {
+        let is_complete = self.gaps().is_empty() && self.others.iter().all(|other| other.gaps().is_empty());
+        let is_unexpected = |record| self.expectations.judge(record).is_unexpected();
+        if !is_complete || !self.losses().is_empty() || self.run.records.iter().any(is_unexpected) {
+            Exit::Unexpected
+        } else if self.has_tested() {
+            Exit::AsExpected
+        } else {
+            Exit::NothingTested
+        }
     }
 
     fn write_outputs(&self, judged: &[(&Record, Verdict)]) -> Result<(), Fatal> {
@@ -54,28 +83,23 @@ impl Conclusion<'_> {
     }
 
     fn write_baseline(&self, path: &Path) -> Result<(), Fatal> {
-        let says_something =
-            |record: &&Record| record.message != IN_SKIP_LIST && !self.expectations.flakes.matches(&record.name);
-        let records = self.run.records.iter().filter(says_something);
-        let results: BTreeMap<_, _> = records.map(|record| (record.name.as_str(), record.status)).collect();
-        if let Some((name, _)) = results.iter().find(|(name, status)| status.is_failure() && !baseline::can_hold(name))
-        {
-            return Err(Fatal::file(path, format!("a baseline cannot hold the name {name:?}")));
+        let shown = one_line(&path.display().to_string()).into_owned();
+        if self.run.given_up().is_some() || !self.has_tested() {
+            print(&format!("The baseline {shown} is not written, as this run says nothing about the driver's cases"));
+            return Ok(());
         }
-        // Read only now, to keep what was edited during the run.
-        let existing = baseline_to_rewrite(path)?;
-        let empty = Baseline::default();
-        let before = existing.as_ref().or(self.expectations.baseline.as_ref()).unwrap_or(&empty);
-        files::replace(path, |out| before.rewrite(&results, out))?;
-        print(&format!("Wrote the baseline {}", path.display()));
+        let changes = baseline::write(path, self.run, self.expectations)?;
+        print(&format!("Wrote the baseline {shown}{}", if changes.is_empty() { ": no change" } else { "" }));
+        // Whoever commits the file must be able to see each of them.
+        print_list("changes", &changes, changes.len(), self.options.verbose || changes.len() <= 10 * MAX_LISTED);
         Ok(())
     }
 
     fn summarise(&self, judged: &[(&Record, Verdict)]) -> Exit {
-        let count = |wanted: Verdict| judged.iter().filter(|&&(_, verdict)| verdict == wanted).count();
+        let count = |wanted: &Verdict| judged.iter().filter(|(_, verdict)| verdict == wanted).count();
         let verbose = self.options.verbose;
         print("");
-        print_list("skipped, by reason", &skips_by_reason(judged), count(Verdict::Skipped), verbose);
+        print_list("skipped, by reason", &skips_by_reason(judged), count(&Verdict::Skipped), verbose);
 
         let mut unexpected: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (record, verdict) in judged.iter().filter(|(_, verdict)| verdict.is_unexpected()) {
@@ -83,15 +107,15 @@ impl Conclusion<'_> {
             unexpected.entry(verdict.label()).or_default().push(line);
         }
         let mut failed = 0;
-        for (label, lines) in &unexpected {
-            print_list(label, lines, lines.len(), verbose);
+        for (label, lines) in unexpected.into_iter().chain(self.losses()) {
+            print_list(label, &lines, lines.len(), verbose);
             failed += lines.len();
         }
         if !self.stopped_early {
             print_list("missing result", &self.missing, self.missing.len(), verbose);
             failed = (failed + self.run.missing_shards.len()).saturating_add(self.run.shortfall());
         }
-        for known in [Verdict::KnownFailure, Verdict::KnownFlake].into_iter().filter(|&known| count(known) > 0) {
+        for known in Verdict::KNOWN.iter().filter(|known| count(known) > 0) {
             print(&format!("{} ({}): as expected, and not counted below", known.label(), count(known)));
         }
 
@@ -100,15 +124,12 @@ impl Conclusion<'_> {
             gaps.extend(other.gaps().iter().map(|gap| format!("in {}, {gap}", other.label())));
         }
         gaps.iter().for_each(|gap| print(&format!("{} {}", "Incomplete:".red().bold(), one_line(gap))));
-        let exit = if failed > 0 || !gaps.is_empty() {
-            Exit::Unexpected
-        } else if judged.iter().all(|(record, _)| record.status == Status::Skip) {
+        let exit = self.exit();
+        if exit == Exit::NothingTested {
             print("Nothing was tested.");
-            Exit::NothingTested
-        } else {
-            Exit::AsExpected
-        };
-        let totals = format!("{} passed, {failed} failed, {} skipped", count(Verdict::Passed), count(Verdict::Skipped));
+        }
+        let totals =
+            format!("{} passed, {failed} failed, {} skipped", count(&Verdict::Passed), count(&Verdict::Skipped));
         let coloured = match exit {
             Exit::AsExpected => totals.green(),
             Exit::NothingTested => totals.yellow(),
@@ -119,29 +140,26 @@ impl Conclusion<'_> {
     }
 }
 
-/// What `--write-baseline` would replace.
-pub fn baseline_to_rewrite(path: &Path) -> Result<Option<Baseline>, Fatal> {
-    path.is_file().then(|| Baseline::read(path)).transpose()
-}
-
 /// Checks the outputs and reads the inputs, before any work is done.
 pub fn prepare(options: &ReportOptions) -> Result<Expectations, Fatal> {
     let expectations = Expectations::read(options)?;
     options.check_outputs()?;
-    options.write_baseline.as_deref().map(baseline_to_rewrite).transpose()?;
+    options.write_baseline.as_deref().filter(|path| path.is_file()).map(Baseline::read).transpose()?;
     Ok(expectations)
 }
 
-/// Lists what the baseline and `--require-ran` name but `known` does not know.
-pub fn print_strangers(expectations: &Expectations, known: &dyn Fn(&str) -> bool, lack: &str, verbose: bool) {
-    if let Some(baseline) = &expectations.baseline {
-        let place = |(line, name)| format!("{}:{line}: {name}", baseline.path.display());
-        let lines: Vec<_> = baseline.strangers(known).into_iter().map(place).collect();
-        print_list(&format!("baseline entries that {lack}"), &lines, lines.len(), verbose);
+/// Replaces the last run's reports. A CI server must find neither a green one nor one that it cannot parse.
+pub fn clear_reports(options: &ReportOptions) -> Result<(), Fatal> {
+    options.html.as_deref().map(files::empty).transpose()?;
+    let junit = options.junit.as_deref().filter(|path| !files::is_stream(path));
+    junit.map_or(Ok(()), |path| files::write(path, |out| junit::write_unfinished("the run did not finish", out)))
+}
+
+/// The error is reported in any case, so one in writing it down adds nothing.
+pub fn report_abortion(options: &ReportOptions, fatal: &Fatal) {
+    if let Some(path) = &options.junit {
+        let _ = files::write(path, |out| junit::write_unfinished(&fatal.message, out));
     }
-    let mut gone: Vec<_> = expectations.ran_before.iter().filter(|name| !known(name)).collect();
-    gone.sort_unstable();
-    print_list(&format!("--require-ran entries that {lack}"), &gone, gone.len(), verbose);
 }
 
 /// Prints a titled list, unless it is empty.

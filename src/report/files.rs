@@ -56,6 +56,17 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     File::create(path).and_then(|file| fill_file(&file, fill)).map_err(write_error(path))
 }
 
+/// Leaves a file with no content, if there is one.
+pub fn empty(path: &Path) -> Result<(), Fatal> {
+    if path.is_file() { write(path, |_| Ok(())) } else { Ok(()) }
+}
+
+/// Waits until no other run is replacing a file in this folder. The file itself cannot hold the lock, as it is
+/// replaced. Some network file systems lock no folder, and there the caller goes on without.
+pub fn lock_folder_of(path: &Path) -> Option<File> {
+    File::open(folder_of(&resolve(path))).ok().filter(|folder| folder.lock().is_ok())
+}
+
 /// Replaces a file in one step, through symbolic links and with its permissions.
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Fatal> {
     if is_stream(path) {

@@ -4,7 +4,7 @@
 //! must reach the disk too; a thread of its own sees to that, so that no case waits for the disk.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -31,36 +31,85 @@ enum Event<Name> {
     Ended(Name),
 }
 
-pub struct Journal {
+/// The sole right to write one `--json` file. It is a lock on the list of running cases.
+pub struct Claim {
     path: PathBuf,
-    results: File,
     /// Absent where the results go to a pipe or a device.
-    sidecar: Option<Sidecar>,
+    running: Option<File>,
 }
 
-struct Sidecar {
-    path: PathBuf,
-    file: File,
+impl Claim {
+    pub fn new(path: PathBuf) -> Result<Self, Fatal> {
+        let beside = running_path(&path);
+        let open = || File::options().create(true).append(true).open(&beside).map_err(write_error(&beside));
+        let running = (!files::is_stream(&path)).then(open).transpose()?;
+        if let Some(Err(TryLockError::WouldBlock)) = running.as_ref().map(File::try_lock) {
+            return Err(Fatal::file(&path, "another run is writing this file; give each run a file of its own"));
+        }
+        Ok(Self { path, running })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The cases that were running when the file's last writer died.
+    pub fn left_running(&self) -> BTreeSet<String> {
+        let log = fs::read(running_path(&self.path)).unwrap_or_default();
+        let mut running = BTreeSet::new();
+        for event in serde_json::Deserializer::from_slice(&log).into_iter().map_while(Result::ok) {
+            match event {
+                Event::Started(name) => running.insert(name),
+                Event::Ended(name) => running.remove(&name),
+            };
+        }
+        running
+    }
+
+    fn forget_running(&self) -> io::Result<()> {
+        self.running.as_ref().map_or(Ok(()), |running| running.set_len(0))
+    }
+}
+
+/// A list that an earlier run has left stays until a run takes it over.
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if self.running.as_ref().is_some_and(|running| running.metadata().is_ok_and(|found| found.len() == 0)) {
+            let _ = fs::remove_file(running_path(&self.path));
+        }
+    }
+}
+
+pub struct Journal {
+    claim: Claim,
+    results: File,
     request_sync: SyncSender<()>,
 }
 
 impl Journal {
     /// Starts the file with what `run` has so far.
-    pub fn create(path: &Path, run: &Run, resumed: bool) -> Result<Self, Fatal> {
+    pub fn create(claim: Claim, run: &Run, resumed: bool) -> Result<Self, Fatal> {
+        let path = claim.path();
         if resumed {
             files::replace(path, |out| run.write(out))?;
         }
+        let (request_sync, requests) = mpsc::sync_channel(1);
         let open = || {
             let mut results = if resumed { File::options().append(true).open(path)? } else { File::create(path)? };
             if !resumed {
                 run.write(&mut results)?;
             }
+            claim.forget_running()?;
+            if claim.running.is_some() {
+                // Opened anew, as a copy of the descriptor would keep the lock.
+                let to_sync = [results.try_clone()?, File::open(running_path(path))?];
+                let folder = files::folder_of(path).to_owned();
+                thread::Builder::new().spawn(move || sync_on_request(&folder, &to_sync, &requests))?;
+            }
             Ok(results)
         };
         let results = open().map_err(write_error(path))?;
-        let beside = sidecar_path(path);
-        let sidecar = (!files::is_stream(path)).then(|| Sidecar::create(&beside, &results));
-        Ok(Self { path: path.to_owned(), results, sidecar: sidecar.transpose().map_err(write_error(&beside))? })
+        Ok(Self { claim, results, request_sync })
     }
 
     pub fn started(&mut self, name: &str) -> Result<(), Fatal> {
@@ -72,39 +121,28 @@ impl Journal {
     }
 
     pub fn ended(&mut self, record: &Record) -> Result<(), Fatal> {
-        write_line(&mut self.results, record).map_err(write_error(&self.path))?;
+        write_line(&mut self.results, record).map_err(write_error(&self.claim.path))?;
         self.stopped(&record.name)
     }
 
     /// Some file systems admit to being full only now.
     pub fn close(self) -> Result<(), Fatal> {
-        self.sidecar.as_ref().map_or(Ok(()), |_| self.results.sync_data().map_err(write_error(&self.path)))
+        self.claim.running.as_ref().map_or(Ok(()), |_| self.results.sync_data().map_err(write_error(&self.claim.path)))
     }
 
     fn log(&mut self, event: Event<&str>) -> Result<(), Fatal> {
-        let Some(sidecar) = &mut self.sidecar else { return Ok(()) };
-        write_line(&mut sidecar.file, &event).map_err(write_error(&sidecar.path))?;
+        let Some(running) = &self.claim.running else { return Ok(()) };
+        write_line(running, &event).map_err(|cause| write_error(&running_path(&self.claim.path))(cause))?;
         // A full channel means that a sync is already due.
-        let _ = sidecar.request_sync.try_send(());
+        let _ = self.request_sync.try_send(());
         Ok(())
     }
 }
 
-impl Sidecar {
-    fn create(path: &Path, results: &File) -> io::Result<Self> {
-        let file = File::create(path)?;
-        let (request_sync, requests) = mpsc::sync_channel(1);
-        let to_sync = [results.try_clone()?, file.try_clone()?];
-        let folder = files::folder_of(path).to_owned();
-        thread::Builder::new().spawn(move || sync_on_request(&folder, &to_sync, &requests))?;
-        Ok(Self { path: path.to_owned(), file, request_sync })
-    }
-}
-
-/// Only a supervisor that died without unwinding leaves the file behind.
-impl Drop for Sidecar {
+/// Only a supervisor that died without unwinding leaves the list behind.
+impl Drop for Journal {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        let _ = self.claim.forget_running();
     }
 }
 
@@ -119,19 +157,6 @@ fn sync_on_request(folder: &Path, files: &[File], requests: &Receiver<()>) {
     }
 }
 
-fn sidecar_path(results: &Path) -> PathBuf {
+fn running_path(results: &Path) -> PathBuf {
     files::resolve(results).with_added_extension("running")
-}
-
-/// The cases that were running when the writer of `results` died.
-pub fn left_running(results: &Path) -> BTreeSet<String> {
-    let log = fs::read(sidecar_path(results)).unwrap_or_default();
-    let mut running = BTreeSet::new();
-    for event in serde_json::Deserializer::from_slice(&log).into_iter().map_while(Result::ok) {
-        match event {
-            Event::Started(name) => running.insert(name),
-            Event::Ended(name) => running.remove(&name),
-        };
-    }
-    running
 }

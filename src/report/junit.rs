@@ -7,24 +7,49 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::conclusion::Conclusion;
-use super::record::{Record, Status};
+use super::record::Record;
 use super::terminal::{details, headline, one_line};
 use super::verdict::Verdict;
+use crate::exit::Exit;
+use crate::model::Status;
 
 /// The suite for what went wrong with the run as a whole.
 const RUN_SUITE: &str = "run_utests";
+const IS_COMPLETE: &str = "the run is complete";
+
+fn run_error(name: &str, kind: &str, message: &str, lines: &[&str]) -> TestCase {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_type(kind).set_message(&*one_line(message));
+    status.set_description(lines.iter().map(|line| one_line(line) + "\n").collect::<String>());
+    let mut case = TestCase::new(name, status);
+    case.set_classname(RUN_SUITE);
+    case
+}
+
+/// The report of a run that has no results to give.
+pub fn write_unfinished(reason: &str, out: &mut dyn Write) -> io::Result<()> {
+    let (mut suite, mut report) = (TestSuite::new(RUN_SUITE), Report::new("cl-utest"));
+    suite.add_test_case(run_error(IS_COMPLETE, "missing result", &headline(reason), &Vec::from_iter(reason.lines())));
+    report.add_test_suite(suite).serialize(out).map_err(io::Error::other)
+}
 
 pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut dyn Write) -> io::Result<()> {
     let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for &(record, verdict) in judged {
+    for (record, verdict) in judged {
         families.entry(crate::family_of(&record.name)).or_default().push(test_case(record, verdict));
     }
     let gaps = conclusion.gaps();
+    let mut add_error = |name, kind, message: &str, lines: &[&str]| {
+        families.entry(RUN_SUITE).or_default().push(run_error(name, kind, message, lines));
+    };
     if !gaps.is_empty() {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_type("missing result").set_message(gaps.join("; "));
-        status.set_description(conclusion.missing.iter().map(|name| one_line(name) + "\n").collect::<String>());
-        families.entry(RUN_SUITE).or_default().push(TestCase::new("the run is complete", status));
+        add_error(IS_COMPLETE, "missing result", &gaps.join("; "), &conclusion.missing);
+    }
+    for (label, lines) in conclusion.losses() {
+        add_error(label, label, &lines[0], &lines.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    if conclusion.exit() == Exit::NothingTested && conclusion.run.header.shard.is_none() {
+        add_error("the run tested something", "nothing tested", "every case was skipped", &[]);
     }
 
     let header = &conclusion.run.header;
@@ -46,7 +71,7 @@ pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut d
     report.serialize(out).map_err(io::Error::other)
 }
 
-fn test_case(record: &Record, verdict: Verdict) -> TestCase {
+fn test_case(record: &Record, verdict: &Verdict) -> TestCase {
     let mut status = match (verdict, record.status) {
         (Verdict::Passed, _) => TestCaseStatus::success(),
         _ if !verdict.is_unexpected() => TestCaseStatus::skipped(),

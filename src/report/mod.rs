@@ -1,21 +1,29 @@
-//! Verdicts and reports.
+//! Verdicts and reports: where results are judged against expectations, and put into words.
 
 mod baseline;
 mod compare;
 mod conclusion;
+mod differences;
+mod driver_files;
+mod expected;
 mod files;
 mod html;
 mod journal;
 mod junit;
 mod options;
 mod patterns;
+mod preamble;
 mod record;
 mod reporter;
 mod results;
+mod resume;
 mod shards;
 mod terminal;
 mod verdict;
+pub mod wording;
 
 pub use options::ReportOptions;
-pub use record::{Header, Picture, Record, Status};
+pub use preamble::KnownCases;
+pub use record::Record;
 pub use reporter::Reporter;
+pub use terminal::one_line;

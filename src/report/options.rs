@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::results::Run;
 use super::{compare, files};
 use crate::exit::{Exit, Fatal};
+use crate::model::Header;
 
 const EXPECTATIONS: &str = "Expectations";
 const REPORTS: &str = "Reports";
@@ -25,9 +26,12 @@ pub struct ReportOptions {
     /// Accept any result of the cases that match a regular expression in FILE
     #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
     pub flakes: Vec<PathBuf>,
-    /// Fail if a case that ran in this earlier --json file is now skipped
+    /// Fail if a case that ran in this earlier --json file is now skipped or, with --report, absent
     #[arg(long, value_name = "RESULTS", help_heading = EXPECTATIONS)]
     pub require_ran: Option<PathBuf>,
+    /// Let a known failure pass, so that `git bisect run` does not take a fix for a bad commit
+    #[arg(long, help_heading = EXPECTATIONS)]
+    pub regressions_only: bool,
 
     /// Write each result to FILE as it comes, as JSON Lines
     #[arg(long, value_name = "FILE", help_heading = REPORTS)]
@@ -38,10 +42,10 @@ pub struct ReportOptions {
     /// Write one self-contained web page
     #[arg(long, value_name = "FILE", help_heading = REPORTS)]
     pub html: Option<PathBuf>,
-    /// Go on with the unfinished run in the --json file
+    /// Go on with the run in the --json file if it is unfinished, and else start afresh
     #[arg(long, requires = "json", help_heading = REPORTS)]
     pub resume: bool,
-    /// Run only the cases that failed in this earlier --json file
+    /// Run only the cases that failed in this earlier --json file, with its settings unless others are given
     #[arg(long, value_name = "RESULTS", help_heading = REPORTS)]
     pub rerun_failed: Option<PathBuf>,
     /// Run nothing: merge the shards among these --json files and compare the runs with the first
@@ -59,15 +63,24 @@ impl ReportOptions {
         (!self.report.is_empty()).then(|| compare::report(self))
     }
 
-    /// The names that `--rerun-failed` selects, if that was given.
-    pub fn failed_before(&self) -> Result<Option<HashSet<String>>, Fatal> {
+    /// The run that `--rerun-failed` names, if that was given, and the cases that failed in it.
+    pub fn failed_before(&self) -> Result<Option<(Header, HashSet<String>)>, Fatal> {
         let Some(path) = &self.rerun_failed else { return Ok(None) };
-        let records = Run::read(path)?.records.into_iter();
-        Ok(Some(records.filter(|record| record.status.is_failure()).map(|record| record.name).collect()))
+        let run = Run::read(path)?;
+        run.gaps().iter().for_each(|gap| eprintln!("note: in {}, {gap}", run.label()));
+        let failed = run.records.into_iter().filter(|record| record.status.is_failure());
+        Ok(Some((run.header, failed.map(|record| record.name).collect())))
+    }
+
+    /// Where results go as they come. A file that the run is judged by is replaced only at the end, if at all.
+    pub(super) fn journal_path(&self) -> Option<PathBuf> {
+        let path = self.json.clone()?;
+        let is_input = self.earlier_runs().any(|input| input == files::resolve(&path)) && !files::is_stream(&path);
+        Some(if is_input { files::resolve(&path).with_added_extension("new") } else { path })
     }
 
     /// The result files that a live run reads first. `--json` may replace one; no other output may.
-    pub(super) fn earlier_runs(&self) -> impl Iterator<Item = PathBuf> {
+    fn earlier_runs(&self) -> impl Iterator<Item = PathBuf> {
         self.require_ran.iter().chain(&self.rerun_failed).map(|path| files::resolve(path))
     }
 
@@ -82,7 +95,8 @@ impl ReportOptions {
             files::check_writable(path, is_baseline)?;
             let target = files::resolve(path);
             let clobbers_baseline = !is_baseline && baseline.as_ref() == Some(&target);
-            let clobbers_results = self.json.as_ref() != Some(path) && self.earlier_runs().any(|input| input == target);
+            let clobbers_results = (self.json.as_ref() != Some(path) || !self.report.is_empty())
+                && self.earlier_runs().any(|input| input == target);
             if !files::is_stream(path) && (clobbers_baseline || clobbers_results || !in_use.insert(target)) {
                 return Err(Fatal::file(path, "another option uses this file; give the output a name of its own"));
             }

@@ -1,5 +1,6 @@
 //! Skip and flake lists: a regular expression on each line, found anywhere in a name.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use regex::bytes::{RegexBuilder, RegexSet, RegexSetBuilder};
@@ -12,11 +13,15 @@ use crate::text::{read_text, without_comment};
 const MAX_COMPILED_BYTES: usize = 1 << 28;
 
 #[derive(Default)]
-pub struct Patterns(RegexSet);
+pub struct Patterns {
+    set: RegexSet,
+    /// The file and line of each.
+    places: Vec<String>,
+}
 
 impl Patterns {
     pub fn read(paths: &[PathBuf]) -> Result<Self, Fatal> {
-        let mut patterns = Vec::new();
+        let (mut patterns, mut places) = (Vec::new(), Vec::new());
         for path in paths {
             for (line, number) in read_text(path)?.lines().zip(1..) {
                 let pattern = without_comment(line);
@@ -26,6 +31,7 @@ impl Patterns {
                 // Alone first, since a set does not say which of its members is at fault.
                 RegexBuilder::new(pattern).unicode(false).build().map_err(|cause| error_at(path, number, cause))?;
                 patterns.push(pattern.to_owned());
+                places.push(format!("{}:{number}", path.display()));
             }
         }
         let set = RegexSetBuilder::new(patterns)
@@ -33,10 +39,23 @@ impl Patterns {
             .size_limit(MAX_COMPILED_BYTES)
             .dfa_size_limit(MAX_COMPILED_BYTES)
             .build();
-        set.map(Self).map_err(|cause| Fatal::usage(format!("the skip or flake list is too large: {cause}")))
+        set.map(|set| Self { set, places })
+            .map_err(|cause| Fatal::usage(format!("the skip or flake list is too large: {cause}")))
     }
 
-    pub fn matches(&self, name: &str) -> bool {
-        self.0.is_match(name.as_bytes())
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    pub fn matches_any<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
+        !self.is_empty() && names.any(|name| self.set.is_match(name.as_bytes()))
+    }
+
+    /// The place and the text of each line that matches none of these names.
+    pub fn unmatched<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let listed = names.filter(|name| self.set.is_match(name.as_bytes()));
+        let used: HashSet<usize> = listed.flat_map(|name| self.set.matches(name.as_bytes())).collect();
+        let unused = (0..self.places.len()).filter(|index| !used.contains(index));
+        unused.map(|index| format!("{}: {}", self.places[index], self.set.patterns()[index])).collect()
     }
 }

@@ -1,55 +1,37 @@
-//! What a run produces: one header, then one record for each case.
+//! A case's result as it is stored and shown.
 
+use super::wording;
+use crate::model::{CaseResult, Failure, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
 
-/// What was tested, and how.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Header {
-    /// `CL_DEVICE_NAME`.
-    pub device: String,
-    /// The platform's name and `CL_DRIVER_VERSION`.
-    pub driver: String,
-    /// `CL_DEVICE_VERSION`.
-    pub opencl: String,
-    pub seed: u64,
-    /// `[K, N]` of `--shard K/N`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<[u32; 2]>,
-}
-
-/// How a case ended, before any baseline is consulted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Pass,
-    Fail,
-    Skip,
-    Crash,
-    Timeout,
-    /// Failed and passed under the same conditions.
-    Flake,
-}
-
-impl Status {
-    pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Pass | Self::Skip)
-    }
-}
-
-/// The final result of one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub name: String,
     pub status: Status,
     pub seconds: f64,
-    /// Why the case failed or was skipped; the first line stands alone as a summary.
+    /// For people only; the first line stands alone as a summary.
     pub message: String,
-    /// The case failed because its program did not build.
+    /// That of the failure that the message starts with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
+    /// Empty in the files of releases before 0.5.0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Symptom>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub build_failed: bool,
+    /// Absent for the usual reason, a capability that the device does not claim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skip: Option<SkipReason>,
     /// The result belongs to no selected case but to the driver as a whole, like a crash at teardown.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub whole_driver: bool,
+    /// The cases that it failed beside and not without, the nearest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub neighbours: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry: Option<Retry>,
     /// The end of what the driver printed while a failing case ran.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -57,7 +39,34 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rerun: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reproducer: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub piglit_name: Option<String>,
+    /// Those that were loaded after the header had been written. Reading a file moves them there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub driver_files: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SkipReason {
+    Listed,
+    AfterBuild,
+}
+
+/// A further try, which failed just as the baseline says where the case's own result did not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Retry {
+    #[serde(flatten)]
+    pub inputs: Inputs,
+    pub status: Status,
+    pub failures: Vec<Symptom>,
+}
+
+pub fn symptoms_of(result: &CaseResult) -> Vec<Symptom> {
+    result.failures.iter().map(Failure::symptom).collect()
 }
 
 impl Record {
@@ -67,29 +76,62 @@ impl Record {
             status,
             seconds: 0.0,
             message: message.into(),
+            kind: None,
+            failures: Vec::new(),
             build_failed: false,
+            skip: None,
             whole_driver: false,
+            neighbours: Vec::new(),
+            retry: None,
             output: String::new(),
             rerun: String::new(),
+            reproducer: None,
             picture: None,
+            piglit_name: None,
+            driver_files: BTreeMap::new(),
         }
     }
-}
 
-/// Which work-items of a launch gave wrong values.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Picture {
-    /// The global size, one entry for each dimension.
-    pub global: Vec<usize>,
-    /// Absent where the driver chose the local size.
-    pub local: Option<Vec<usize>>,
-    /// Linear global ids (x fastest, offset removed), ascending; at most [`Picture::MAX_ITEMS`].
-    pub wrong: Vec<usize>,
-    /// `[sub-group id, lane]` of the first [`Picture::MAX_ITEMS`] items, where the kernel recorded them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub lanes: Vec<[u32; 2]>,
-}
+    /// `leading` is the position of the failure to start with.
+    pub fn of(name: &str, result: &CaseResult, leading: usize) -> Self {
+        let first = result.failures.get(leading);
+        let neighbours = result.notes.iter().find_map(|note| match note {
+            Note::Neighbours { names, .. } => Some(names.clone()),
+            _ => None,
+        });
+        Self {
+            seconds: result.seconds,
+            kind: first.map(Failure::kind),
+            failures: symptoms_of(result),
+            build_failed: result.has(Kind::Build),
+            skip: match result.skip.as_ref().filter(|_| !result.has_failed()) {
+                Some(Skip::Listed) => Some(SkipReason::Listed),
+                Some(Skip::AfterBuild(_)) => Some(SkipReason::AfterBuild),
+                Some(Skip::Capability(_)) | None => None,
+            },
+            neighbours: neighbours.unwrap_or_default(),
+            output: result.output.clone(),
+            picture: first.and_then(Failure::picture).cloned(),
+            ..Self::new(name, result.status(), wording::message(result, leading))
+        }
+    }
 
-impl Picture {
-    pub const MAX_ITEMS: usize = 1024;
+    /// `file` is absent where the recorded calls do not show the failure.
+    pub fn add_reproducer(&mut self, file: Option<&Path>) {
+        self.reproducer = file.map(|file| file.display().to_string());
+        match &self.reproducer {
+            _ if !self.status.is_failure() => {}
+            Some(file) => self.message += &format!("\nreproducer: {file}"),
+            None => self.message += "\nno reproducer: the recorded calls do not show this failure",
+        }
+    }
+
+    pub fn is_in_skip_list(&self) -> bool {
+        self.skip == Some(SkipReason::Listed)
+    }
+
+    /// The names that a list may know the case by.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        std::iter::once(self.name.as_str()).chain(self.piglit_name.as_deref())
+    }
 }

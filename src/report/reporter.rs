@@ -1,45 +1,53 @@
 //! Takes a live run's events to the terminal and the output files.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use super::conclusion::{self, Conclusion};
-use super::files;
-use super::journal::{self, Journal};
+use super::expected::Expected;
+use super::journal::{Claim, Journal};
 use super::options::ReportOptions;
-use super::record::{Header, Record, Status};
+use super::preamble::{self, KnownCases};
+use super::record::{Record, Retry, symptoms_of};
 use super::results::Run;
 use super::terminal::{self, Terminal};
-use super::verdict::{Expectations, IN_SKIP_LIST};
+use super::verdict::{Expectations, is_disputable};
+use super::{driver_files, files, resume};
 use crate::exit::{Exit, Fatal};
-use crate::text::read_text;
+use crate::model::{CaseResult, Cause, Death, Failure, Header, Inputs, LOADING, Note, Skip, Status, TEARDOWN};
 
 pub struct Reporter {
     options: ReportOptions,
     expectations: Expectations,
+    /// The `--json` file, until the run starts.
+    claim: Option<Claim>,
     /// What `--resume` found, until the run starts.
     unfinished: Option<Run>,
     run: Run,
-    /// The selected cases that have no result yet.
-    pending: HashSet<String>,
+    /// The selected cases that have no result yet, each with its name in piglit.
+    pending: HashMap<String, Option<String>>,
+    /// Those that the `--json` file has yet to hear of.
+    new_driver_files: BTreeMap<String, String>,
     journal: Option<Journal>,
     terminal: Terminal,
 }
 
 impl Reporter {
-    /// Reads the inputs and refuses unwritable outputs, but changes no file.
-    pub fn open(options: &ReportOptions) -> Result<Self, Fatal> {
-        let expectations = conclusion::prepare(options)?;
-        let unfinished = match &options.json {
-            Some(path) if options.resume && path.is_file() => Run::parse(path, &read_text(path)?)?,
-            _ => None,
-        };
+    /// Reads the inputs and refuses unwritable outputs, but changes none. `rerun` has the cases of `--rerun-failed`.
+    pub fn open(options: &ReportOptions, rerun: Option<&HashSet<String>>) -> Result<Self, Fatal> {
+        let mut expectations = conclusion::prepare(options)?;
+        let is_case = |name: &&String| ![LOADING, TEARDOWN].contains(&name.as_str());
+        expectations.ran_before.extend(rerun.into_iter().flatten().filter(is_case).cloned());
+        let claim = options.journal_path().map(Claim::new).transpose()?;
+        let unfinished = claim.as_ref().filter(|_| options.resume).map(|claim| resume::unfinished(claim.path()));
         Ok(Self {
             options: options.clone(),
             expectations,
-            unfinished,
+            unfinished: unfinished.transpose()?.flatten(),
+            claim,
             run: Run::default(),
-            pending: HashSet::new(),
+            pending: HashMap::new(),
+            new_driver_files: BTreeMap::new(),
             journal: None,
             terminal: Terminal::new(options.verbose, 0),
         })
@@ -47,50 +55,83 @@ impl Reporter {
 
     /// If this run dies or finds no device, the last one's reports must not pass for its own.
     pub fn clear_outputs(&self) -> Result<(), Fatal> {
-        if self.unfinished.is_some() {
-            return Ok(());
+        if let Some(claim) = self.claim.as_ref().filter(|_| self.unfinished.is_none()) {
+            files::empty(claim.path())?;
         }
-        let options = &self.options;
-        let is_earlier_run = |path: &&PathBuf| options.earlier_runs().any(|input| input == files::resolve(path));
-        let outputs = [&options.json, &options.junit, &options.html].into_iter().flatten();
-        outputs
-            .filter(|path| path.is_file() && !is_earlier_run(path))
-            .try_for_each(|path| files::write(path, |_| Ok(())))
+        conclusion::clear_reports(&self.options)
     }
 
-    /// `known` tells whether a name could be a case's.
-    pub fn start(&mut self, header: Header, selected: &[&str], known: &dyn Fn(&str) -> bool) -> Result<(), Fatal> {
-        self.pending = selected.iter().map(|&name| name.to_owned()).collect();
+    /// `selected` has each case's name, and its name in piglit. The driver has loaded `libraries` so far.
+    pub fn start(
+        &mut self,
+        mut header: Header,
+        libraries: Vec<String>,
+        selected: &[(&str, Option<&str>)],
+        known: &KnownCases,
+    ) -> Result<(), Fatal> {
+        if let Some(conditions) = header.conditions.as_mut().filter(|_| self.needs_driver_files()) {
+            conditions.driver_files =
+                libraries.into_iter().map(|path| (path.clone(), driver_files::hash(&path))).collect();
+        }
+        self.pending = selected.iter().map(|&(name, other)| (name.to_owned(), other.map(Into::into))).collect();
         self.run = Run { header, cases: self.pending.len(), ..Run::default() };
         self.terminal = Terminal::new(self.options.verbose, self.run.cases);
         let plural = if self.run.cases == 1 { "" } else { "s" };
         terminal::print(&format!("{} case{plural} on {}", self.run.cases, terminal::describe_header(&self.run.header)));
-        conclusion::print_strangers(&self.expectations, known, "name no case", self.options.verbose);
+        let names = selected.iter().flat_map(|&(name, other)| [name].into_iter().chain(other)).collect();
+        preamble::print_misfits(
+            &self.expectations,
+            &self.run.header,
+            &names,
+            known,
+            "name no case",
+            self.options.verbose,
+        );
+        let gone: Vec<_> = self.expectations.ran_before.iter().filter(|name| !(known.could_have)(name)).collect();
+        conclusion::print_list("earlier results that name no case", &gone, gone.len(), self.options.verbose);
 
-        if let Some(path) = self.options.json.clone() {
+        if let Some(claim) = self.claim.take() {
             let unfinished = self.unfinished.take();
             let resumed = unfinished.is_some();
             if let Some(unfinished) = unfinished {
-                self.resume(&path, unfinished)?;
+                self.resume(&claim, unfinished)?;
             }
-            self.journal = Some(Journal::create(&path, &self.run, resumed)?);
+            self.journal = Some(Journal::create(claim, &self.run, resumed)?);
         }
-        self.skip_listed(selected.iter().copied())?;
+        self.skip_listed(selected.iter().map(|&(name, _)| name))?;
         self.terminal.show_progress(self.pending.len());
         Ok(())
     }
 
+    /// Reading them takes a moment, which a run that stores and compares nothing can save.
+    fn needs_driver_files(&self) -> bool {
+        let is_compared = self.expectations.baseline.as_ref().is_some_and(|baseline| baseline.device.names_a_build());
+        is_compared || self.options.json.is_some() || self.options.write_baseline.is_some()
+    }
+
+    /// Notes the libraries that the driver has loaded since the start.
+    pub fn add_driver_files(&mut self, libraries: Vec<String>) {
+        let Some(conditions) = self.run.header.conditions.as_mut().filter(|_| self.journal.is_some()) else { return };
+        for path in libraries {
+            if !conditions.later_driver_files.contains_key(&path) {
+                let hash = driver_files::hash(&path);
+                conditions.later_driver_files.insert(path.clone(), hash.clone());
+                self.new_driver_files.insert(path, hash);
+            }
+        }
+    }
+
     /// Adds cases to the selection that the run started with.
     pub fn add_cases<'a>(&mut self, names: impl Iterator<Item = &'a str> + Clone) -> Result<(), Fatal> {
-        self.pending.extend(names.clone().map(str::to_owned));
+        self.pending.extend(names.clone().map(|name| (name.to_owned(), None)));
         self.run.cases += names.clone().count();
         self.skip_listed(names)
     }
 
     fn skip_listed<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<(), Fatal> {
         for name in names {
-            if self.awaits(name) && self.expectations.skips.matches(name) {
-                self.case_ended(Record::new(name, Status::Skip, IN_SKIP_LIST))?;
+            if self.awaits(name) && self.expectations.skips.matches_any(self.names_of(name)) {
+                self.case_ended(self.record_of(name, &Skip::Listed.into()))?;
             }
         }
         Ok(())
@@ -98,39 +139,32 @@ impl Reporter {
 
     /// Whether the case is still to run.
     pub fn awaits(&self, name: &str) -> bool {
-        self.pending.contains(name)
+        self.pending.contains_key(name)
     }
 
-    fn resume(&mut self, path: &Path, unfinished: Run) -> Result<(), Fatal> {
-        let refuse = |reason: String| Err(Fatal::file(path, format!("cannot resume: {reason}")));
-        if unfinished.header != self.run.header {
-            let [before, now] = [&unfinished.header, &self.run.header].map(terminal::describe_header);
-            return refuse(format!("that run was on {before}, and this one is on {now}"));
-        }
-        if let Some(stranger) = unfinished.case_records().find(|record| !self.pending.contains(&record.name)) {
-            return refuse(format!("that run has {:?}, which is not selected now", stranger.name));
-        }
-        if unfinished.cases > self.run.cases {
-            return refuse(format!(
-                "that run selected {} cases, and this one only {}",
-                unfinished.cases, self.run.cases
-            ));
-        }
+    pub fn device(&self) -> &str {
+        &self.run.header.device
+    }
 
-        terminal::print(&format!("Resuming {} after {} results", path.display(), unfinished.records.len()));
-        for record in unfinished.records {
+    fn names_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        [name].into_iter().chain(self.pending.get(name).and_then(Option::as_deref))
+    }
+
+    fn resume(&mut self, claim: &Claim, unfinished: Run) -> Result<(), Fatal> {
+        let refuse = |reason: String| Fatal::file(claim.path(), format!("cannot resume: {reason}"));
+        let records = resume::inherit(unfinished, &mut self.run.header).map_err(refuse)?;
+        if let Some(unknown) = records.iter().find(|record| !record.whole_driver && !self.awaits(&record.name)) {
+            return Err(refuse(format!("that run has {:?}, which is not selected now", unknown.name)));
+        }
+        terminal::print(&format!("Resuming {} after {} results", claim.path().display(), records.len()));
+        for record in records {
             self.case_ended(record)?;
         }
-        let mut suspects = journal::left_running(path);
-        suspects.retain(|name| self.pending.contains(name));
-        let mut message = "was running when the machine went down or the run was killed".to_owned();
-        if suspects.len() > 1 {
-            message += &format!("\n{} cases were running; --rerun-failed tells them apart", suspects.len());
-        }
-        for name in suspects {
-            self.case_ended(Record::new(&name, Status::Crash, &message))?;
-        }
-        Ok(())
+        let mut suspects = claim.left_running();
+        suspects.retain(|name| self.awaits(name));
+        let mut result = CaseResult::from(Cause::Crash(Death::WholeRun));
+        result.notes.extend((suspects.len() > 1).then_some(Note::AmongRunning(suspects.len())));
+        suspects.iter().try_for_each(|name| self.case_ended(self.record_of(name, &result)).map(drop))
     }
 
     /// May be called more than once for a case.
@@ -146,15 +180,16 @@ impl Reporter {
 
     /// Takes a case's final result, and returns whether it is unexpected.
     pub fn case_ended(&mut self, mut record: Record) -> Result<bool, Fatal> {
-        record.whole_driver = !self.pending.remove(&record.name);
+        record.whole_driver = self.pending.remove(&record.name).is_none();
         let verdict = self.expectations.judge(&record);
         if self.run.repeats(&record) {
             return Ok(verdict.is_unexpected());
         }
         if let Some(journal) = &mut self.journal {
+            record.driver_files = std::mem::take(&mut self.new_driver_files);
             journal.ended(&record)?;
         }
-        self.terminal.case_ended(&record, verdict);
+        self.terminal.case_ended(&record, &verdict);
         self.run.records.push(record);
         Ok(verdict.is_unexpected())
     }
@@ -164,25 +199,91 @@ impl Reporter {
         self.terminal.say(news);
     }
 
-    pub fn is_unexpected(&self, record: &Record) -> bool {
-        self.expectations.judge(record).is_unexpected()
+    fn entry_of(&self, name: &str) -> Option<&Expected> {
+        self.expectations.listed(self.names_of(name))
     }
 
-    /// Whether the baseline lists this very result.
-    pub fn expects(&self, name: &str, status: Status) -> bool {
-        self.expectations.expects(name, status)
+    /// Whether the baseline lists this very failure.
+    pub fn expects(&self, name: &str, result: &CaseResult) -> bool {
+        // Only retries can tell whether a flake is a rare one.
+        let entry = self.entry_of(name).filter(|entry| entry.status != Status::Flake || entry.has_details());
+        entry.is_some_and(|entry| entry.covers(result.status(), &symptoms_of(result)))
+    }
+
+    /// The position of the failure that matters most: a new one before a known one, and then a crash or a hang first.
+    pub fn leading_failure(&self, name: &str, result: &CaseResult) -> usize {
+        let is_known =
+            |failure: &Failure| self.entry_of(name).is_some_and(|it| it.includes(result.status(), &failure.symptom()));
+        let ranked = result.failures.iter().map(|failure| (is_known(failure), !failure.kind().is_fatal()));
+        ranked.zip(0..).min().map_or(0, |(_, position)| position)
+    }
+
+    pub fn record_of(&self, name: &str, result: &CaseResult) -> Record {
+        let piglit_name = self.names_of(name).nth(1).map(Into::into);
+        Record { piglit_name, ..Record::of(name, result, self.leading_failure(name, result)) }
+    }
+
+    /// If further tries could reconcile an unexpected result with the baseline, the inputs to make them with.
+    pub fn dispute(&self, record: &Record) -> Option<Inputs> {
+        let entry = self.entry_of(&record.name).filter(|entry| is_disputable(entry, record))?;
+        // `--repeat` is there to find flakes, and has found one.
+        let repeats = self.run.header.conditions.as_ref().is_some_and(|conditions| conditions.options.repeat > 1);
+        let is_open = self.expectations.judge(record).is_unexpected() && !(repeats && record.status == Status::Flake);
+        is_open.then(|| entry.telling_inputs(self.run.header.inputs()))
+    }
+
+    /// The disputed `record` with what a further try adds to it, if that makes it an expected one.
+    pub fn reconcile(&self, record: &Record, retry: &CaseResult, inputs: Inputs) -> Option<Record> {
+        let (entry, mut record) = (self.entry_of(&record.name)?, record.clone());
+        let (status, failures) = (retry.status(), symptoms_of(retry));
+        let news = if entry.status == Status::Flake && (status == Status::Pass || entry.covers(status, &failures)) {
+            record.status = Status::Flake;
+            "this did not happen in a further try".to_owned()
+        } else if entry.status != Status::Flake && entry.covers(status, &failures) {
+            record.retry = Some(Retry { inputs, status, failures });
+            format!("in a further try with seed {}, it failed just as the baseline says", inputs.seed)
+        } else {
+            return None;
+        };
+        record.message = [record.message.as_str(), &news].join("\n").trim_start().to_owned();
+        Some(record)
     }
 
     /// Writes the remaining outputs and the summary. A run that stopped early is never green.
     pub fn finish(self, stopped_early: bool) -> Result<Exit, Fatal> {
         self.terminal.clear_progress();
         let closed = self.journal.map_or(Ok(()), Journal::close);
-        let mut missing: Vec<_> = self.pending.iter().map(String::as_str).collect();
+        let mut missing: Vec<_> = self.pending.keys().map(String::as_str).collect();
         missing.sort_unstable();
         let (options, expectations, run) = (&self.options, &self.expectations, &self.run);
-        let exit = Conclusion { options, expectations, run, others: &[], missing, stopped_early }.deliver();
-        closed.and(exit)
+        let conclusion = Conclusion { options, expectations, run, others: &[], missing, stopped_early };
+        let promoted = match options.json.as_deref().zip(options.journal_path()) {
+            Some((path, draft)) if *path != *draft && closed.is_ok() => promote(&draft, path, &conclusion),
+            _ => Ok(()),
+        };
+        let exit = conclusion.deliver();
+        closed.and(promoted).and(exit)
     }
+
+    /// Leaves reports that say why the run could not go on.
+    pub fn abort(self, fatal: Fatal) -> Fatal {
+        self.terminal.clear_progress();
+        conclusion::report_abortion(&self.options, &fatal);
+        fatal
+    }
+}
+
+/// Puts a run's results in the place of the earlier ones that it was judged by, unless something would be lost.
+fn promote(draft: &Path, path: &Path, conclusion: &Conclusion) -> Result<(), Fatal> {
+    let ran = conclusion.run.records.iter().filter(|record| record.status != Status::Skip);
+    let ran: HashSet<&str> = ran.map(|record| record.name.as_str()).collect();
+    let has_run_all = conclusion.expectations.ran_before.iter().all(|name| ran.contains(name.as_str()));
+    let is_standard = conclusion.options.require_ran.as_deref().map(files::resolve) == Some(files::resolve(path));
+    if has_run_all && conclusion.gaps().is_empty() && (!is_standard || conclusion.exit() == Exit::AsExpected) {
+        return std::fs::rename(draft, files::resolve(path)).map_err(files::write_error(path));
+    }
+    terminal::print(&format!("{} is kept as it was; this run's results are in {}", path.display(), draft.display()));
+    Ok(())
 }
 
 #[cfg(test)]

@@ -7,9 +7,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::files::error_at;
-use super::record::{Header, Record};
+use super::record::{Record, SkipReason};
 use super::terminal::one_line;
+use super::wording::IN_SKIP_LIST;
 use crate::exit::Fatal;
+use crate::model::{Header, LOADING, PROBE, Status};
 use crate::text::{read_text, write_line};
 
 /// Goes up when a field changes its meaning; added fields leave it alone.
@@ -57,7 +59,7 @@ impl Run {
         let mut names = HashSet::new();
         for (line, number) in lines {
             match serde_json::from_str::<Record>(line) {
-                Ok(record) if names.insert(record.name.clone()) => run.records.push(record),
+                Ok(record) if names.insert(record.name.clone()) => run.add_read(record),
                 Ok(record) => return Err(error_at(path, number, format!("a second result for {:?}", record.name))),
                 // The writer died in the middle of the last line.
                 Err(cause) if cause.is_eof() && !line.ends_with('\n') => {}
@@ -68,6 +70,18 @@ impl Run {
             }
         }
         Ok(Some(run))
+    }
+
+    fn add_read(&mut self, mut record: Record) {
+        match &mut self.header.conditions {
+            Some(conditions) => conditions.later_driver_files.append(&mut record.driver_files),
+            // The only migration: releases before 0.5.0 marked a listed skip by its message alone.
+            None if record.status == Status::Skip && record.message == IN_SKIP_LIST => {
+                record.skip = Some(SkipReason::Listed);
+            }
+            None => {}
+        }
+        self.records.push(record);
     }
 
     fn parse_header(line: &str) -> Result<Self, String> {
@@ -104,11 +118,22 @@ impl Run {
         record.whole_driver && self.records.iter().any(|earlier| earlier.name == record.name)
     }
 
+    /// Why the cases without a result were not run, if the driver is the reason.
+    pub fn given_up(&self) -> Option<&'static str> {
+        let has = |name| self.records.iter().any(|record| record.whole_driver && record.name == name);
+        let reasons = [
+            (PROBE, "the driver fails even the simplest kernel (--keep-going runs every case regardless)"),
+            (LOADING, "the driver does not load"),
+        ];
+        reasons.into_iter().find(|&(name, _)| self.shortfall() > 0 && has(name)).map(|(_, reason)| reason)
+    }
+
     /// One sentence for each way in which the run is incomplete.
     pub fn gaps(&self) -> Vec<String> {
         let mut gaps: Vec<_> = self.missing_shards.iter().map(|shard| format!("shard {shard} is missing")).collect();
         if self.shortfall() > 0 {
-            gaps.push(format!("{} of {} selected cases have no result", self.shortfall(), self.cases));
+            let fate = self.given_up().map_or("have no result".into(), |reason| format!("were not run, as {reason}"));
+            gaps.push(format!("{} of {} selected cases {fate}", self.shortfall(), self.cases));
         }
         gaps
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::differences;
 use super::results::Run;
 use crate::exit::Fatal;
 
@@ -24,13 +25,37 @@ pub fn merge(parts: Vec<Run>) -> Result<Vec<Run>, Fatal> {
             None => groups.push(vec![part]),
         }
     }
+    refuse_near_misses(&groups)?;
     groups.into_iter().map(join).collect()
 }
 
+/// Shards that would complete each other, if only they were of one run, are a mistake and no comparison.
+fn refuse_near_misses(groups: &[Vec<Run>]) -> Result<(), Fatal> {
+    for (position, group) in groups.iter().enumerate() {
+        let completes = |other: &&Vec<Run>| other.iter().all(|b| group.iter().all(|a| are_other_parts(a, b)));
+        let Some(other) = groups[position + 1..].iter().find(completes) else { continue };
+        for (a, b) in group.iter().flat_map(|a| other.iter().map(move |b| (a, b))) {
+            let differences = differences::in_all(&a.header, &b.header);
+            if !differences.is_empty() && (a.header.conditions.is_some() || b.header.conditions.is_some()) {
+                let (a, b, differences) = (a.label(), b.label(), differences.join(" and "));
+                return Err(Fatal::usage(format!(
+                    "{a} and {b} are not shards of one run: they differ in {differences}"
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn are_other_parts(a: &Run, b: &Run) -> bool {
+    a.header
+        .shard
+        .zip(b.header.shard)
+        .is_some_and(|([a_index, a_count], [b_index, b_count])| a_index != b_index && a_count == b_count)
+}
+
 fn are_siblings(a: &Run, b: &Run) -> bool {
-    let (a, b) = (&a.header, &b.header);
-    let (Some([a_index, a_count]), Some([b_index, b_count])) = (a.shard, b.shard) else { return false };
-    a_index != b_index && (a_count, &a.driver, a.seed) == (b_count, &b.driver, b.seed)
+    are_other_parts(a, b) && differences::in_all(&a.header, &b.header).is_empty()
 }
 
 fn join(mut shards: Vec<Run>) -> Result<Run, Fatal> {
@@ -47,7 +72,8 @@ fn join(mut shards: Vec<Run>) -> Result<Run, Fatal> {
         }
     }
 
-    let mut run = Run { header: shards[0].header.clone(), ..Run::default() };
+    let loaded = shards.iter().find(|shard| shard.header.capabilities().is_some()).unwrap_or(&shards[0]);
+    let mut run = Run { header: loaded.header.clone(), ..Run::default() };
     run.header.shard = None;
     run.missing_shards =
         (1..=count).filter(|&index| shards.iter().all(|shard| shard.header.shard != Some([index, count]))).collect();
@@ -56,6 +82,13 @@ fn join(mut shards: Vec<Run>) -> Result<Run, Fatal> {
     devices.dedup();
     run.header.device = devices.join(" and ");
     for shard in shards {
+        if let Some((whole, part)) = run.header.conditions.as_mut().zip(shard.header.conditions.as_ref()) {
+            whole.later_driver_files.extend(part.later_driver_files.clone());
+            // What any shard lacked, its cases went without.
+            if let Some((whole, part)) = whole.capabilities.as_mut().zip(part.capabilities.as_ref()) {
+                whole.narrow_to(part);
+            }
+        }
         run.cases = run.cases.saturating_add(shard.cases.max(shard.case_records().count()));
         for record in shard.records {
             if !run.repeats(&record) {

@@ -8,8 +8,9 @@ use std::time::Duration;
 use colored::{Color, Colorize};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::record::{Header, Record, Status};
+use super::record::Record;
 use super::verdict::Verdict;
+use crate::model::{Header, Status};
 
 /// With no more cases than this, every one is printed.
 const FEW_CASES: usize = 20;
@@ -43,12 +44,13 @@ impl Terminal {
         }
     }
 
-    pub fn case_ended(&mut self, record: &Record, verdict: Verdict) {
+    pub fn case_ended(&mut self, record: &Record, verdict: &Verdict) {
         if verdict.is_unexpected() {
             self.unexpected += 1;
             self.bar.set_prefix(format!("{} failed  ", self.unexpected));
         }
-        if verdict.is_unexpected() || self.show_all {
+        // The summary lists these, and one lost extension can make hundreds.
+        if verdict.is_unexpected() && *verdict != Verdict::NewlySkipped || self.show_all {
             self.bar.suspend(|| print(&describe_case(record, verdict)));
         }
         self.bar.inc(1);
@@ -69,16 +71,17 @@ pub fn print(text: &str) {
 }
 
 pub fn describe_header(header: &Header) -> String {
-    let Header { device, driver, opencl, seed, shard } = header;
+    let Header { device, driver, opencl, seed, shard, .. } = header;
     let shard = shard.map(|[index, count]| format!(", shard {index}/{count}")).unwrap_or_default();
-    one_line(&format!("{device} ({driver}; {opencl}), seed {seed}{shard}")).into_owned()
+    let driver = if driver.is_empty() { String::new() } else { format!(" ({driver}; {opencl})") };
+    one_line(&format!("{device}{driver}, seed {seed}{shard}")).into_owned()
 }
 
 pub fn status_word(status: Status) -> String {
     format!("{status:?}").to_uppercase()
 }
 
-fn describe_case(record: &Record, verdict: Verdict) -> String {
+fn describe_case(record: &Record, verdict: &Verdict) -> String {
     let colour = match verdict {
         _ if verdict.is_unexpected() => Color::Red,
         Verdict::Passed => Color::Green,

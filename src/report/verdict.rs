@@ -1,43 +1,54 @@
 //! What a result means, given what was expected of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::baseline::Baseline;
+use super::expected::Expected;
 use super::options::ReportOptions;
 use super::patterns::Patterns;
-use super::record::{Record, Status};
+use super::record::{Record, SkipReason};
 use super::results::Run;
 use crate::exit::Fatal;
+use crate::model::{Capabilities, Header, Kind, Status};
 
-/// The message of a case that `--skips` kept from running.
-pub const IN_SKIP_LIST: &str = "in the skip list";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     NewFailure,
-    ChangedFailure { was: Status },
+    ChangedFailure {
+        was: Status,
+        kinds: BTreeSet<Kind>,
+    },
+    NoLongerRare,
     UnlistedFlake,
-    UnexpectedPass { was: Status },
+    UnexpectedPass {
+        was: Status,
+    },
     NewlySkipped,
     KnownFailure,
+    /// It failed in other checks than those recorded, and in a further try just as recorded.
+    VaryingFailure,
     KnownFlake,
     Passed,
     Skipped,
 }
 
 impl Verdict {
-    pub fn is_unexpected(self) -> bool {
-        !matches!(self, Self::KnownFailure | Self::KnownFlake | Self::Passed | Self::Skipped)
+    pub const KNOWN: [Self; 3] = [Self::KnownFailure, Self::VaryingFailure, Self::KnownFlake];
+
+    pub fn is_unexpected(&self) -> bool {
+        !matches!(self, Self::KnownFailure | Self::VaryingFailure | Self::KnownFlake | Self::Passed | Self::Skipped)
     }
 
-    pub fn label(self) -> &'static str {
+    pub fn label(&self) -> &'static str {
         match self {
             Self::NewFailure => "new failure",
             Self::ChangedFailure { .. } => "changed failure",
+            Self::NoLongerRare => "no longer rare",
             Self::UnlistedFlake => "unlisted flake",
             Self::UnexpectedPass { .. } => "unexpected pass",
             Self::NewlySkipped => "newly skipped",
             Self::KnownFailure => "known failure",
+            Self::VaryingFailure => "known failure in other checks",
             Self::KnownFlake => "known flake",
             Self::Passed => "passed",
             Self::Skipped => "skipped",
@@ -45,12 +56,16 @@ impl Verdict {
     }
 
     /// The label, with what was expected where that differs.
-    pub fn describe(self) -> String {
+    pub fn describe(&self) -> String {
+        let label = self.label();
         match self {
-            Self::ChangedFailure { was } | Self::UnexpectedPass { was } => {
-                format!("{}, expected {was:?}", self.label())
+            Self::ChangedFailure { was, kinds } if !kinds.is_empty() => {
+                let kinds: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+                format!("{label}, expected {was:?} with {} as recorded", kinds.join(" or "))
             }
-            _ => self.label().to_owned(),
+            Self::ChangedFailure { was, .. } | Self::UnexpectedPass { was } => format!("{label}, expected {was:?}"),
+            Self::NoLongerRare => format!("{label}: a known flake failed on every try"),
+            _ => label.to_owned(),
         }
     }
 }
@@ -60,50 +75,137 @@ pub struct Expectations {
     pub baseline: Option<Baseline>,
     pub skips: Patterns,
     pub flakes: Patterns,
-    /// The cases that `--require-ran` forbids to skip.
-    pub ran_before: HashSet<String>,
-    /// Stands in for a baseline when runs are compared: these may fail as before, and may also pass.
-    pub failed_before: HashMap<String, Status>,
+    /// The cases that may not skip: those that ran in the file of `--require-ran` or failed in that of `--rerun-failed`.
+    pub ran_before: BTreeSet<String>,
+    /// Stands in for a baseline when runs are compared.
+    pub first_run: Option<FirstRun>,
+    /// A known failure may pass.
+    regressions_only: bool,
+}
+
+/// The run that a later one is compared with. Its failures may come again, and may also be fixed.
+pub struct FirstRun {
+    failures: HashMap<String, Expected>,
+    /// With other inputs, a bug may show in other checks.
+    has_same_inputs: bool,
+    /// Only where both runs are on one platform: another vendor's driver has not lost what it never had.
+    capabilities: Option<Capabilities>,
+}
+
+impl FirstRun {
+    pub fn new(first: &Run, later: &Header) -> Self {
+        let (header, inputs) = (&first.header, first.header.inputs());
+        let failed = first.records.iter().filter(|record| record.status.is_failure());
+        let platform = |header: &Header| header.conditions.as_ref().map(|conditions| conditions.platform.clone());
+        Self {
+            failures: failed.map(|record| (record.name.clone(), Expected::of(record, inputs))).collect(),
+            has_same_inputs: inputs == later.inputs(),
+            capabilities: header.capabilities().filter(|_| platform(header) == platform(later)).cloned(),
+        }
+    }
+
+    /// Whether the case failed in the first run, and in this way.
+    pub fn failed_alike(&self, record: &Record) -> bool {
+        self.failures.get(&record.name).is_some_and(|before| {
+            let has_same_kinds =
+                !self.has_same_inputs && !record.failures.is_empty() && before.has_kinds_of(&record.failures);
+            before.status == record.status && (has_same_kinds || before.covers_record(record))
+        })
+    }
+}
+
+/// Whether a further try could show that a result, though it differs from its entry, comes of the recorded bug.
+pub fn is_disputable(expected: &Expected, record: &Record) -> bool {
+    let is_typed = record.status == Status::Pass || !record.failures.is_empty();
+    expected.has_details() && is_typed && !record.whole_driver && expected.has_kinds_of(&record.failures)
+}
+
+/// Whether such a try has shown it.
+pub fn is_reconciled(expected: &Expected, record: &Record) -> bool {
+    let retry = record.retry.as_ref().filter(|_| is_disputable(expected, record));
+    retry.is_some_and(|retry| expected.covers(retry.status, &retry.failures))
+}
+
+/// A line for each capability that `now` lacks or has less of.
+pub fn lost_capabilities(then: &Capabilities, now: &Capabilities) -> Vec<String> {
+    let line = |(name, then, now): (&str, u64, u64)| match (then, now) {
+        (1, 0) => name.to_owned(),
+        _ => format!("{name} is {now}, was {then}"),
+    };
+    then.lost_in(now).into_iter().map(line).collect()
 }
 
 impl Expectations {
     pub fn read(options: &ReportOptions) -> Result<Self, Fatal> {
-        let earlier = options.require_ran.as_deref().map(Run::read).transpose()?;
-        let earlier = earlier.into_iter().flat_map(|run| run.records);
+        let mut ran_before = BTreeSet::new();
+        if let Some(path) = &options.require_ran {
+            let ran = |record: &Record| record.status != Status::Skip && !record.whole_driver;
+            ran_before.extend(Run::read(path)?.records.into_iter().filter(ran).map(|record| record.name));
+        }
         Ok(Self {
             baseline: options.baseline.as_deref().map(Baseline::read).transpose()?,
             skips: Patterns::read(&options.skips)?,
             flakes: Patterns::read(&options.flakes)?,
-            ran_before: earlier.filter(|record| record.status != Status::Skip).map(|record| record.name).collect(),
-            failed_before: HashMap::new(),
+            ran_before,
+            first_run: None,
+            regressions_only: options.regressions_only,
         })
     }
 
-    fn listed(&self, name: &str) -> Option<Status> {
-        self.baseline.as_ref()?.status(name)
+    /// The baseline's entry for a case of these names.
+    pub fn listed<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<&Expected> {
+        Some(self.baseline.as_ref()?.entry(names)?.1)
     }
 
-    pub fn expects(&self, name: &str, status: Status) -> bool {
-        self.listed(name) == Some(status)
+    /// What the device had when the expectations were recorded, and lacks in this run.
+    pub fn lost_capabilities(&self, header: &Header) -> Vec<String> {
+        let recorded = self.baseline.as_ref().and_then(|baseline| baseline.device.capabilities.as_ref());
+        let recorded = recorded.or_else(|| self.first_run.as_ref()?.capabilities.as_ref());
+        recorded.zip(header.capabilities()).map_or(Vec::new(), |(then, now)| lost_capabilities(then, now))
     }
 
     pub fn judge(&self, record: &Record) -> Verdict {
-        let listed = self.listed(&record.name);
-        let flaky = || listed == Some(Status::Flake) || self.flakes.matches(&record.name);
-        let earlier = self.failed_before.get(&record.name).copied();
-        match (record.status, listed.filter(|status| status.is_failure()).or(earlier)) {
-            (Status::Skip, _) => {
-                let used_to_run =
-                    listed.is_some_and(|was| was != Status::Skip) || self.ran_before.contains(&record.name);
-                if used_to_run && record.message != IN_SKIP_LIST { Verdict::NewlySkipped } else { Verdict::Skipped }
-            }
-            (Status::Pass, Some(was)) if !flaky() && earlier.is_none() => Verdict::UnexpectedPass { was },
-            (Status::Pass, _) => Verdict::Passed,
-            _ if flaky() => Verdict::KnownFlake,
-            (now, Some(was)) if now == was => Verdict::KnownFailure,
-            (Status::Flake, _) => Verdict::UnlistedFlake,
-            (_, Some(was)) => Verdict::ChangedFailure { was },
-            (_, None) => Verdict::NewFailure,
+        let listed = self.listed(record.names());
+        if record.status == Status::Skip {
+            return if self.must_run(record, listed) { Verdict::NewlySkipped } else { Verdict::Skipped };
         }
+        let known = listed.filter(|expected| expected.status.is_failure());
+        let may_do_anything = self.flakes.matches_any(record.names());
+        if record.status == Status::Pass {
+            let must_fail = |it: &&Expected| it.status != Status::Flake && !is_reconciled(it, record);
+            let must_fail = known.filter(must_fail).filter(|_| !may_do_anything && !self.regressions_only);
+            return must_fail.map_or(Verdict::Passed, |expected| Verdict::UnexpectedPass { was: expected.status });
+        }
+        let earlier = self.first_run.as_ref().and_then(|first| first.failures.get(&record.name));
+        match known.or(earlier) {
+            _ if may_do_anything => Verdict::KnownFlake,
+            _ if self.first_run.as_ref().is_some_and(|first| first.failed_alike(record)) => Verdict::KnownFailure,
+            Some(expected) if known.is_some() && expected.covers_record(record) => {
+                if expected.status == Status::Flake {
+                    Verdict::KnownFlake
+                } else {
+                    Verdict::KnownFailure
+                }
+            }
+            Some(expected) if known.is_some() && is_reconciled(expected, record) => Verdict::VaryingFailure,
+            Some(expected) if expected.status == Status::Flake && is_disputable(expected, record) => {
+                Verdict::NoLongerRare
+            }
+            Some(expected) if record.status != Status::Flake || expected.status == Status::Flake => {
+                Verdict::ChangedFailure { was: expected.status, kinds: expected.kinds() }
+            }
+            _ if record.status == Status::Flake => Verdict::UnlistedFlake,
+            _ => Verdict::NewFailure,
+        }
+    }
+
+    /// Whether a skipped case was expected to run.
+    fn must_run(&self, record: &Record, listed: Option<&Expected>) -> bool {
+        let by_baseline = self.baseline.as_ref().is_some_and(|baseline| {
+            // A baseline that records the capabilities also records each skip that they do not explain.
+            let is_unexplained = record.skip == Some(SkipReason::AfterBuild) && baseline.device.capabilities.is_some();
+            (listed.is_some() || is_unexplained) && !baseline.accepts_skip(record)
+        });
+        !record.is_in_skip_list() && (by_baseline || self.ran_before.contains(&record.name))
     }
 }

@@ -6,27 +6,49 @@ mod slice;
 use crate::cl::trace::Step;
 use crate::exit::Fatal;
 use crate::report::Record;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Leaves room for the rest of a file name within the usual limit of 255 bytes.
 const LONGEST_STEM: usize = 200;
 
+/// What a reproducer is to show.
+pub struct Subject<'a> {
+    pub record: &'a Record,
+    /// The position of the failure among the case's, in the order in which they happened.
+    pub failure: usize,
+    pub device: &'a str,
+    pub variables: &'a BTreeMap<String, String>,
+    pub timeout: Duration,
+}
+
 /// Writes nothing if the trace does not show the failure.
-pub fn write(
-    folder: &Path,
-    trace: &Path,
-    record: &Record,
-    timeout: Duration,
-    device: &str,
-) -> Result<Option<PathBuf>, Fatal> {
+pub fn write(folder: &Path, trace: &Path, subject: &Subject) -> Result<Option<PathBuf>, Fatal> {
     let lines = std::fs::read(trace).map_err(|error| Fatal::file(trace, error))?;
     // A crash can tear the last line.
     let steps: Vec<Step> = serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok).collect();
-    let path = folder.join(file_name(&record.name));
-    let Some(program) = render::program(steps, record, timeout, device) else { return Ok(None) };
+    let path = folder.join(file_name(&subject.record.name));
+    let Some(program) = render::program(leading_to(subject.failure, steps), subject) else { return Ok(None) };
     std::fs::write(&path, program).map_err(|error| Fatal::file(&path, error))?;
     Ok(Some(path))
+}
+
+/// The steps up to one failure. The checks that failed before it are left out, as if they had passed.
+fn leading_to(failure: usize, steps: Vec<Step>) -> Vec<Step> {
+    let mut kept = Vec::new();
+    for step in steps {
+        match step {
+            Step::Failed(position) if position == failure => break,
+            Step::Failed(_) => match kept.pop() {
+                Some(Step::Mismatch { name, .. }) => kept.push(Step::Passed(Some(name))),
+                Some(Step::RuleBroken) => kept.push(Step::Passed(None)),
+                other => kept.extend(other),
+            },
+            step => kept.push(step),
+        }
+    }
+    kept
 }
 
 fn file_name(case: &str) -> String {

@@ -1,11 +1,11 @@
 //! Writes recorded steps as C.
 
-use super::slice;
+use super::{Subject, slice};
 use crate::cl::trace::{Step, c_array, c_string};
-use crate::report::{Record, Status};
-use std::collections::HashSet;
+use crate::model::Status;
+use crate::model::variables::{self, CACHES_OFF, Role};
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
-use std::time::Duration;
 
 const FRAME: &str = include_str!("frame.c");
 /// A launch that passed can leave state behind, in the driver or in a program's variables, so only
@@ -76,6 +76,7 @@ impl Body {
                     return Some(body);
                 }
                 Step::RuleBroken => return body.same_values_fail(observations),
+                Step::Failed(_) => {}
             }
         }
         if status == Status::Fail && suspect.is_none() {
@@ -114,7 +115,8 @@ impl Body {
     }
 }
 
-pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &str) -> Option<String> {
+pub fn program(steps: Vec<Step>, subject: &Subject) -> Option<String> {
+    let Subject { record, device, variables, timeout, .. } = *subject;
     let body = Body::from_steps(steps, record.status)?;
     let statements: Vec<&str> = body.statements.iter().map(String::as_str).collect();
     // Anything enqueued may be what crashed or hung, and events tie commands that share no memory.
@@ -149,8 +151,22 @@ pub fn program(steps: Vec<Step>, record: &Record, timeout: Duration, device: &st
     }
     let (set_up, end) = tail.split_once("CALLS\n").expect("the frame has a place for calls");
     let seconds = timeout.as_secs().max(1) + 5;
-    let _ = write!(text, "{set_up}    alarm({seconds});\n    set_up({});\n{calls}{end}", c_string(device));
+    let environment = set_variables(variables);
+    let _ = write!(text, "{set_up}{environment}    alarm({seconds});\n    set_up({});\n{calls}{end}", c_string(device));
     Some(text)
+}
+
+/// Statements that switch the caches off and configure the driver as in the run, unless the user does otherwise.
+fn set_variables(variables: &BTreeMap<String, String>) -> String {
+    let caches: Vec<String> = CACHES_OFF.iter().map(|(name, value)| format!("putenv(\"{name}={value}\");")).collect();
+    let mut lines: Vec<String> = caches.chunks(3).map(|statements| statements.join(" ")).collect();
+    for (name, value) in variables {
+        lines.push(match variables::role(name) {
+            Some(Role::Configures) => format!("setenv({}, {}, 0);", c_string(name), c_string(value)),
+            _ => format!("// The run had {}", comment(&format!("{name}={value}"))),
+        });
+    }
+    lines.iter().map(|line| format!("    {line}\n")).collect()
 }
 
 /// Text that cannot end its `//` comment early or, by a backslash or its trigraph, late.
@@ -161,10 +177,16 @@ fn comment(line: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::Record;
+
+    fn render(steps: Vec<Step>, record: &Record, device: &str) -> Option<String> {
+        let variables = [("POCL_A", "\"); b(\""), ("LD_PRELOAD", "c\nd();")].map(|(a, b)| (a.into(), b.into())).into();
+        program(steps, &Subject { record, failure: 0, device, variables: &variables, timeout: Default::default() })
+    }
 
     #[test]
     fn a_broken_rule_is_reproduced_only_from_recorded_values() {
-        let render = |steps| program(steps, &Record::new("a", Status::Fail, ""), Duration::from_secs(1), "");
+        let render = |steps| render(steps, &Record::new("a", Status::Fail, ""), "");
         assert_eq!(render(vec![Step::RuleBroken]), None);
         let given = Step::Given { name: "data1".into(), bytes: vec![7] };
         let text = render(vec![given, Step::Passed(Some("data1".into())), Step::RuleBroken]).unwrap();
@@ -174,9 +196,12 @@ mod tests {
     #[test]
     fn hostile_text_stays_in_its_comment_or_string() {
         let record = Record::new("a\nint x; \\", Status::Crash, "*/ b\rint y; ??/\n#error z");
-        let text = program(Vec::new(), &record, Duration::from_secs(1), "\"); evil(\"").unwrap();
+        let text = render(Vec::new(), &record, "\"); evil(\"").unwrap();
         let header: Vec<&str> = text.split(['\n', '\r']).take(4).collect();
         assert_eq!(header, ["// a int x;", "//", "// */ b int y; ?? /", "// #error z"]);
         assert!(text.contains(r#"set_up("\"); evil(\"");"#));
+        assert!(
+            text.contains(r#"setenv("POCL_A", "\"); b(\"", 0);"#) && text.contains("// The run had LD_PRELOAD=c d();")
+        );
     }
 }

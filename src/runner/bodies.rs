@@ -4,10 +4,18 @@ use super::Suite;
 use super::catalog::{Entry, Origin};
 use crate::case::registry::{self, Body, Case};
 use crate::kernel_file::Library;
-use crate::{Result, Stop, Test};
+use crate::{NdRange, Outcome, Result, Source, Stop, Test};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+
+/// One work-item stores a constant. A driver that fails this fails every case that runs a kernel.
+fn probe(t: &Test) -> Outcome {
+    let kernel = t.kernel(Source::text("probe.cl", include_str!("probe.cl"), "store_constant"))?;
+    let output = t.output::<u32>(1)?;
+    kernel.launch(NdRange::new([1], [1]), (&output,))?;
+    t.expect_each(&output.read()?, |_| 42)
+}
 
 pub struct Bodies {
     files: Library,
@@ -24,6 +32,7 @@ impl Bodies {
         match &entry.origin {
             Origin::File(case) => self.files.body(case),
             Origin::Generated(kernel) => Ok(kernel.body()),
+            Origin::Probe => Ok(Rc::new(probe)),
             Origin::Registered => self.registered(&entry.name, &entry.group),
         }
     }

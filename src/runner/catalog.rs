@@ -5,19 +5,17 @@ use crate::case::registry::{self, Case};
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
+use crate::model::{LOADING, PROBE, TEARDOWN};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-
-/// The names of the results that belong to the driver as a whole.
-pub const LOADING: &str = "driver::load";
-pub const TEARDOWN: &str = "driver::teardown";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Origin {
     Registered,
     File(FileCase),
     Generated(Generated),
+    Probe,
 }
 
 /// A case, as far as it must be known to schedule it and to find it again in a worker.
@@ -30,10 +28,20 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn probe() -> Self {
+        Self { name: PROBE.into(), group: String::new(), origin: Origin::Probe }
+    }
+
+    /// The name that piglit gives the case, which the lists in Mesa's CI use.
+    pub fn piglit_name(&self) -> Option<&str> {
+        let Origin::File(case) = &self.origin else { return None };
+        case.piglit_name.as_deref()
+    }
+
     /// The arguments that select this case again.
     pub fn selectors(&self) -> Vec<String> {
         match &self.origin {
-            Origin::Registered | Origin::Generated(_) => vec![self.name.clone()],
+            Origin::Registered | Origin::Generated(_) | Origin::Probe => vec![self.name.clone()],
             Origin::File(case) => case.paths.iter().chain([&self.name]).cloned().collect(),
         }
     }
@@ -102,6 +110,14 @@ impl Catalog {
         self.by_name.get(name).map(|&index| &self.cases[index])
     }
 
+    /// The names of the suite's cases, and of those in the kernel files that have been read.
+    pub fn names(&self) -> Vec<String> {
+        let files = self.file_cases.borrow();
+        let in_files = files.iter().flat_map(|(file, tests)| tests.iter().map(move |test| format!("{file}::{test}")));
+        let generated = generate::fixed().filter(|_| self.has_generated_sample).map(|entry| entry.name);
+        self.by_name.keys().cloned().chain(in_files).chain(generated).collect()
+    }
+
     /// Whether some run could give a result of this name.
     pub fn could_have(&self, name: &str) -> bool {
         let (file, test) = name.rsplit_once("::").unwrap_or_default();
@@ -112,6 +128,6 @@ impl Catalog {
         in_a_file
             || Recipe::parse(name).is_some()
             || self.by_name.contains_key(name)
-            || [LOADING, TEARDOWN].contains(&name)
+            || [LOADING, TEARDOWN, PROBE].contains(&name)
     }
 }

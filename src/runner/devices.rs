@@ -1,9 +1,11 @@
 //! `--list-devices`.
 
 use super::environment::Environment;
-use super::process::{Process, TICK, describe_end, wait_readable};
+use super::process::{Process, TICK, death_of, wait_readable};
 use super::protocol::{Event, Order};
 use crate::exit::Fatal;
+use crate::model::{CaseResult, Cause, Note};
+use crate::report::{one_line, wording};
 use crate::{Device, Need};
 use std::fmt::Write;
 use std::time::{Duration, Instant};
@@ -23,8 +25,10 @@ pub fn list(environment: &Environment, limit: Duration) -> Result<String, Fatal>
             _ => {}
         }
     }
-    let end = describe_end(process.end(Duration::from_secs(1)));
-    Err(Fatal::nothing_tested(format!("while the driver was loading: {end}\n{}", process.take_output())))
+    let cause =
+        if process.gone { Cause::Crash(death_of(process.end(Duration::from_secs(1)))) } else { Cause::Hang(limit) };
+    let message = wording::message(&CaseResult::from(cause).noting(Note::WhileLoading), 0);
+    Err(Fatal::nothing_tested(format!("{message}\n{}", process.take_output())))
 }
 
 pub fn table(devices: &[Device]) -> String {
@@ -42,9 +46,9 @@ pub fn table(devices: &[Device]) -> String {
             ("images", yes_no(Need::Images)),
             ("offers", device.capabilities.iter().cloned().collect::<Vec<_>>().join(" ")),
         ];
-        let _ = writeln!(text, "{index}: {}", device.name);
+        let _ = writeln!(text, "{index}: {}", one_line(&device.name));
         for (name, value) in rows {
-            let _ = writeln!(text, "   {name:<12} {value}");
+            let _ = writeln!(text, "   {name:<12} {}", one_line(&value));
         }
     }
     text

@@ -1,37 +1,31 @@
-//! What workers are started with: the variables and the scratch folder that give them one driver and cold caches.
+//! What workers are started with: the variables and the folders that give them one driver and cold caches.
 
 use super::options::Options;
-use super::protocol::{Run, Setup};
+use super::protocol::Setup;
+use super::scheduler::Run;
+use super::scratch::{self, Scratch};
 use crate::exit::Fatal;
-use std::os::unix::process::CommandExt;
+use crate::model::variables::{self, CACHE_FOLDERS, CACHES_OFF};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use tempfile::TempDir;
-
-/// An incrementally rebuilt driver would otherwise be served the kernels of its last build.
-const CACHES_OFF: [(&str, &str); 5] = [
-    ("POCL_KERNEL_CACHE", "0"),
-    ("MESA_SHADER_CACHE_DISABLE", "true"),
-    ("NEO_CACHE_PERSISTENT", "0"),
-    ("CUDA_CACHE_DISABLE", "1"),
-    ("AMD_COMGR_CACHE", "0"),
-];
-const CACHE_FOLDERS: [&str; 5] =
-    ["POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR", "CUDA_CACHE_PATH", "AMD_COMGR_CACHE_DIR"];
+use std::process::Command;
 
 /// Keeps any driver that `command` loads from finding earlier work. `folder` must be empty.
 pub fn use_cold_caches(command: &mut Command, folder: &Path) {
-    command.envs(CACHES_OFF).envs(CACHE_FOLDERS.map(|name| (name, folder))).env_remove("CLVK_CACHE_DIR");
+    command.envs(CACHES_OFF).envs(CACHE_FOLDERS.map(|name| (name, folder)));
 }
+
+/// The loader's variables that `--driver` takes the place of.
+pub const DRIVER_VARIABLES: [&str; 2] = ["OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
 
 pub struct Environment {
     pub setup: Setup,
     /// The command that workers run under; it may have no words.
     pub wrapper: Vec<String>,
     pub shows_output: bool,
-    scratch: TempDir,
-    /// Removes the scratch folder if this process is killed.
-    janitor: Child,
+    pub scratch: Scratch,
+    /// Those of the user's variables that reach the driver and matter to it.
+    pub variables: BTreeMap<String, String>,
     traces: bool,
 }
 
@@ -43,45 +37,38 @@ impl Environment {
                 .map_err(|error| Fatal::usage(format!("OCL_KERNEL_PATH: {}: {error}", folder.display())))?;
         }
         if let Some(folder) = &options.repro {
-            std::fs::create_dir_all(folder)
-                .and_then(|()| tempfile::tempfile_in(folder))
-                .map_err(|error| Fatal::file(folder, error))?;
+            check_folder(folder)?;
         }
         let wrapper = shlex::split(options.wrapper.as_deref().unwrap_or_default())
             .ok_or_else(|| Fatal::usage("--wrapper has an open quote"))?;
         let library = options.driver.as_deref().map(library_of).transpose()?;
-        let unwritable = |error| Fatal::file(&std::env::temp_dir(), error);
-        let scratch = tempfile::Builder::new().prefix("cl-utest-").tempdir().map_err(unwritable)?;
+        let scratch = Scratch::create()?;
         if let Some(library) = &library {
             let vendors = scratch.path().join("vendors");
             std::fs::create_dir(&vendors)
                 .and_then(|()| std::fs::write(vendors.join("driver.icd"), format!("{library}\n")))
-                .map_err(unwritable)?;
+                .map_err(scratch::unusable)?;
         }
-        let janitor = Command::new("/bin/sh")
-            .args(["-c", r#"read -r _; sleep 0.3; rm -rf -- "$0""#])
-            .arg(scratch.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()
-            .map_err(|error| Fatal::file(Path::new("/bin/sh"), error))?;
-        let setup = Setup { library, device: options.device.clone(), settings: options.settings() };
-        let shows_output = options.show_output || !wrapper.is_empty();
-        Ok(Self { setup, wrapper, shows_output, scratch, janitor, traces: options.repro.is_some() })
-    }
-
-    /// Each worker has its own, which goes when the worker does.
-    pub fn cache_folder(&self) -> Result<TempDir, Fatal> {
-        tempfile::tempdir_in(&self.scratch).map_err(|error| Fatal::file(self.scratch.path(), error))
+        let matters =
+            |name: &str| variables::role(name).is_some() && !(library.is_some() && DRIVER_VARIABLES.contains(&name));
+        let as_text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        let all = std::env::vars_os().map(|(name, value)| (as_text(name), as_text(value)));
+        Ok(Self {
+            variables: all.filter(|(name, _)| matters(name)).collect(),
+            setup: Setup { library, device: options.device.clone(), build_options: options.build_options.join(" ") },
+            shows_output: options.show_output || !wrapper.is_empty(),
+            wrapper,
+            scratch,
+            traces: options.repro.is_some(),
+        })
     }
 
     pub fn set_variables(&self, command: &mut Command, cache: &Path) {
         use_cold_caches(command, cache);
         if self.setup.library.is_some() {
+            let [folder, libraries] = DRIVER_VARIABLES;
             // Old Khronos loaders need the trailing slash.
-            command.env("OCL_ICD_VENDORS", self.scratch.path().join("vendors/")).env_remove("OCL_ICD_FILENAMES");
+            command.env(folder, self.scratch.path().join("vendors/")).env_remove(libraries);
         }
     }
 
@@ -91,11 +78,10 @@ impl Environment {
     }
 }
 
-impl Drop for Environment {
-    fn drop(&mut self) {
-        let _ = self.janitor.kill();
-        let _ = self.janitor.wait();
-    }
+/// Makes a folder for outputs, and sees that it takes a file.
+fn check_folder(folder: &Path) -> Result<(), Fatal> {
+    let file = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    file.map(drop).map_err(|error| Fatal::file(folder, error))
 }
 
 /// What to put in an `.icd` file. A bare name that is no file here is left to the dynamic linker.

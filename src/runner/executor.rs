@@ -3,25 +3,34 @@
 use super::Suite;
 use super::bodies::Bodies;
 use super::catalog::Entry;
-use super::protocol::{Event, Identity, Run, Setup};
+use super::protocol::{Event, Identity, Setup};
+use super::scheduler::Run;
+use crate::Stop;
 use crate::case::programs::by_program;
-use crate::case::{Bench, Test};
-use crate::cl::{Session, platform, trace};
-use crate::report::{Record, Status};
+use crate::case::{Test, WorkerState};
+use crate::cl::checks::Checks;
+use crate::cl::{Session, capabilities, libraries, platform, trace};
+use crate::model::{CaseResult, Cause, Inputs, Skip};
 use crate::source::Unit;
-use crate::{Outcome, Stop};
+use crate::text::shortened;
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::rc::Rc;
 use std::time::Instant;
 
 /// How often a case may be stopped to share a build. Each time repeats its work so far.
 const ROUNDS: usize = 4;
-const LONGEST_MESSAGE: usize = 8192;
 
 pub struct Executor {
     bodies: Bodies,
-    bench: Bench,
+    worker: WorkerState,
+    emit: Rc<dyn Fn(Event)>,
+    /// The libraries that have been announced, or were there before the driver.
+    known_libraries: RefCell<HashSet<String>>,
 }
 
 struct Pending<'a> {
@@ -33,7 +42,10 @@ struct Pending<'a> {
 }
 
 impl Executor {
-    pub fn open(suite: &Suite, setup: Setup) -> Result<Self, String> {
+    pub fn open(suite: &Suite, setup: Setup, emit: Rc<dyn Fn(Event)>) -> Result<(Self, Identity), String> {
+        let preloaded = libraries::defining("clGetPlatformIDs");
+        let ours = libraries::loaded().into_iter().filter(|path| preloaded.as_deref() != Some(Path::new(path)));
+        let known_libraries = RefCell::new(ours.collect());
         let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
         if device
             .info::<u32>(opencl_sys::CL_DEVICE_ENDIAN_LITTLE)
@@ -41,34 +53,54 @@ impl Executor {
         {
             return Err("the device's byte order differs from the host's, which is not supported".into());
         }
-        let session = Session::open(device).map_err(|stop| format!("cannot use the device: {stop}"))?;
-        let kernels = suite.kernel_folder();
-        let bench = Bench { programs: Default::default(), session, kernels, settings: setup.settings };
-        Ok(Self { bodies: Bodies::new(suite), bench })
+        let announce = Rc::clone(&emit);
+        let session = Session::open(device, Box::new(move |failure| announce(Event::Failed(failure.clone()))))
+            .map_err(|stop| format!("cannot use the device: {stop}"))?;
+        let (programs, kernels) = (RefCell::default(), suite.kernel_folder());
+        let worker = WorkerState { programs, session, kernels, build_options: setup.build_options };
+        let executor = Self { bodies: Bodies::new(suite), worker, emit, known_libraries };
+        let identity = executor.identity();
+        Ok((executor, identity))
     }
 
-    pub fn identity(&self) -> Identity {
-        let device = &self.bench.session.device;
+    fn identity(&self) -> Identity {
+        let Session { device, context, .. } = &self.worker.session;
         Identity {
             device: device.name.clone(),
+            platform: device.platform_name.clone(),
             driver: format!("{} {}", device.platform_name, device.driver_version),
             opencl: device.version_text.clone(),
             is_cpu: device.kind & opencl_sys::CL_DEVICE_TYPE_CPU != 0,
+            capabilities: Some(capabilities::of(device, context)),
+            libraries: self.new_libraries(),
             offer: crate::generate::Offer::of(device),
         }
     }
 
-    pub fn run_batch(&self, batch: &[(Run, Entry)], trace: Option<&Path>, emit: &mut dyn FnMut(Event)) {
-        self.bench.programs.borrow_mut().start_batch();
-        trace::redirect(trace.map(|path| File::create(path).expect("cannot create the trace for the reproducer")));
+    /// Less the kernels that a driver has compiled and loaded, which are in its cache folder.
+    fn new_libraries(&self) -> Vec<String> {
+        let cache = std::env::var_os(crate::model::variables::CACHE_FOLDERS[0]).unwrap_or_default();
+        let mut known = self.known_libraries.borrow_mut();
+        let is_new = |path: &String| !Path::new(path).starts_with(&cache) && known.insert(path.clone());
+        libraries::loaded().into_iter().filter(is_new).collect()
+    }
+
+    pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, trace: Option<&Path>) {
+        self.worker.programs.borrow_mut().start_batch();
+        // The supervisor notices a folder that takes no file, and ends the run.
+        trace::redirect(trace.and_then(|path| File::create(path).ok()));
         let mut pending: Vec<Pending> =
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
         for round in 0..=ROUNDS {
-            let mates: Vec<Vec<Run>> = pending.iter().map(|case| kernel_mates(case, &pending)).collect();
+            let neighbours: Vec<Vec<Run>> = pending.iter().map(|case| kernel_neighbours(case, &pending)).collect();
             let may_defer = batch.len() > 1 && round < ROUNDS && self.sharing_pays();
-            let attempts = pending.into_iter().zip(mates);
-            pending = attempts.filter_map(|(case, mates)| self.attempt(case, mates, may_defer, emit)).collect();
-            self.build_awaited(&mut pending, emit);
+            let mut deferred = Vec::new();
+            for (case, neighbours) in pending.into_iter().zip(neighbours) {
+                (self.emit)(Event::Started { run: case.run, neighbours });
+                deferred.extend(self.attempt(case, inputs, may_defer));
+            }
+            pending = deferred;
+            self.build_awaited(&mut pending);
         }
         trace::redirect(None);
     }
@@ -76,41 +108,72 @@ impl Executor {
     /// Rusticl's builds are cheap, but it compiles a whole kernel again at each use, so that sharing
     /// costs it many times what it saves.
     fn sharing_pays(&self) -> bool {
-        self.bench.session.device.platform_name != "rusticl"
+        self.worker.session.device.platform_name != "rusticl"
     }
 
     /// Gives the case back if it stopped to wait for a build.
-    fn attempt<'a>(
-        &self,
-        mut case: Pending<'a>,
-        mates: Vec<Run>,
-        may_defer: bool,
-        emit: &mut dyn FnMut(Event),
-    ) -> Option<Pending<'a>> {
-        emit(Event::Started { run: case.run, mates });
-        let started = Instant::now();
-        let test = Test::new(&self.bench, &case.entry.name, may_defer);
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.bodies.of(case.entry)?(&test))).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Stop::fail(format!("the test panicked: {}", text.unwrap_or("no message"))))
-        });
+    fn attempt<'a>(&self, mut case: Pending<'a>, inputs: Inputs, may_defer: bool) -> Option<Pending<'a>> {
+        let (session, started) = (&self.worker.session, Instant::now());
+        let test = Test::new(&self.worker, &case.entry.name, inputs, may_defer);
+        let ended = catch_unwind(AssertUnwindSafe(|| self.bodies.of(case.entry)?(&test)));
         case.awaited = test.awaited.take();
-        let is_failure = !matches!(outcome, Ok(()) | Err(Stop::Skip(_) | Stop::Deferred));
-        // The reproducer of a failure ends with that failure.
-        let settled =
-            if is_failure { trace::paused(|| self.bench.session.settle()) } else { self.bench.session.settle() };
+        let mut skip = None;
+        let error = match ended {
+            Ok(Ok(())) => None,
+            Ok(Err(Stop::Deferred)) if !case.awaited.is_empty() => None,
+            Ok(Err(Stop::Skip(reason))) => {
+                skip = Some(reason);
+                None
+            }
+            Ok(Err(stop)) => Some(stop),
+            Err(panic) => Some(self.note_panic(&*panic)),
+        };
+        if let Some(stop) = error.or_else(|| session.settle().err()) {
+            self.end_with(stop);
+        }
         case.seconds += started.elapsed().as_secs_f64();
-        if !case.awaited.is_empty() && settled.is_ok() && test.first_failure().is_none() {
+        let Checks { any_passed, mut failures, .. } = session.checks.take();
+        if !case.awaited.is_empty() && failures.is_empty() {
             return Some(case);
         }
-        let outcome = if is_failure { outcome } else { settled.and(outcome) };
-        let record = Record { seconds: case.seconds, ..judge(&case.entry.name, &test, outcome) };
-        let usable = !record.status.is_failure() || trace::paused(|| self.bench.session.is_usable());
-        emit(Event::Ended { record, shared: test.shared_a_program.get(), usable });
+        if failures.is_empty() && skip.is_none() && !any_passed {
+            failures.push(Cause::Unchecked.into());
+        }
+        let skip = skip.map(if test.asked_for_a_build.get() { Skip::AfterBuild } else { Skip::Capability });
+        let result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
+        let usable = !result.has_failed() || trace::paused(|| session.is_usable());
+        let libraries = if test.asked_for_a_build.get() { self.new_libraries() } else { Vec::new() };
+        if !libraries.is_empty() {
+            (self.emit)(Event::Libraries(libraries));
+        }
+        (self.emit)(Event::Ended { result, shared_program: test.shared_a_program.get(), usable });
         None
     }
 
-    fn build_awaited(&self, pending: &mut Vec<Pending>, emit: &mut dyn FnMut(Event)) {
+    /// After a failed check, a panic only shows that the test relied on that check.
+    fn note_panic(&self, panic: &dyn Any) -> Stop {
+        let session = &self.worker.session;
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        if !session.has_failed() {
+            let _ = session.fail(None, Cause::Panic(shortened(text.unwrap_or("no message").to_owned())));
+        }
+        Stop::Failed
+    }
+
+    /// Records the error that has ended the case, and waits for its queue.
+    fn end_with(&self, stop: Stop) {
+        let session = &self.worker.session;
+        if !(matches!(stop, Stop::Failed) && session.has_failed()) {
+            let argument = session.checks.borrow().refused_argument;
+            let _ = session.fail(None, cause_of(stop, argument));
+        }
+        // What goes wrong from here on follows from that error, and has no place in its reproducer.
+        let checks = session.checks.take();
+        let _ = trace::paused(|| session.settle());
+        session.checks.replace(checks);
+    }
+
+    fn build_awaited(&self, pending: &mut Vec<Pending>) {
         let units: Vec<Unit> = pending.iter().flat_map(|case| case.awaited.clone()).collect();
         for program in by_program(&units) {
             let uses_it = |case: &Pending| case.awaited.iter().any(|unit| program.contains(&unit));
@@ -120,14 +183,16 @@ impl Executor {
             }
             let shared = users.iter().any(|case| program.iter().any(|unit| !case.awaited.contains(unit)));
             let (count, started) = (users.len(), Instant::now());
-            emit(Event::Building(users.iter().map(|case| case.run).collect()));
-            match self.bench.programs.borrow_mut().build(&self.bench.session, &program, shared) {
+            (self.emit)(Event::Building(users.iter().map(|case| case.run).collect()));
+            match self.worker.programs.borrow_mut().build(&self.worker.session, &program, shared) {
                 Ok(()) => {
                     let share = started.elapsed().as_secs_f64() / count as f64;
                     pending.iter_mut().filter(|case| uses_it(case)).for_each(|case| case.seconds += share);
                 }
+                // Each case meets the same reason when it builds for itself.
+                Err(Stop::Skip(_)) => {}
                 Err(stop) => {
-                    emit(Event::BuildFailed(record_of("", &stop)));
+                    (self.emit)(Event::BuildFailed(cause_of(stop, None).into()));
                     pending.retain(|case| !uses_it(case));
                 }
             }
@@ -135,34 +200,20 @@ impl Executor {
     }
 }
 
-fn kernel_mates(case: &Pending, all: &[Pending]) -> Vec<Run> {
+fn kernel_neighbours(case: &Pending, all: &[Pending]) -> Vec<Run> {
     let fused = |a: &Unit, b: &Unit| a.part != b.part && a.can_share_kernel(b) && a.can_share_program(b);
-    let is_mate = |other: &&Pending| {
+    let is_neighbour = |other: &&Pending| {
         other.run != case.run && other.awaited.iter().any(|a| case.awaited.iter().any(|b| fused(a, b)))
     };
-    all.iter().filter(is_mate).map(|other| other.run).collect()
+    all.iter().filter(is_neighbour).map(|other| other.run).collect()
 }
 
-fn judge(name: &str, test: &Test, outcome: Outcome) -> Record {
-    let picture = test.picture.take();
-    match (test.first_failure(), outcome) {
-        // The test may have added to the message of its failed check.
-        (Some(first), Err(Stop::Fail(message))) if message.contains(&first.to_string()) => {
-            Record { picture, ..record_of(name, &Stop::Fail(message)) }
+fn cause_of(stop: Stop, refused_argument: Option<u32>) -> Cause {
+    match stop {
+        Stop::Refused { call, code } => {
+            Cause::ErrorCode { call: Some(call), argument: refused_argument, code, expected: Vec::new() }
         }
-        (Some(first), _) => Record { picture, ..record_of(name, &first) },
-        (None, Err(stop)) => record_of(name, &stop),
-        (None, Ok(())) if test.checked.get() => Record::new(name, Status::Pass, ""),
-        (None, Ok(())) => Record::new(name, Status::Fail, "the case ended without checking anything"),
+        Stop::Build { label, options, code, log } => Cause::Build { file: label, options, code, log: shortened(log) },
+        other => Cause::Other(shortened(other.to_string())),
     }
-}
-
-fn record_of(name: &str, stop: &Stop) -> Record {
-    let mut message = stop.to_string();
-    if message.len() > LONGEST_MESSAGE {
-        message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
-        message.push_str("\n[cut]");
-    }
-    let status = if matches!(stop, Stop::Skip(_)) { Status::Skip } else { Status::Fail };
-    Record { build_failed: matches!(stop, Stop::Build { .. }), ..Record::new(name, status, message) }
 }

@@ -4,41 +4,59 @@ use super::Suite;
 use super::catalog::Entry;
 use super::environment::Environment;
 use super::executor::Executor;
-use super::protocol::Event;
-use super::results::Sink;
+use super::protocol::{Event, Identity};
+use super::sink::{Ended, Pass, Runner, Sink};
 use crate::exit::Fatal;
+use std::ops::ControlFlow;
 use std::process::Command;
+use std::rc::Rc;
+use std::sync::mpsc::{Receiver, channel};
 
-/// Opens the device in the calling process, which must still have only one thread.
-pub fn open(suite: &Suite, environment: &Environment) -> Result<Executor, Fatal> {
-    let mut unstarted_worker = Command::new("");
-    environment.set_variables(&mut unstarted_worker, &environment.cache_folder()?.keep());
-    for (name, value) in unstarted_worker.get_envs() {
-        // SAFETY: `main` is called before any thread starts, and the driver is not loaded yet.
-        unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
-    }
-    Executor::open(suite, environment.setup.clone()).map_err(Fatal::nothing_tested)
+pub struct InProcess<'a> {
+    executor: Executor,
+    events: Receiver<Event>,
+    environment: &'a Environment,
 }
 
-/// Runs each case alone. Tells whether the run was stopped early.
-pub fn run<'a>(
-    executor: &Executor,
-    entries: impl Iterator<Item = &'a Entry>,
-    environment: &Environment,
-    sink: &mut dyn Sink,
-) -> Result<bool, Fatal> {
-    for entry in entries {
-        sink.started(entry)?;
-        let trace = environment.trace_file(0);
-        let mut ended = Vec::new();
-        executor.run_batch(&[(0, entry.clone())], trace.as_deref(), &mut |event| {
-            if let Event::Ended { record, .. } = event {
-                ended.push(record);
-            }
-        });
-        if sink.ended(Some(entry), ended.remove(0), trace.as_deref())?.is_break() {
-            return Ok(true);
+impl<'a> InProcess<'a> {
+    /// Opens the device in the calling process, which must still have only one thread.
+    pub fn open(suite: &Suite, environment: &'a Environment) -> Result<(Self, Identity), Fatal> {
+        let mut unstarted_worker = Command::new("");
+        environment.set_variables(&mut unstarted_worker, &environment.scratch.cache_folder()?.keep());
+        for (name, value) in unstarted_worker.get_envs() {
+            // SAFETY: `main` is called before any thread starts, and the driver is not loaded yet.
+            unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
         }
+        let (sender, events) = channel();
+        let emit = Rc::new(move |event| _ = sender.send(event));
+        let (executor, identity) =
+            Executor::open(suite, environment.setup.clone(), emit).map_err(Fatal::nothing_tested)?;
+        Ok((Self { executor, events, environment }, identity))
     }
-    Ok(false)
+}
+
+/// Each case runs alone.
+impl Runner for InProcess<'_> {
+    fn run(&mut self, entries: &[Entry], pass: Pass, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Fatal> {
+        let trace = self.environment.trace_file(0);
+        for (position, entry) in (0..pass.repeat).flat_map(|_| entries.iter().enumerate()) {
+            sink.started(entry)?;
+            self.executor.run_batch(&[(0, entry.clone())], pass.inputs, trace.as_deref());
+            for event in self.events.try_iter() {
+                match event {
+                    Event::Libraries(libraries) => sink.driver_loaded(libraries),
+                    Event::Ended { result, .. } => {
+                        if result.has_failed() {
+                            self.environment.scratch.check_room()?;
+                        }
+                        if sink.ended(Ended { position, entry, result, trace: trace.as_deref() })?.is_break() {
+                            return Ok(ControlFlow::Break(()));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
 }

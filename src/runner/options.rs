@@ -1,15 +1,16 @@
 //! The command line.
 
+use super::environment::Environment;
 use super::protocol::Identity;
-use crate::case::Settings;
+use super::sink::Pass;
 use crate::generate::GenerateOptions;
-use crate::report::{Header, ReportOptions};
-use clap::{ArgAction, Parser, ValueEnum};
+use crate::model::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
+use crate::report::ReportOptions;
+use clap::{ArgAction, Parser};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const DEFAULT_SEED: u64 = 1;
 const SHORTEST_LOAD_LIMIT: Duration = Duration::from_secs(10);
 
 /// Tests an OpenCL driver.
@@ -71,13 +72,16 @@ pub struct Options {
     /// Stop at the first unexpected result
     #[arg(long, help_heading = "Running")]
     pub fail_fast: bool,
+    /// Run every case, even if the driver fails the simplest kernel there is
+    #[arg(long, help_heading = "Running")]
+    pub keep_going: bool,
     /// Seed of the inputs, and of the kernels that are generated
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, help_heading = "Running")]
     pub seed: u64,
     /// Run each case N times; one whose verdicts differ is a flake
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..), help_heading = "Running")]
     pub repeat: u16,
-    /// What a case has to itself
+    /// How much cases share
     #[arg(long, value_name = "LEVEL", default_value = "batch", help_heading = "Running")]
     pub isolate: Isolation,
     /// Add these options to every build, as in "-cl-opt-disable"
@@ -87,6 +91,9 @@ pub struct Options {
     /// Write a standalone C program for each failing case into this folder
     #[arg(long, value_name = "DIR", help_heading = "Diagnosing")]
     pub repro: Option<PathBuf>,
+    /// Write one for each passing case too, which repeats its calls and checks their error codes
+    #[arg(long, requires = "repro", help_heading = "Diagnosing")]
+    pub repro_all: bool,
     /// Run the cases in this process, for a debugger; a crash or a hang then ends the run
     #[arg(long, conflicts_with_all = ["wrapper", "jobs", "timing"], help_heading = "Diagnosing")]
     pub in_process: bool,
@@ -110,16 +117,6 @@ pub struct Options {
     pub reports: ReportOptions,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Isolation {
-    /// Nothing: cases share processes, programs and kernels
-    Batch,
-    /// Its programs
-    Program,
-    /// Its process
-    Process,
-}
-
 fn parse_shard(text: &str) -> Result<[u32; 2], &'static str> {
     let numbers = text.split_once('/').and_then(|(k, n)| Some([k.trim().parse().ok()?, n.trim().parse().ok()?]));
     numbers.filter(|&[k, n]| (1..=n).contains(&k)).ok_or("expected K/N with K from 1 to N, as in 2/4")
@@ -130,54 +127,58 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected a positive number of seconds")
 }
 
-/// The command that the user typed; a launcher script passes its own in `CL_UTEST_COMMAND`.
-fn program() -> String {
-    std::env::var("CL_UTEST_COMMAND")
-        .unwrap_or_else(|_| quoted(&std::env::args_os().next().unwrap_or_default().to_string_lossy()))
-}
-
 pub fn program_name() -> String {
     let path = std::env::args_os().next().unwrap_or_default();
     Path::new(&path).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn quoted(word: &str) -> String {
-    let plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_.+-/:=".contains(c));
-    if plain { word.to_owned() } else { shlex::try_quote(word).unwrap_or_default().into_owned() }
-}
-
 impl Options {
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
     /// Loading a driver can take longer than a short `--timeout` allows a case.
     pub fn load_limit(&self) -> Duration {
         self.timeout.max(SHORTEST_LOAD_LIMIT)
     }
 
-    pub fn settings(&self) -> Settings {
-        Settings { seed: self.seed, thorough: self.thorough, build_options: self.build_options.join(" ") }
+    pub fn pass(&self) -> Pass {
+        Pass {
+            inputs: Inputs { thorough: self.thorough, seed: self.seed },
+            repeat: self.repeat,
+            // Only a case that runs alone is traced.
+            isolation: if self.repro_all && self.isolate == Isolation::Batch {
+                Isolation::Program
+            } else {
+                self.isolate
+            },
+            stops_if_broken: !self.keep_going && !self.fail_fast,
+        }
     }
 
-    pub fn header(&self, Identity { device, driver, opencl, .. }: Identity) -> Header {
-        Header { device, driver, opencl, seed: self.seed, shard: self.shard }
+    /// The arguments that choose the cases.
+    pub fn selecting_arguments(&self) -> Vec<String> {
+        let flags = [(self.all, "--all"), (self.no_issues, "--allnoissue"), (self.quick, "--quick")];
+        let flags = flags.into_iter().filter(|&(is_given, _)| is_given).map(|(_, flag)| flag.to_owned());
+        let generated = self.generation.generate.map(|count| format!("--generate={count}"));
+        let rerun = self.reports.rerun_failed.as_ref().map(|path| format!("--rerun-failed={}", path.display()));
+        self.selectors.iter().chain(&self.cases).cloned().chain(flags).chain(generated).chain(rerun).collect()
     }
 
-    /// A shell command that runs what `selectors` name under this run's conditions.
-    pub fn rerun_command(&self, selectors: &[String]) -> String {
-        let mut words = Vec::new();
-        let mut option = |name: &str, value: Option<String>| {
-            words.extend(value.into_iter().flat_map(|value| [name.to_owned(), value]))
+    /// All but the driver's files, which the reporter adds if it has a use for them.
+    pub fn header(&self, suite: &str, identity: &Identity, environment: &Environment, selection: Selection) -> Header {
+        let options = RunOptions {
+            thorough: self.thorough,
+            build_options: environment.setup.build_options.clone(),
+            isolate: self.isolate,
+            repeat: self.repeat,
+            timeout: self.timeout.as_secs_f64(),
+            driver: environment.setup.library.clone(),
+            device: self.device.clone(),
+            wrapper: self.wrapper.clone(),
         };
-        let launcher_sets_driver =
-            std::env::var_os("CL_UTEST_COMMAND").is_some_and(|command| command.to_string_lossy().contains("--with"));
-        option(
-            "--driver",
-            self.driver.as_ref().filter(|_| !launcher_sets_driver).map(|path| path.display().to_string()),
-        );
-        option("--device", self.device.clone());
-        option("--seed", (self.seed != DEFAULT_SEED).then(|| self.seed.to_string()));
-        option("--build-options", (!self.build_options.is_empty()).then(|| self.build_options.join(" ")));
-        option("--wrapper", self.wrapper.clone());
-        words.extend(self.thorough.then(|| "--thorough".to_owned()));
-        let words: Vec<String> = words.iter().chain(selectors).map(|word| quoted(word)).collect();
-        format!("{} {}", program(), words.join(" "))
+        let Identity { device, driver, opencl, platform, capabilities, .. } = identity.clone();
+        let (suite, variables) = (suite.to_owned(), environment.variables.clone());
+        let conditions =
+            Conditions { suite, platform, options, selection, variables, capabilities, ..Conditions::default() };
+        Header { device, driver, opencl, seed: self.seed, shard: self.shard, conditions: Some(conditions) }
     }
 }

@@ -3,9 +3,12 @@
 use super::environment::Environment;
 use super::protocol::{Event, Order};
 use crate::exit::Fatal;
+use crate::model::Death;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
 use std::collections::VecDeque;
 use std::io::{PipeReader, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -31,22 +34,20 @@ pub struct Process {
 }
 
 /// Waits until one of the descriptors can be read, and tells whether one can.
-pub fn wait_readable(descriptors: impl IntoIterator<Item = RawFd>, longest: Duration) -> bool {
-    let mut entries: Vec<_> =
-        descriptors.into_iter().map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 }).collect();
-    // SAFETY: the pointer and the length are those of `entries`.
-    unsafe { libc::poll(entries.as_mut_ptr(), entries.len() as _, longest.as_millis() as _) > 0 }
+pub fn wait_readable<'a>(descriptors: impl IntoIterator<Item = BorrowedFd<'a>>, longest: Duration) -> bool {
+    let mut entries: Vec<_> = descriptors.into_iter().map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+    poll(&mut entries, longest.try_into().ok().as_ref()).is_ok_and(|ready| ready > 0)
 }
 
 /// Once a rebuild has replaced the file, only `/proc` still leads to this very program.
-fn own_executable() -> PathBuf {
+pub fn own_executable() -> PathBuf {
     let path = std::env::current_exe().ok().filter(|path| path.exists());
     path.unwrap_or_else(|| format!("/proc/{}/exe", std::process::id()).into())
 }
 
 impl Process {
     pub fn spawn(environment: &Environment) -> Result<Self, Fatal> {
-        let (wrapper, cache) = (&environment.wrapper, environment.cache_folder()?);
+        let (wrapper, cache) = (&environment.wrapper, environment.scratch.cache_folder()?);
         let spawn = || -> std::io::Result<_> {
             let mut words = wrapper.iter().map(Into::into).chain([own_executable().into_os_string()]);
             let mut command = Command::new(words.next().unwrap_or_default());
@@ -77,18 +78,18 @@ impl Process {
         let _ = crate::text::write_line(&self.channel, order);
     }
 
-    pub fn descriptors(&self) -> impl Iterator<Item = RawFd> {
-        self.output.iter().map(AsRawFd::as_raw_fd).chain([self.channel.as_raw_fd()])
+    pub fn descriptors(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
+        self.output.iter().map(AsFd::as_fd).chain([self.channel.as_fd()])
     }
 
     pub fn has_output(&self) -> bool {
-        self.output.as_ref().is_some_and(|output| wait_readable([output.as_raw_fd()], Duration::ZERO))
+        self.output.as_ref().is_some_and(|output| wait_readable([output.as_fd()], Duration::ZERO))
     }
 
     /// The events that have arrived; does not wait.
     pub fn events(&mut self) -> Vec<Event> {
         let mut chunk = [0; CHUNK_BYTES];
-        while !self.gone && wait_readable([self.channel.as_raw_fd()], Duration::ZERO) {
+        while !self.gone && wait_readable([self.channel.as_fd()], Duration::ZERO) {
             let read = self.channel.read(&mut chunk).unwrap_or(0);
             self.unparsed.extend_from_slice(&chunk[..read]);
             self.gone = read == 0;
@@ -139,8 +140,7 @@ impl Process {
     }
 
     fn kill(&mut self) {
-        // SAFETY: `killpg` touches no memory; the group is the one made at the spawn.
-        unsafe { libc::killpg(self.child.id() as _, libc::SIGKILL) };
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         // A process stuck in a kernel driver may never die, and must not hold the run up.
         let deadline = Instant::now() + Duration::from_secs(2);
         while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
@@ -157,15 +157,11 @@ impl Drop for Process {
     }
 }
 
-pub fn describe_end(status: Option<ExitStatus>) -> String {
+/// What [`Process::end`] gave, as a case's result has it.
+pub fn death_of(status: Option<ExitStatus>) -> Death {
     match status.map(|status| (status.signal(), status.code())) {
-        Some((Some(signal), _)) => {
-            format!(
-                "crashed with {} (signal {signal})",
-                signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
-            )
-        }
-        Some((None, code)) => format!("the process exited with status {}", code.unwrap_or_default()),
-        None => "the process stopped answering".into(),
+        Some((Some(signal), _)) => Death::Signal(signal),
+        Some((None, code)) => Death::Exit(code.unwrap_or_default()),
+        None => Death::Silence,
     }
 }

@@ -1,21 +1,18 @@
 //! What the supervisor and a worker say to each other, as JSON Lines over a socket.
 
 use super::catalog::Entry;
+use super::scheduler::Run;
 use super::usage::Spent;
-use crate::case::Settings;
-use crate::report::Record;
+use crate::model::{Capabilities, CaseResult, Failure, Inputs};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
-
-/// One execution of a case; with `--repeat` a case has several.
-pub type Run = usize;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
     /// The library that `--driver` leads to.
     pub library: Option<String>,
     pub device: Option<String>,
-    pub settings: Settings,
+    pub build_options: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +22,7 @@ pub enum Order {
     /// With `trace`, there is one case, and its calls are recorded in that file.
     Run {
         batches: Vec<Vec<(Run, Entry)>>,
+        inputs: Inputs,
         trace: Option<PathBuf>,
     },
     Quit,
@@ -33,9 +31,14 @@ pub enum Order {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Identity {
     pub device: String,
+    pub platform: String,
     pub driver: String,
     pub opencl: String,
     pub is_cpu: bool,
+    /// Absent if the driver never loaded.
+    pub capabilities: Option<Capabilities>,
+    /// The libraries that loading the driver brought in.
+    pub libraries: Vec<String>,
     pub offer: crate::generate::Offer,
 }
 
@@ -44,20 +47,24 @@ pub enum Event {
     Devices(String),
     /// No device could be opened, for this reason.
     Unavailable(String),
-    Ready(Identity),
+    Ready(Box<Identity>),
+    /// The driver has brought in more libraries, such as its compiler.
+    Libraries(Vec<String>),
     /// These runs' kernels are being built as one program.
     Building(Vec<Run>),
     /// That build failed, and its runs are dropped from the batch.
-    BuildFailed(Record),
-    /// `mates` are the other runs that use the same kernel.
+    BuildFailed(CaseResult),
+    /// `neighbours` are the other runs that use the same kernel.
     Started {
         run: Run,
-        mates: Vec<Run>,
+        neighbours: Vec<Run>,
     },
+    /// The running case has failed, and goes on. This is what remains of the failure if the case then crashes.
+    Failed(Failure),
     /// After an end with `usable` false, the worker exits.
     Ended {
-        record: Record,
-        shared: bool,
+        result: CaseResult,
+        shared_program: bool,
         usable: bool,
     },
     Done(Spent),

@@ -1,102 +1,132 @@
-//! Takes settled results to the reports: merges repeats, and adds rerun commands and reproducers.
+//! Takes settled results to the reports: merges repeats, settles disputes with the baseline, and adds reproducers.
 
-use super::catalog::{Catalog, Entry};
+use super::catalog::Entry;
+use super::environment::Environment;
 use super::options::Options;
-use super::protocol::Identity;
+use super::repeats::Repeats;
+use super::scheduler::PROBE_RUN;
+use super::sink::{Ended, Pass, Runner, Sink};
+use super::{disputes, rerun};
 use crate::exit::Fatal;
-use crate::report::{Record, Reporter, Status};
+use crate::model::{CaseResult, PROBE};
+use crate::report::{Record, Reporter};
+use crate::repro;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::Path;
-
-/// Where a supervisor's results go.
-pub trait Sink {
-    fn started(&mut self, entry: &Entry) -> Result<(), Fatal>;
-    /// The case is no longer running, though its result may be yet to come.
-    fn set_aside(&mut self, _entry: &Entry) -> Result<(), Fatal> {
-        Ok(())
-    }
-    /// A result of the driver as a whole has no entry. Breaking stops the run.
-    fn ended(&mut self, entry: Option<&Entry>, record: Record, trace: Option<&Path>) -> Result<ControlFlow<()>, Fatal>;
-    /// Adds cases to a run that has begun, and leaves in `entries` those that are to run.
-    fn admit(&mut self, _entries: &mut Vec<Entry>) -> Result<(), Fatal> {
-        Ok(())
-    }
-    /// Prints a line of news about the run.
-    fn say(&self, _news: &str) {}
-    /// Whether this failure is already known, and needs no second look.
-    fn expects(&self, name: &str, failure: &Record) -> bool;
-}
+use std::path::{Path, PathBuf};
 
 pub struct Results<'a> {
     options: &'a Options,
-    reporter: &'a mut Reporter,
-    device: String,
-    repeats: BTreeMap<String, Repeats>,
+    environment: &'a Environment,
+    pub reporter: &'a mut Reporter,
+    /// The cases that have repeats to come, with the reproducer of their first failure.
+    unfinished: BTreeMap<String, (Entry, Repeats, Reproducer)>,
+    /// The results that further tries may yet reconcile with the baseline.
+    disputed: Vec<(Entry, Record)>,
 }
 
-struct Repeats {
-    /// The first failure, or else the first result.
-    shown: Record,
-    runs: u16,
-    failures: u16,
-    agree: bool,
-}
-
-impl Repeats {
-    fn merged(self) -> Record {
-        let Self { mut shown, runs, failures, agree } = self;
-        if !agree {
-            shown.status = Status::Flake;
-            shown.message = format!("its verdicts differ: {failures} of {runs} runs failed\n{}", shown.message);
-        }
-        shown
-    }
-}
+/// The outer option is absent where no calls were recorded, and the inner where they do not show the failure.
+type Reproducer = Option<Option<PathBuf>>;
 
 impl<'a> Results<'a> {
-    /// Starts the reports, and leaves in `selected` the cases that they still want run.
-    pub fn start(
-        options: &'a Options,
-        reporter: &'a mut Reporter,
-        identity: Identity,
-        catalog: &Catalog,
-        selected: &mut Vec<Entry>,
-    ) -> Result<Self, Fatal> {
-        let device = identity.device.clone();
-        let names: Vec<&str> = selected.iter().map(|entry| entry.name.as_str()).collect();
-        reporter.start(options.header(identity), &names, &|name| catalog.could_have(name))?;
-        selected.retain(|entry| reporter.awaits(&entry.name));
-        Ok(Self { options, reporter, device, repeats: BTreeMap::new() })
+    pub fn new(options: &'a Options, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
+        Self { options, environment, reporter, unfinished: BTreeMap::new(), disputed: Vec::new() }
     }
 
-    /// Reports the failures among repeats that a stopped run has left unfinished.
-    pub fn finish(&mut self) -> Result<(), Fatal> {
-        let mut failed = std::mem::take(&mut self.repeats).into_values().filter(|repeats| repeats.failures > 0);
-        failed.try_for_each(|repeats| self.reporter.case_ended(repeats.merged()).map(drop))
+    /// Runs the cases that the reports still want.
+    pub fn run(&mut self, runner: &mut dyn Runner, mut entries: Vec<Entry>) -> Result<ControlFlow<()>, Fatal> {
+        entries.retain(|entry| self.reporter.awaits(&entry.name));
+        let flow = runner.run(&entries, self.options.pass(), self)?;
+        self.conclude(runner, flow)
     }
 
-    /// The result of all repeats, once the last has come or the run is to stop.
-    fn merge_repeats(&mut self, record: Record) -> Option<Record> {
-        let (name, failed) = (record.name.clone(), record.status.is_failure());
-        let stops = failed && self.options.fail_fast && self.reporter.is_unexpected(&record);
-        let mut repeats =
-            self.repeats.remove(&name).unwrap_or(Repeats { shown: record.clone(), runs: 0, failures: 0, agree: true });
-        repeats.agree &= repeats.shown.status == record.status;
-        repeats.runs += 1;
-        repeats.failures += u16::from(failed);
-        if failed && repeats.failures == 1 {
-            repeats.shown = record;
+    /// Reports what is still open after the cases have run, or have been stopped as `flow` says.
+    pub fn conclude(&mut self, runner: &mut dyn Runner, mut flow: ControlFlow<()>) -> Result<ControlFlow<()>, Fatal> {
+        for (entry, repeats, reproducer) in std::mem::take(&mut self.unfinished).into_values() {
+            if repeats.failed > 0 {
+                self.reporter.case_ended(self.record(&entry, &repeats.merged(), reproducer))?;
+            }
         }
-        if repeats.runs < self.options.repeat && !stops {
-            self.repeats.insert(name, repeats);
-            return None;
+        // After a stop they stay without a result, and so run again when the run is resumed.
+        let disputed = std::mem::take(&mut self.disputed);
+        if flow.is_continue() {
+            let pass = Pass { repeat: 1, ..self.options.pass() };
+            flow = disputes::settle(disputed, runner, pass, self.reporter)?;
         }
-        Some(repeats.merged())
+        Ok(flow)
+    }
+
+    /// Reports a failure of the driver as a whole.
+    pub fn driver_failed(&mut self, name: &str, result: &CaseResult) -> Result<(), Fatal> {
+        let record = if name == PROBE {
+            let (entry, trace) = (Entry::probe(), self.environment.trace_file(PROBE_RUN));
+            let reproducer = self.reproduce(&entry, result, trace.as_deref())?;
+            self.record(&entry, result, reproducer)
+        } else {
+            self.reporter.record_of(name, result)
+        };
+        self.reporter.case_ended(record).map(drop)
+    }
+
+    fn record(&self, entry: &Entry, result: &CaseResult, reproducer: Reproducer) -> Record {
+        let mut record = self.reporter.record_of(&entry.name, result);
+        if record.status.is_failure() {
+            record.rerun = rerun::command(self.options, &self.environment.variables, &entry.selectors());
+        }
+        if let Some(file) = reproducer {
+            record.add_reproducer(file.as_deref());
+        }
+        record
+    }
+
+    fn reproduce(&self, entry: &Entry, result: &CaseResult, trace: Option<&Path>) -> Result<Reproducer, Fatal> {
+        let is_wanted = result.has_failed() || self.options.repro_all && result.skip.is_none();
+        let Some((folder, trace)) = self.options.repro.as_ref().zip(trace).filter(|_| is_wanted) else {
+            return Ok(None);
+        };
+        let subject = repro::Subject {
+            record: &self.reporter.record_of(&entry.name, result),
+            failure: self.reporter.leading_failure(&entry.name, result),
+            device: self.reporter.device(),
+            variables: &self.environment.variables,
+            timeout: self.options.timeout,
+        };
+        repro::write(folder, trace, &subject).map(Some)
     }
 }
 
 impl Sink for Results<'_> {
+    fn ended(&mut self, Ended { entry, result, trace, .. }: Ended) -> Result<ControlFlow<()>, Fatal> {
+        let earlier = self.unfinished.remove(&entry.name);
+        let reproducer = match &earlier {
+            Some((_, repeats, reproducer)) if repeats.failed > 0 => reproducer.clone(),
+            _ => self.reproduce(entry, &result, trace)?,
+        };
+        let stops = self.options.fail_fast && result.has_failed() && self.needs_retry(entry, &result);
+        let repeats = match earlier {
+            Some((_, mut repeats, _)) => {
+                repeats.add(result);
+                repeats
+            }
+            None => Repeats::new(result),
+        };
+        if repeats.runs < self.options.repeat && !stops {
+            self.unfinished.insert(entry.name.clone(), (entry.clone(), repeats, reproducer));
+            return Ok(ControlFlow::Continue(()));
+        }
+        let record = self.record(entry, &repeats.merged(), reproducer);
+        if self.reporter.dispute(&record).is_some() {
+            self.disputed.push((entry.clone(), record));
+        } else if self.reporter.case_ended(record)? && self.options.fail_fast {
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool {
+        !self.reporter.expects(&entry.name, failure)
+    }
+
     fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {
         self.reporter.case_started(&entry.name)
     }
@@ -105,41 +135,7 @@ impl Sink for Results<'_> {
         self.reporter.case_set_aside(&entry.name)
     }
 
-    fn ended(
-        &mut self,
-        entry: Option<&Entry>,
-        mut record: Record,
-        trace: Option<&Path>,
-    ) -> Result<ControlFlow<()>, Fatal> {
-        if let Some(entry) = entry {
-            if record.status.is_failure() {
-                record.rerun = self.options.rerun_command(&entry.selectors());
-                if let Some((folder, trace)) = self.options.repro.as_ref().zip(trace) {
-                    let file = crate::repro::write(folder, trace, &record, self.options.timeout, &self.device)?;
-                    record.message += &match file {
-                        Some(file) => format!("\nreproducer: {}", file.display()),
-                        None => "\nno reproducer: the recorded calls do not show this failure".into(),
-                    };
-                }
-            }
-            let Some(merged) = self.merge_repeats(record) else { return Ok(ControlFlow::Continue(())) };
-            record = merged;
-        }
-        let unexpected = self.reporter.case_ended(record)?;
-        Ok(if unexpected && self.options.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    }
-
-    fn admit(&mut self, entries: &mut Vec<Entry>) -> Result<(), Fatal> {
-        self.reporter.add_cases(entries.iter().map(|entry| entry.name.as_str()))?;
-        entries.retain(|entry| self.reporter.awaits(&entry.name));
-        Ok(())
-    }
-
-    fn say(&self, news: &str) {
-        self.reporter.say(news);
-    }
-
-    fn expects(&self, name: &str, failure: &Record) -> bool {
-        self.reporter.expects(name, failure.status)
+    fn driver_loaded(&mut self, libraries: Vec<String>) {
+        self.reporter.add_driver_files(libraries);
     }
 }

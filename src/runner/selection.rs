@@ -7,8 +7,9 @@ use super::quick::QuickList;
 use crate::case::registry::Case;
 use crate::exit::Fatal;
 use crate::kernel_file;
+use crate::model::{PROBE, Selection};
 use globset::GlobMatcher;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 enum Selector {
@@ -36,18 +37,31 @@ impl Selector {
     }
 }
 
-pub fn select(suite: &Suite, catalog: &Catalog, options: &Options) -> Result<Vec<Entry>, Fatal> {
-    let (mut entries, mut texts) = candidates(catalog, &options.selectors)?;
+/// The cases to run, and what they are a shard of. `failed` has the names that `--rerun-failed` asks for.
+pub fn select(
+    suite: &Suite,
+    catalog: &Catalog,
+    options: &Options,
+    failed: Option<&HashSet<String>>,
+) -> Result<(Vec<Entry>, Selection), Fatal> {
+    let (mut entries, files, mut texts) = candidates(catalog, &options.selectors)?;
     texts.extend(&options.cases);
-    let failed = options.reports.failed_before()?;
     entries = options.generation.selection(options.seed).unwrap_or(entries);
-    crate::generate::add_named(&mut entries, texts.iter().copied().chain(failed.iter().flatten()));
-    if let Some(failed) = failed.as_ref().filter(|_| options.selectors.is_empty() && texts.is_empty()) {
+    let named = || texts.iter().copied().chain(failed.into_iter().flatten());
+    crate::generate::add_named(&mut entries, named());
+    entries.extend(named().any(|name| name == PROBE).then(Entry::probe));
+    let in_files: HashSet<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
+    entries.retain(|entry| !in_files.contains(entry.name.as_str()));
+    if let Some(failed) = failed.filter(|_| options.selectors.is_empty() && texts.is_empty()) {
         account_for(failed, &entries)?;
+    }
+    let mut groups = matching(&entries, &files, &texts)?;
+    if failed.is_some() && texts.is_empty() {
+        groups.push(entries.iter().collect());
     }
 
     let is_wanted = |entry: &&Entry| {
-        failed.as_ref().is_none_or(|failed| failed.contains(&entry.name))
+        failed.is_none_or(|failed| failed.contains(&entry.name))
             && catalog.registered(&entry.name).is_none_or(|case| {
                 let is_asked_for = || failed.is_some() || texts.iter().any(|text| asks_for(text, case));
                 case.registration.known_issue.is_empty() || options.all || !options.no_issues && is_asked_for()
@@ -57,18 +71,21 @@ pub fn select(suite: &Suite, catalog: &Catalog, options: &Options) -> Result<Vec
     let quick = (options.quick && failed.is_none()).then(|| QuickList::parse(suite.quick)).transpose()?;
     let mut chosen = HashSet::new();
     // Each argument is sampled by itself, so that none goes without a case for another's sake.
-    for mut matches in matching(&entries, &texts)? {
+    for mut matches in groups {
         matches.retain(is_wanted);
         chosen.extend(
             quick.as_ref().map(|quick| quick.sample(&matches)).unwrap_or(matches).iter().map(|entry| &entry.name),
         );
     }
-    let keep: Vec<bool> = entries.iter().map(|entry| chosen.contains(&entry.name)).collect();
-    entries = entries.into_iter().zip(keep).filter_map(|(entry, keep)| keep.then_some(entry)).collect();
+    let keep: Vec<bool> = entries.iter().chain(&files).map(|entry| chosen.contains(&entry.name)).collect();
+    entries = entries.into_iter().chain(files).zip(keep).filter_map(|(entry, keep)| keep.then_some(entry)).collect();
+    let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    names.sort_unstable();
+    let names = format!("{:016x}", crate::stable_hash(&names.join("\n")));
     if let Some([k, n]) = options.shard {
         entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
     }
-    Ok(entries)
+    Ok((entries, Selection { arguments: options.selecting_arguments(), names }))
 }
 
 /// Whether `text` names this very case or its test, as a known issue must be named.
@@ -87,15 +104,18 @@ fn account_for(failed: &HashSet<String>, entries: &[Entry]) -> Result<(), Fatal>
     Ok(())
 }
 
-/// The cases to choose from, and the arguments that choose: those of the files and folders among
-/// the arguments, or without any the suite's.
-fn candidates<'a>(catalog: &Catalog, arguments: &'a [String]) -> Result<(Vec<Entry>, Vec<&'a String>), Fatal> {
+/// The suite's cases, those of the files and folders among the arguments, and the other arguments.
+type Candidates<'a> = (Vec<Entry>, Vec<Entry>, Vec<&'a String>);
+
+fn candidates<'a>(catalog: &Catalog, arguments: &'a [String]) -> Result<Candidates<'a>, Fatal> {
     let built_in = catalog.built_in()?;
     let (paths, mut texts): (Vec<&String>, Vec<&String>) = arguments.iter().partition(|text| is_path(text));
     let mut paths: Vec<&str> = paths.into_iter().map(String::as_str).collect();
-    let mut entries = if paths.is_empty() { built_in } else { catalog.in_files(&paths)? };
+    let mut in_files = if paths.is_empty() { Vec::new() } else { catalog.in_files(&paths)? };
     // What a bare word selects must not depend on the current folder, so a case's name comes first.
-    let names_a_case = |text: &str| entries.iter().any(|entry| entry.name.split("::").any(|segment| segment == text));
+    let names_a_case = |text: &str| {
+        built_in.iter().chain(&in_files).any(|entry| entry.name.split("::").any(|segment| segment == text))
+    };
     let known = paths.len();
     texts.retain(|text| {
         let is_on_disk = Path::new(text).exists();
@@ -109,9 +129,9 @@ fn candidates<'a>(catalog: &Catalog, arguments: &'a [String]) -> Result<(Vec<Ent
         true
     });
     if paths.len() > known {
-        entries = catalog.in_files(&paths)?;
+        in_files = catalog.in_files(&paths)?;
     }
-    Ok((entries, texts))
+    Ok((built_in, in_files, texts))
 }
 
 /// Whether this cannot be a NAME or a GLOB.
@@ -139,29 +159,56 @@ pub fn by_test<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Vec<&'a 
     tests.into_values().collect()
 }
 
-/// The matches of each text; with no text, everything.
-fn matching<'a>(entries: &'a [Entry], texts: &[&String]) -> Result<Vec<Vec<&'a Entry>>, Fatal> {
+/// The matches of each text. A text chooses among the files' cases if it can, and else among the suite's.
+/// Files that no text chooses among are taken whole, as is the suite when nothing at all is named.
+fn matching<'a>(suite: &'a [Entry], files: &'a [Entry], texts: &[&String]) -> Result<Vec<Vec<&'a Entry>>, Fatal> {
     if texts.is_empty() {
-        return Ok(vec![entries.iter().collect()]);
+        return Ok(vec![if files.is_empty() { suite } else { files }.iter().collect()]);
     }
-    let names: Vec<String> = entries.iter().map(|entry| format!("::{}::", entry.name)).collect();
-    let matches_of = |text: &&String| {
+    let (in_suite, in_files) = (Names::of(suite), Names::of(files));
+    let (mut groups, mut takes_files_whole) = (Vec::new(), true);
+    for text in texts {
+        let mut matches = in_files.matches(text)?;
+        takes_files_whole &= matches.is_empty();
+        if matches.is_empty() {
+            matches = in_suite.matches(text)?;
+        }
+        if matches.is_empty() {
+            let advice = suggestions(text, files.iter().chain(suite));
+            return Err(Fatal::usage(format!("no case or file is named {text}{advice}")));
+        }
+        groups.push(matches);
+    }
+    groups.extend(takes_files_whole.then(|| files.iter().collect()));
+    Ok(groups)
+}
+
+/// Cases, ready to be looked up many times.
+struct Names<'a> {
+    exact: HashMap<&'a str, &'a Entry>,
+    /// With `::` around each name.
+    enclosed: Vec<(String, &'a Entry)>,
+}
+
+impl<'a> Names<'a> {
+    fn of(entries: &'a [Entry]) -> Self {
+        Self {
+            exact: entries.iter().map(|entry| (entry.name.as_str(), entry)).collect(),
+            enclosed: entries.iter().map(|entry| (format!("::{}::", entry.name), entry)).collect(),
+        }
+    }
+
+    fn matches(&self, text: &str) -> Result<Vec<&'a Entry>, Fatal> {
         // A full name means that case alone, so that a rerun command does not run its namesakes too.
-        if let Some(exact) = entries.iter().find(|entry| entry.name == **text) {
+        if let Some(&exact) = self.exact.get(text) {
             return Ok(vec![exact]);
         }
         let selector = Selector::parse(text)?;
-        let matches: Vec<&Entry> =
-            entries.iter().zip(&names).filter(|(_, name)| selector.matches(name)).map(|(entry, _)| entry).collect();
-        if matches.is_empty() {
-            return Err(Fatal::usage(format!("no case or file is named {text}{}", suggestions(text, entries))));
-        }
-        Ok(matches)
-    };
-    texts.iter().map(matches_of).collect()
+        Ok(self.enclosed.iter().filter(|(name, _)| selector.matches(name)).map(|&(_, entry)| entry).collect())
+    }
 }
 
-fn suggestions(text: &str, entries: &[Entry]) -> String {
+fn suggestions<'a>(text: &str, entries: impl Iterator<Item = &'a Entry>) -> String {
     let length = text.split("::").count();
     let mut candidates = BTreeSet::new();
     for entry in entries {
@@ -186,7 +233,7 @@ mod tests {
     fn select(text: &str) -> Result<Vec<String>, String> {
         let names = ["subgroup::reduce_add::int", "subgroup::reduce_add::uint", "workgroup::reduce_add::int"];
         let entries = names.map(|name| Entry { name: name.into(), group: String::new(), origin: Origin::Registered });
-        let chosen = matching(&entries, &[&text.to_owned()]).map_err(|fatal| fatal.message)?;
+        let chosen = matching(&entries, &[], &[&text.to_owned()]).map_err(|fatal| fatal.message)?;
         Ok(chosen[0].iter().map(|entry| entry.name.clone()).collect())
     }
 

@@ -12,12 +12,14 @@ macro_rules! suite {
         use $crate::internal::include_dir;
         static KERNELS: &[include_dir::Dir] = &[$(include_dir::include_dir!($kernels))?];
         static TESTS: include_dir::Dir = include_dir::include_dir!($tests);
-        $crate::Suite::new(KERNELS.first(), &TESTS)
+        $crate::Suite::new(concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")), KERNELS.first(), &TESTS)
     }};
 }
 
 /// What [`main`](crate::main) runs, besides the registered tests; made by [`suite!`].
 pub struct Suite {
+    /// Its package and version.
+    pub(crate) name: &'static str,
     kernels: &'static Dir<'static>,
     kernel_folder: Option<PathBuf>,
     pub(crate) tests: &'static Dir<'static>,
@@ -27,9 +29,10 @@ pub struct Suite {
 
 impl Suite {
     #[doc(hidden)]
-    pub fn new(kernels: Option<&'static Dir<'static>>, tests: &'static Dir<'static>) -> Self {
+    pub fn new(name: &'static str, kernels: Option<&'static Dir<'static>>, tests: &'static Dir<'static>) -> Self {
         static NO_KERNELS: Dir = Dir::new("", &[]);
         Self {
+            name,
             kernels: kernels.unwrap_or(&NO_KERNELS),
             kernel_folder: None,
             tests,

@@ -16,8 +16,9 @@ pub struct Spent {
     pub resident: u64,
 }
 
+#[derive(Default)]
 pub struct Usage {
-    began: Instant,
+    began: Option<Instant>,
     /// Workers.
     pub started: usize,
     pub most_at_once: usize,
@@ -38,8 +39,7 @@ pub fn resident() -> u64 {
 
 impl Usage {
     pub fn from_now() -> Self {
-        let (started, most_at_once, start_up, lost, build, launch, host, largest_worker) = Default::default();
-        Self { began: Instant::now(), started, most_at_once, start_up, lost, build, launch, host, largest_worker }
+        Self { began: Some(Instant::now()), ..Self::default() }
     }
 
     pub fn add(&mut self, job: &Spent) {
@@ -52,7 +52,7 @@ impl Usage {
 
 impl fmt::Display for Usage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let wall = self.began.elapsed();
+        let wall = self.began.map_or(Duration::ZERO, |began| began.elapsed());
         let total = wall.mul_f64(self.most_at_once as f64);
         let mut rows = vec![
             ("start-up", self.start_up),

@@ -198,7 +198,7 @@ make_utest!(svm_alignment, requires = [SVM], params = GRAINS);
 /// `clSVMAlloc` returns NULL for a size of 0, an alignment that is no power of two, and flags that contradict.
 fn svm_refused(t: &Test, Row(_, (flags, size, alignment)): Row<(u64, usize, u32)>) -> Outcome {
     require(t, COARSE.0, COARSE.1.0)?;
-    t.expect_error(Svm::new(t, flags, size, alignment), &[CL_INVALID_VALUE])
+    Svm::expect_refused(t, flags, size, alignment)
 }
 make_utest!(
     svm_refused,

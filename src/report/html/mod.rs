@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::compare::{Change, side_by_side};
 use super::conclusion::Conclusion;
-use super::record::{Header, Picture, Record, Status};
+use super::record::Record;
 use super::terminal::{details, one_line};
-use super::verdict::Verdict;
+use super::verdict::{FirstRun, Verdict};
+use crate::model::{Header, Picture, Status};
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -19,8 +20,9 @@ struct Page<'a> {
 
 #[derive(Serialize)]
 struct Column<'a> {
+    /// Less its conditions, which the page does not show.
     #[serde(flatten)]
-    header: &'a Header,
+    header: Header,
     sources: &'a [String],
     gaps: Vec<String>,
 }
@@ -50,12 +52,20 @@ struct Cell<'a> {
 
 pub fn write(conclusion: &Conclusion, out: &mut dyn Write) -> io::Result<()> {
     let runs: Vec<_> = conclusion.others.iter().chain([conclusion.run]).collect();
-    let mut columns: Vec<_> =
-        runs.iter().map(|run| Column { header: &run.header, sources: &run.sources, gaps: run.gaps() }).collect();
-    columns[conclusion.others.len()].gaps = conclusion.gaps();
+    let mut columns: Vec<_> = runs
+        .iter()
+        .map(|run| Column {
+            header: Header { conditions: None, ..run.header.clone() },
+            sources: &run.sources,
+            gaps: run.gaps(),
+        })
+        .collect();
+    let losses = conclusion.losses().into_iter().map(|(label, lines)| format!("{label}: {}", lines.join(", ")));
+    columns[conclusion.others.len()].gaps = conclusion.gaps().into_iter().chain(losses).collect();
+    let firsts: Vec<_> = runs[1..].iter().map(|run| FirstRun::new(runs[0], &run.header)).collect();
     let rows = side_by_side(&runs)
         .into_iter()
-        .map(|(name, records)| Row { name: one_line(name), cells: cells(conclusion, &records) });
+        .map(|(name, records)| Row { name: one_line(name), cells: cells(conclusion, &firsts, &records) });
     let page = Page { runs: columns, cases: rows.collect() };
     // With no `<` left, nothing in the data can end its script element.
     let data = serde_json::to_string(&page)?.replace('<', "\\u003c");
@@ -69,10 +79,10 @@ pub fn write(conclusion: &Conclusion, out: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-fn cells<'a>(conclusion: &Conclusion, records: &[Option<&'a Record>]) -> Vec<Cell<'a>> {
+fn cells<'a>(conclusion: &Conclusion, firsts: &[FirstRun], records: &[Option<&'a Record>]) -> Vec<Cell<'a>> {
     let mut cells: Vec<_> = records.iter().map(|record| record.map(cell).unwrap_or_default()).collect();
-    for (cell, &record) in cells.iter_mut().zip(records).skip(1) {
-        cell.change = Change::between(records[0], record).map(Change::label);
+    for ((cell, &record), first) in cells.iter_mut().zip(records).skip(1).zip(firsts) {
+        cell.change = Change::between(records[0], record, first).map(Change::label);
     }
     let last = records.len() - 1;
     if let Some(verdict) = records[last].map(|record| conclusion.expectations.judge(record)) {

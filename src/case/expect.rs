@@ -1,0 +1,104 @@
+//! The checks that a test makes.
+
+use super::{Check, IntoWant, Outcome, Result, Scalar, Stop, Test};
+use crate::Data;
+use crate::cl::checks::{Label, Turn};
+use crate::cl::status_name;
+use crate::cl::trace::{self, Name, Step};
+use crate::model::Cause;
+use bytemuck::Pod;
+use std::borrow::Borrow;
+use std::fmt::Debug;
+use std::panic::Location;
+
+impl Test<'_> {
+    /// Compares each element with what `expected` gives for its index: a value, an optional value
+    /// or a [`Want`](crate::Want).
+    #[track_caller]
+    pub fn expect_each<T: Scalar, W: IntoWant<T>>(
+        &self,
+        data: &impl Borrow<Data<T>>,
+        expected: impl FnMut(usize) -> W,
+    ) -> Outcome {
+        self.check(data).each(expected)
+    }
+
+    /// As [`expect_each`](Self::expect_each), with more said about the elements first.
+    #[track_caller]
+    pub fn check<'a, T: Pod>(&'a self, data: &'a impl Borrow<Data<T>>) -> Check<'a, T> {
+        Check::new(self, data.borrow(), Location::caller())
+    }
+
+    /// Says that later expectations are derived from `data`, which another right driver may report
+    /// differently. A reproducer then judges only a driver that reports the same.
+    pub fn given<T: Pod>(&self, data: &Data<T>) {
+        trace::record(|| Step::Given {
+            name: data.name.to_string(),
+            bytes: bytemuck::cast_slice(data.peek()).to_vec(),
+        });
+    }
+
+    /// Runs checks that later steps rest on, such as that of a size which is then used. Here a failed check
+    /// returns an error, where elsewhere the case goes on.
+    pub fn premise<T>(&self, checks: impl FnOnce() -> Result<T>) -> Result<T> {
+        let enter = |premise| std::mem::replace(&mut self.session().checks.borrow_mut().in_premise, premise);
+        let outer = enter(true);
+        let result = checks();
+        enter(outer);
+        result
+    }
+
+    /// Checks a rule over values that the case has read back. Where elements can be compared,
+    /// [`expect_each`](Self::expect_each) gives a better report and a better reproducer.
+    #[track_caller]
+    pub fn expect(&self, holds: bool, message: impl FnOnce() -> String) -> Outcome {
+        self.rule(Label::Place(Location::caller()), holds, || (Step::RuleBroken, message()))
+    }
+
+    /// [`expect`](Self::expect) for two values that must be equal. Baselines know the check by `what`.
+    pub fn expect_eq<V: PartialEq + Debug>(&self, what: &str, got: V, expected: V) -> Outcome {
+        let message = || format!("{what}: expected {expected:?}, got {got:?}");
+        self.rule(Label::Title(what), got == expected, || (Step::RuleBroken, message()))
+    }
+
+    /// Checks that the call just made returned one of `codes`, which may include `CL_SUCCESS`.
+    /// Another code ends the case, since nobody knows what the call has then done.
+    #[track_caller]
+    pub fn expect_error<T>(&self, result: Result<T>, codes: &[i32]) -> Outcome {
+        let (call, code) = match result {
+            Ok(_) => (None, 0),
+            Err(Stop::Refused { call, code }) => (Some(call), code),
+            Err(Stop::Build { code, .. }) => (Some("clBuildProgram".to_owned()), code),
+            Err(other) => return Err(other),
+        };
+        trace::record(|| Step::ExpectStatus(codes.iter().map(|&code| status_name(code)).collect()));
+        let label = Label::Place(Location::caller());
+        let Some(check) = self.session().checks.borrow_mut().count(label, Turn::Each, codes.contains(&code)) else {
+            self.passed(None);
+            return Ok(());
+        };
+        let cause = Cause::ErrorCode { call, argument: None, code, expected: codes.to_vec() };
+        self.session().fail(Some(check), cause).and(Err(Stop::Failed))
+    }
+
+    /// `broken` gives the step that shows the failure in a reproducer, and the words for it.
+    pub(crate) fn rule(&self, label: Label, holds: bool, broken: impl FnOnce() -> (Step, String)) -> Outcome {
+        let Some(check) = self.session().checks.borrow_mut().count(label, Turn::AfterCall, holds) else {
+            self.passed(None);
+            return Ok(());
+        };
+        let (step, message) = broken();
+        trace::record(|| step);
+        self.session().fail(Some(check), Cause::Rule(crate::text::shortened(message)))
+    }
+
+    pub(super) fn passed(&self, subject: Option<Name>) {
+        self.session().checks.borrow_mut().any_passed = true;
+        trace::record(|| Step::Passed(subject.map(|name| name.to_string())));
+    }
+
+    /// Says where in a kernel file the failures from now on are.
+    pub(crate) fn is_at(&self, place: String) {
+        self.session().checks.borrow_mut().place = Some(place);
+    }
+}

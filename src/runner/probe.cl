@@ -1,0 +1,3 @@
+kernel void store_constant(global uint *out) {
+    out[0] = 42;
+}

@@ -1,0 +1,76 @@
+//! What runs a list of cases, and where their results go.
+
+use super::catalog::Entry;
+use crate::exit::Fatal;
+use crate::model::{CaseResult, Inputs, Isolation};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+/// How a list of cases is run.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub inputs: Inputs,
+    pub repeat: u16,
+    pub isolation: Isolation,
+    /// Whether to give up on a driver that is broken throughout.
+    pub stops_if_broken: bool,
+}
+
+pub trait Runner {
+    /// Gives each entry's result to the sink. Breaks if it was stopped before the last.
+    fn run(&mut self, entries: &[Entry], pass: Pass, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Fatal>;
+}
+
+/// One run of a case that has come to its result.
+pub struct Ended<'a> {
+    /// The entry's, in the list that was given.
+    pub position: usize,
+    pub entry: &'a Entry,
+    pub result: CaseResult,
+    /// The calls that gave this result, if they were recorded.
+    pub trace: Option<&'a Path>,
+}
+
+pub trait Sink {
+    /// Breaking stops the run.
+    fn ended(&mut self, ended: Ended) -> Result<ControlFlow<()>, Fatal>;
+
+    /// Whether a failure beside other cases has to be seen alone before it counts.
+    fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool;
+
+    fn started(&mut self, _entry: &Entry) -> Result<(), Fatal> {
+        Ok(())
+    }
+
+    /// The case is no longer running, though its result may be yet to come.
+    fn set_aside(&mut self, _entry: &Entry) -> Result<(), Fatal> {
+        Ok(())
+    }
+
+    /// The driver has brought these libraries into a worker.
+    fn driver_loaded(&mut self, _libraries: Vec<String>) {}
+}
+
+/// Keeps each case's first failure, or else its result, with no retry: that would cost a new worker.
+struct FirstResults(Vec<Option<CaseResult>>);
+
+impl Sink for FirstResults {
+    fn ended(&mut self, ended: Ended) -> Result<ControlFlow<()>, Fatal> {
+        let kept = &mut self.0[ended.position];
+        if !kept.as_ref().is_some_and(CaseResult::has_failed) {
+            *kept = Some(ended.result);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn needs_retry(&self, _: &Entry, _: &CaseResult) -> bool {
+        false
+    }
+}
+
+/// Runs cases for the runner's own purposes. A case has no result if the run was stopped before it.
+pub fn try_out(runner: &mut dyn Runner, entries: &[Entry], pass: Pass) -> Result<Vec<Option<CaseResult>>, Fatal> {
+    let mut results = FirstResults(vec![None; entries.len()]);
+    let _ = runner.run(entries, Pass { stops_if_broken: false, ..pass }, &mut results)?;
+    Ok(results.0)
+}
