@@ -9,7 +9,7 @@ root=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
 # shellcheck source=scripts/drivers.sh
 source "$root/scripts/drivers.sh"
 
-with='' names_driver='' names_baseline='' runs_cases=yes needs_driver=yes
+with='' under_oclgrind='' names_driver='' names_baseline='' runs_cases=yes needs_driver=yes
 arguments=()
 while (($#)); do
     case $1 in
@@ -20,6 +20,11 @@ while (($#)); do
         ;;
     --driver | --driver=*) names_driver=yes ;;
     --baseline | --baseline=*) names_baseline=yes ;;
+    --wrapper | --wrapper=*)
+        read -r wrapper _ <<<"${1#--wrapper=}"
+        [[ $1 != --wrapper ]] || read -r wrapper _ <<<"${2:-}"
+        [[ ${wrapper##*/} != oclgrind ]] || under_oclgrind=yes
+        ;;
     --list-devices) runs_cases='' ;;
     -l | --list | --describe | -V | --version | --report | --report=* | --completions*) needs_driver='' ;;
     -h | --help)
@@ -32,7 +37,9 @@ while (($#)); do
 done
 [[ -z $with || -z $names_driver ]] || fail 2 "give --with or --driver, not both"
 
-if [[ -n $needs_driver && -z $with && -z $names_driver ]]; then
+[[ -z $under_oclgrind || ${with:-oclgrind} == oclgrind ]] || fail 2 "under oclgrind the device is Oclgrind, not $with"
+
+if [[ -n $needs_driver && -z $with && -z $names_driver && -z $under_oclgrind ]]; then
     [[ -z ${OCL_ICD_FILENAMES:-} ]] || loader_reads_filenames ||
         say "no OpenCL loader here reads OCL_ICD_FILENAMES; name that driver with --driver"
     if ! has_installed_driver; then
@@ -44,12 +51,15 @@ if [[ -n $needs_driver && -z $with && -z $names_driver ]]; then
 fi
 printf -v CL_UTEST_COMMAND '%q' "$0"
 [[ -z $with ]] || printf -v CL_UTEST_COMMAND '%q --with %q' "$0" "$with"
-export CL_UTEST_COMMAND
+export CL_UTEST_COMMAND CL_UTEST_COMMAND_SETS=''
 
 options=()
 if [[ -n $needs_driver && -n $with ]]; then
     use_driver "$with"
-    options+=(--driver "$driver")
+    # Oclgrind as a wrapper brings its own device, and run_utests refuses that beside --driver.
+    [[ -n $under_oclgrind ]] || options+=(--driver "$driver")
+    # A rerun command need not repeat what its --with sets.
+    CL_UTEST_COMMAND_SETS="--driver ${driver_variables[*]}"
     if [[ -n $runs_cases && -z $names_baseline && -n $baseline ]]; then
         say "expecting the known failures in baselines/$baseline.txt (--baseline /dev/null expects none)"
         use_baseline

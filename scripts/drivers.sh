@@ -42,6 +42,7 @@ use_conda_driver() {
     driver=${files[0]} baseline=$1
     # The machine may have no loader of its own.
     export OPENCL_DYLIB_PATH=$DRIVERS/$1/lib/libOpenCL.so.1
+    driver_variables=(OPENCL_DYLIB_PATH)
 }
 
 # use_system_driver PACKAGE DRIVER BASELINE VERSION: a baseline holds for one version only.
@@ -57,8 +58,10 @@ use_system_driver() {
 }
 
 # Installs a driver, and sets $driver to what --driver takes and $baseline to its name in baselines/.
-# shellcheck disable=SC2034 # The caller reads both.
+# $driver_variables names the variables that it exports.
+# shellcheck disable=SC2034 # The caller reads them.
 use_driver() {
+    driver_variables=()
     case ${1,,} in
     pocl | pocl-7.1) use_conda_driver pocl-7.1 pocl-cpu=7.1 ;;
     pocl-6.0) use_conda_driver pocl-6.0 pocl-cpu=6.0 ;;
@@ -75,6 +78,7 @@ use_driver() {
     rusticl)
         use_system_driver mesa-opencl-icd /etc/OpenCL/vendors/rusticl.icd rusticl 22.3
         export RUSTICL_ENABLE=llvmpipe LP_CL=1
+        driver_variables=(RUSTICL_ENABLE LP_CL)
         ;;
     oclgrind) use_system_driver oclgrind /usr/lib/oclgrind/liboclgrind-rt-icd.so oclgrind 21.10 ;;
     # It comes with the kernel module, so there is nothing to install.

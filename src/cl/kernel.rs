@@ -3,7 +3,7 @@
 use super::param::Param;
 use super::trace;
 use super::{AddressOf, Buffer, Data, Device, Handle, NULL, NdRange, Null, Object, Program, Session};
-use crate::{Outcome, Result, Scalar, Stop, call, create, query};
+use crate::{Outcome, Result, Scalar, Stop, Version, call, create, query};
 use bytemuck::Pod;
 use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_event, cl_mem};
 use std::cell::OnceCell;
@@ -34,6 +34,9 @@ impl<'t> Kernel<'t> {
             && !self.allows(local)?
         {
             return Err(Stop::skip("the device's work-groups are too small"));
+        }
+        if range.offset != [0; 3] && self.device().version < Version(1, 1) {
+            return Err(Stop::skip("needs OpenCL 1.1"));
         }
         let mut event = Handle::launch_event();
         self.enqueue(&self.session.queue, range, arguments, &mut event)?;

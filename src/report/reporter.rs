@@ -152,6 +152,12 @@ impl Reporter {
 
     fn resume(&mut self, claim: &Claim, unfinished: Run) -> Result<(), Fatal> {
         let refuse = |reason: String| Fatal::file(claim.path(), format!("cannot resume: {reason}"));
+        if unfinished.cases != self.run.cases {
+            return Err(refuse(format!(
+                "that run selected {} cases, and this one {}",
+                unfinished.cases, self.run.cases
+            )));
+        }
         let records = resume::inherit(unfinished, &mut self.run.header).map_err(refuse)?;
         if let Some(unknown) = records.iter().find(|record| !record.whole_driver && !self.awaits(&record.name)) {
             return Err(refuse(format!("that run has {:?}, which is not selected now", unknown.name)));

@@ -42,9 +42,11 @@ static int wrong;
 static void note_event(cl_event event, cl_int reached, void *record) {
     static _Atomic int turns;
     _Atomic int *fields = record;
-    fields[1] = reached, fields[2] = ++turns, fields[0]++;
+    fields[1] = reached;
+    fields[2] = ++turns;
+    fields[0]++;
 }
-static void note_object(void *object, void *record) { note_event(NULL, 0, record); }
+__attribute__((unused)) static void note_object(void *object, void *record) { note_event(NULL, 0, record); }
 #define AWAIT(record) for (int i = 0; i < 10000 && !*(_Atomic int *)record; i++) usleep(1000)
 
 // if from_half(

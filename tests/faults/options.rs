@@ -70,11 +70,16 @@ fn fail_fast_does_not_wait_for_the_last_repeat() {
 }
 
 #[test]
-fn a_run_with_no_device_leaves_no_earlier_report() {
-    let sandbox = Sandbox::clean();
-    sandbox.run(&[FIRST], &["--junit=all.xml"]).expect(0, &[(FIRST, "pass")]);
-    sandbox.run(&[FIRST], &["--junit=all.xml", "--driver=./absent.so"]).expect(125, &[]);
-    assert_eq!(fs::read(sandbox.path("all.xml")).unwrap(), b"");
+fn a_run_with_no_device_leaves_a_report_that_says_so() {
+    for options in [&[][..], &["--resume"]] {
+        let sandbox = Sandbox::clean();
+        sandbox.run(&[FIRST], &["--junit=all.xml"]).expect(0, &[(FIRST, "pass")]);
+        sandbox.run(&[FIRST, "--junit=all.xml", "--driver=./absent.so"], options).expect(125, &[]);
+        let xml = fs::read_to_string(sandbox.path("all.xml")).unwrap();
+        let document = roxmltree::Document::parse(&xml).unwrap();
+        assert_eq!(["tests", "errors"].map(|name| document.root_element().attribute(name).unwrap()), ["1", "1"]);
+        assert_mentions(&xml, "absent.so");
+    }
 }
 
 #[test]

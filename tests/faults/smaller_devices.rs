@@ -68,7 +68,9 @@ fn a_smaller_device_refuses_what_it_does_not_claim() {
         let header = format!("/*!\n[config]\n[test]\nkernel_name: k\n{launch}arg_out: 0 buffer int[1] 1\n!*/");
         fs::write(sandbox.path("t.cl"), format!("{header}\nkernel void k(global int *out) {{ {body} }}")).unwrap();
         sandbox.run(&["t.cl"], &[]).expect(0, &[("file::t::k", "pass")]);
-        run_on(&sandbox, device, &["t.cl"]).expect(1, &[("file::t::k", "fail")]);
+        // The harness knows that 1.0 has no offsets, and does not ask for one.
+        let (code, status) = if launch.is_empty() { (1, "fail") } else { (125, "skip") };
+        run_on(&sandbox, device, &["t.cl"]).expect(code, &[("file::t::k", status)]);
     }
 }
 

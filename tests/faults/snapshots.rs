@@ -43,13 +43,15 @@ arg_out: 0 buffer int[1] 1
 kernel void store(global int *out) { *out = 1; }
 ";
 
-/// Hides what differs between machines: the device, the times, the paths, and the driver's own last words.
+/// Hides what differs between machines: the device, the times, the paths, the variables, and the driver's own last words.
 fn masked(printed: &str) -> String {
     let mut text = printed.replace(env!("CARGO_BIN_EXE_run_utests"), "run_utests");
     if let Ok(driver) = env::var(DRIVER_VARIABLE) {
         text = text.replace(&format!(" --driver {driver}"), "");
     }
-    for (pattern, mask) in [(r"(cases on ).*(, seed \d)", "${1}DEVICE$2"), (r"\b\d+\.\d+ s\b", "TIME")] {
+    for (pattern, mask) in
+        [(r"(cases on ).*(, seed \d)", "${1}DEVICE$2"), (r"(rerun: )(\w+=\S* )*", "$1"), (r"\b\d+\.\d+ s\b", "TIME")]
+    {
         let pattern = RegexBuilder::new(pattern).unicode(false).build().unwrap();
         text = String::from_utf8(pattern.replace_all(text.as_bytes(), mask.as_bytes()).into_owned()).unwrap();
     }

@@ -70,11 +70,12 @@ fn a_flood_alone_fails_nothing_and_is_not_shown() {
 }
 
 #[test]
-fn a_crash_while_loading_fails_every_case() {
+fn a_crash_while_loading_leaves_every_case_without_a_result() {
     let run = Sandbox::with_fault("abort", "load").run(&BOTH, &[]);
-    run.expect(1, &[(FIRST, "crash"), (SECOND, "crash"), ("driver::load", "crash")]);
-    assert_mentions(&run.record(FIRST).message, "loading: crashed with SIGABRT");
-    assert_mentions(&run.record("driver::load").output, "injected fault: Abort");
+    let record = run.expect(1, &[("driver::load", "crash")]).record("driver::load");
+    assert_mentions(&record.message, "loading: crashed with SIGABRT");
+    assert_mentions(&record.output, "injected fault: Abort");
+    assert_mentions(&run.printed, "2 of 2 selected cases were not run");
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn rewriting_keeps_comments_and_what_did_not_run() {
     folder
         .results("run.json", "z=fail same=fail fixed=pass changed=crash racy=pass listed=pass wobbly=fail new=timeout");
     let lists = "--report run.json --skips skips --flakes flakes";
-    let after = "# One cause.\nsame,Fail\nunselected,Crash\n\n# Another.\nchanged,Crash  # note\nracy,Flake\nlisted,Fail\n\n\
+    let after = "# One cause.\nsame,Fail\nunselected,Crash\n\n# Another.\n# note\nchanged,Crash\nracy,Flake\nlisted,Fail\n\n\
                  # Cause not yet recorded.\nnew,Timeout\nz,Fail\n";
 
     folder.run(&format!("{lists} --baseline base.csv --write-baseline copy.csv")).exits(1);

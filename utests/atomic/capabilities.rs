@@ -6,7 +6,7 @@ use cl_utest::{Data, Need, Outcome, Result, Test, make_utest, query};
 fn reported(t: &Test, name: cl_device_info) -> Result<u64> {
     // SAFETY: `query!` sizes the answer.
     let answer: Data<u64> = unsafe { query!(clGetDeviceInfo(t.device(), name)) }?;
-    t.expect_eq("bit-fields in the answer", answer.len(), 1)?;
+    t.premise(|| t.expect_eq("bit-fields in the answer", answer.len(), 1))?;
     Ok(answer[0])
 }
 

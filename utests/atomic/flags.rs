@@ -34,6 +34,7 @@ fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, Space)) -> Outco
     kernel.launch(range, (&flags, &was_set, &t.input(&flag_of)?))?;
 
     let was_set = was_set.read()?;
+    t.given(&was_set);
     // A race is a group, a flag and a round. Its winner is the first to say so, or else should have been the last.
     let race = |index: usize| (index / 2 / group, flag_of[index / 2], index % 2);
     let mut winners = HashMap::new();

@@ -23,7 +23,7 @@ make_utest!(query_work_group_size);
 fn query_preferred_multiple(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
     let multiple: usize = value_of(group_info(t, &kernel), constant!(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))?;
-    t.expect(multiple > 0, || "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0".into())?;
+    t.premise(|| t.expect(multiple > 0, || "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0".into()))?;
     [multiple, multiple.saturating_add(1)]
         .into_iter()
         .try_for_each(|size| roll_call::take(t, &kernel, NdRange::of_groups([3], kernel.fit([size])?)))

@@ -57,7 +57,9 @@ fn driver_chooses(t: &Test, kernel: &Kernel, dimensions: usize, must_be_uniform:
         let divides = (0..3).all(|axis| range.global[axis].is_multiple_of(local[axis]));
         let fits = (0..3).all(|axis| (1..=t.device().max_work_item_sizes[axis]).contains(&local[axis]));
         let valid = fits && local.iter().product::<usize>() <= most && (divides || !must_be_uniform);
-        t.expect(valid, || format!("the driver chose groups of {local:?}, which it may not, for {range}"))?;
+        t.premise(|| {
+            t.expect(valid, || format!("the driver chose groups of {local:?}, which it may not, for {range}"))
+        })?;
         roll.check(t, NdRange { local: Some(local), ..range })?;
     }
     Ok(())

@@ -92,7 +92,7 @@ static LIMITS: &[Limit] = limits! {
 /// A numeric answer has the size of its type, and a value that the device's profile allows.
 fn device_limit(t: &Test, &Limit(name, answer_type, rule): &Limit) -> Outcome {
     let answer = Info::Device(t.device()).get::<u8>(name)?;
-    t.expect_eq(&format!("the size of {}", name.1), answer.size(), answer_type.size())?;
+    t.premise(|| t.expect_eq(&format!("the size of {}", name.1), answer.size(), answer_type.size()))?;
     let profile = |full, embedded| if t.device().embedded { embedded } else { full };
     let want = match rule {
         ImagesAtLeast(..) if !t.device().offers(Need::Images) => Want::Between(0, u64::MAX),

@@ -24,7 +24,7 @@ fn device_enqueue(t: &Test, Row(template, steps): Row<u32>) -> Outcome {
     kernel.set_args((&values, ITEMS as u32, amount, &accepted))?;
     on(t.queue()).launch(&kernel, 1)?;
     finish(t.queue())?;
-    t.check(&accepted.read()?).title("whether the enqueues succeeded").each(|_| 1)?;
+    t.premise(|| t.check(&accepted.read()?).title("whether the enqueues succeeded").each(|_| 1))?;
     t.expect_each(&values.read()?, |i| (amount + 1..=amount + steps).fold(start[i], stepped))
 }
 make_utest!(

@@ -170,7 +170,7 @@ static COUNTED: [Counted; 7] = [
 fn reference_count(t: &Test, &Counted(_, name, describe, make): &Counted) -> Outcome {
     let object = make(t)?;
     let before: u32 = value_of(describe(&object), name)?;
-    t.expect(before > 0, || format!("{} of a live object is 0", name.1))?;
+    t.premise(|| t.expect(before > 0, || format!("{} of a live object is 0", name.1)))?;
     let further = [object.retain()?, object.retain()?];
     expect_value(t, describe(&object), name, before + 2)?;
     further.into_iter().try_for_each(Handle::release)?;

@@ -16,7 +16,7 @@ const STAGES: [Constant<u32>; 5] = constant!(
 
 fn time(t: &Test, event: &Handle, stage: Constant<u32>) -> Result<Data<u64>> {
     let time = Info::Profiling(event).get::<u64>(stage)?;
-    t.expect_eq(&format!("the size of {}", stage.1), time.size(), 8)?;
+    t.premise(|| t.expect_eq(&format!("the size of {}", stage.1), time.size(), 8))?;
     t.check(&time).title(stage.1).each(|_| Want::Between(0, u64::MAX))?;
     Ok(time)
 }

@@ -163,13 +163,14 @@ pub fn reloaded(t: &Test, program: &Handle) -> Result<Handle> {
     let &[size @ 1..=0x4000_0000] = &*sizes else {
         return Err(Stop::fail(format!("CL_PROGRAM_BINARY_SIZES is {:?}", &*sizes)));
     };
+    t.given(&sizes);
     let (binary, mut status) = (Data::<u8>::poisoned(size), Data::<i32>::poisoned(1));
     // SAFETY: the one pointer leads to as many bytes as the driver said that the binary has.
     unsafe { call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of::<usize>(), &[&binary], NULL)) }?;
     // SAFETY: each list has one entry, and the binary has the length given.
     let loaded =
         unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[size], &[&binary], &mut status)) }?;
-    t.check(&status).title("binary_status").each(|_| CL_SUCCESS)?;
+    t.premise(|| t.check(&status).title("binary_status").each(|_| CL_SUCCESS))?;
     Ok(loaded)
 }
 

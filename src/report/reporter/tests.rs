@@ -12,13 +12,18 @@ fn open(folder: &TempDir, options: &str) -> Reporter {
     let words = format!("run_utests --json @/run.json {options}");
     let words = words.split_whitespace().map(|word| word.replace('@', folder.path().to_str().unwrap()));
     let matches = ReportOptions::augment_args(Command::new("run_utests")).get_matches_from(words);
-    Reporter::open(&ReportOptions::from_arg_matches(&matches).unwrap()).unwrap()
+    Reporter::open(&ReportOptions::from_arg_matches(&matches).unwrap(), None).unwrap()
+}
+
+fn begin(reporter: &mut Reporter, header: Header, selected: &[&str]) -> Result<(), Fatal> {
+    let selected: Vec<_> = selected.iter().map(|&name| (name, None)).collect();
+    reporter.start(header, Vec::new(), &selected, &KnownCases { could_have: &|_| true, names: &Vec::new })
 }
 
 /// The reporter, and the names that it wants run, joined.
 fn start(folder: &TempDir, options: &str) -> (Reporter, String) {
     let mut reporter = open(folder, options);
-    reporter.start(Header::default(), &CASES, &|_| true).unwrap();
+    begin(&mut reporter, Header::default(), &CASES).unwrap();
     let mut to_run: Vec<String> = CASES.into_iter().filter(|name| reporter.awaits(name)).map(Into::into).collect();
     to_run.sort();
     (reporter, to_run.concat())
@@ -65,7 +70,9 @@ fn resuming_blames_the_running_case_but_not_one_whose_result_was_lost() {
     let (mut dying, _) = start(&folder, "--resume");
     pass(&mut dying, &["a", "b"]);
     dying.case_started("c").unwrap();
-    std::mem::forget(dying);
+    let running = fs::read(folder.path().join("run.json.running")).unwrap();
+    drop(dying);
+    fs::write(folder.path().join("run.json.running"), running).unwrap();
     let file = fs::File::options().write(true).open(folder.path().join("run.json")).unwrap();
     file.set_len(file.metadata().unwrap().len() - 9).unwrap();
 
@@ -108,7 +115,7 @@ fn another_run_is_not_resumed_and_its_file_is_kept() {
         (Header::default(), &["a", "b"]),
         (Header::default(), &["b", "c", "d", "e"]),
     ] {
-        let refusal = open(&folder, "--resume").start(header, selected, &|_| true).unwrap_err();
+        let refusal = begin(&mut open(&folder, "--resume"), header, selected).unwrap_err();
         assert!(refusal.message.contains("cannot resume"), "{refusal}");
         assert_eq!(written(&folder), ["a Pass"]);
     }

@@ -87,7 +87,7 @@ pub fn expect_value<T: Pod>(t: &Test, info: Info, name: Constant<u32>, expected:
     let word = if align_of::<T>() == 8 { Type::Ulong } else { Type::Int };
     let expected: Vec<u64> = word.decode(bytemuck::bytes_of(&expected)).collect();
     let answer = info.get::<u8>(name)?;
-    t.expect_eq(&format!("the size of {}", name.1), answer.size(), size_of::<T>())?;
+    t.premise(|| t.expect_eq(&format!("the size of {}", name.1), answer.size(), size_of::<T>()))?;
     t.check(&answer).title(name.1).each_as(word, |index| expected[index])
 }
 

@@ -15,6 +15,10 @@ pub struct Layout {
 impl Layout {
     /// Fails unless the teams of each work-group, and the lanes of each team, are numbered from 0 with no gap.
     pub fn recorded(t: &Test, range: NdRange, recorded: &Data<u32>) -> Result<Self> {
+        t.premise(|| Self::numbered(t, range, recorded))
+    }
+
+    fn numbered(t: &Test, range: NdRange, recorded: &Data<u32>) -> Result<Self> {
         let most: u32 = range.local.map_or(0, |local| local.iter().product::<usize>() as u32);
         t.check(recorded)
             .title("the recorded sub-group id and lane")
@@ -50,7 +54,7 @@ impl Layout {
     /// Checks that another launch recorded this layout, on which its arguments relied.
     pub fn expect_again(&self, t: &Test, recorded: &Data<u32>) -> Outcome {
         let title = "the layout differs between groups or launches of one local size";
-        t.check(recorded).title(title).per_item(FIELDS).each(|index| self.places.as_flattened()[index])
+        t.premise(|| t.check(recorded).title(title).per_item(FIELDS).each(|index| self.places.as_flattened()[index]))
     }
 
     /// For a case that leaves a launch out because of `get_max_sub_group_size`, which must then be right.
