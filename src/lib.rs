@@ -32,14 +32,17 @@ mod runner;
 mod source;
 mod text;
 
-pub use case::{Check, IntoWant, Named, Need, Outcome, Printed, Result, Scalar, Stop, Test, Type, Want};
+pub use case::{Check, Named, Printed, Test};
 pub use cl::trace::paused as untraced;
 pub use cl::{
-    AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Handle, ImageDescription, Kernel,
-    Local, Mapped, NULL, NdRange, Null, Object, POISON, Param, Program, Svm, Verbatim, Version, let_the_driver_run,
-    poison, status_name,
+    AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Flags, Handle, ImageDescription,
+    Kernel, Local, Mapped, MappedMut, NULL, Null, Object, OnPlatform, Param, Program, Svm, Verbatim,
+    let_the_driver_run,
 };
 pub use half::f16;
+pub use model::{
+    IntoWant, NdRange, Need, Outcome, POISON, Result, Revision, Scalar, Stop, Type, Version, Want, poison, status_name,
+};
 /// OpenCL's constants and raw types.
 pub use opencl_sys as sys;
 pub use runner::{Suite, main};
@@ -50,7 +53,9 @@ pub use {bytemuck, rand};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::case::registry::{Body, Registration, expand};
-    pub use crate::cl::call::{Call, loader, room_for_answer};
+    pub use crate::cl::call::Call;
+    pub use crate::cl::functions::table as functions;
+    pub use crate::cl::macros::room_for_answer;
     pub use crate::runner::use_cold_caches;
     pub use {include_dir, inventory};
 }

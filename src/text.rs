@@ -41,3 +41,24 @@ pub fn write_line(mut out: impl Write, value: &impl serde::Serialize) -> io::Res
     line.push(b'\n');
     out.write_all(&line)
 }
+
+/// `text` as a string literal of C or OpenCL C, one source line to each of its lines.
+pub fn c_string(text: &str) -> String {
+    let mut literal = String::from('"');
+    let mut previous = 0;
+    for byte in text.bytes() {
+        if previous == b'\n' {
+            literal.push_str("\"\n    \"");
+        }
+        match byte {
+            b'\n' => literal.push_str("\\n"),
+            b'"' | b'\\' => literal.extend(['\\', byte as char]),
+            // Two question marks would start a trigraph.
+            b'?' if previous == b'?' => literal.push_str("\\?"),
+            b' '..=b'~' => literal.push(byte as char),
+            _ => literal.push_str(&format!("\\{byte:03o}")),
+        }
+        previous = byte;
+    }
+    literal + "\""
+}

@@ -3,6 +3,7 @@
 mod atomic;
 mod barrier;
 mod builtin;
+mod command_buffer;
 mod compiler;
 mod group_size;
 mod image;
@@ -12,6 +13,7 @@ mod runtime;
 mod structs;
 mod subgroup;
 mod support;
+mod threads;
 mod work_item;
 mod workgroup;
 

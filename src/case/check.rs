@@ -1,11 +1,12 @@
 //! Compares results with expectations, and says which work-items got them wrong.
 
-use super::want::is_unwritten;
-use super::{IntoWant, Outcome, Scalar, Test, Type, Want};
+use super::Test;
 use crate::cl::checks::{Label, Turn};
-use crate::cl::trace::{self, Name, Step};
-use crate::model::{Cause, Mismatch, Picture, WrongElement};
-use crate::{Data, NdRange};
+use crate::cl::{Data, state, trace};
+use crate::model::trace::{Action, Expectation};
+use crate::model::{
+    Cause, Id, IntoWant, Mismatch, NdRange, Outcome, Picture, Scalar, Type, Want, WrongElement, is_unwritten,
+};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::panic::Location;
@@ -28,7 +29,7 @@ pub struct Check<'a, T> {
 struct Subject<'a> {
     test: &'a Test<'a>,
     bytes: &'a [u8],
-    name: Name,
+    memory: Id,
     launch: Option<NdRange>,
     place: &'static Location<'static>,
     title: Option<String>,
@@ -39,9 +40,9 @@ struct Subject<'a> {
 
 impl<'a, T: Pod> Check<'a, T> {
     pub(super) fn new(test: &'a Test<'a>, data: &'a Data<T>, place: &'static Location<'static>) -> Self {
-        let (bytes, name, launch) = (bytemuck::cast_slice(data.peek()), data.name, data.launch);
+        let (bytes, memory, launch) = (bytemuck::cast_slice(data.peek()), data.id, data.launch);
         let subject =
-            Subject { test, bytes, name, launch, place, title: None, item_of: None, lane_of: None, note: None };
+            Subject { test, bytes, memory, launch, place, title: None, item_of: None, lane_of: None, note: None };
         Self { subject, element: PhantomData }
     }
 
@@ -111,16 +112,16 @@ impl Subject<'_> {
                 }
             }
         }
-        let checks = &self.test.session().checks;
         let label = self.title.as_deref().map_or(Label::Place(self.place), Label::Title);
-        let Some(check) = checks.borrow_mut().count(label, Turn::Each, differing == 0) else {
+        let failed = state::current().checks.count(label, Turn::Each, differing == 0);
+        let Some(check) = failed else {
             if compared > 0 {
-                self.test.passed(Some(self.name));
+                self.test.passed(Some(self.memory));
             }
             return Ok(());
         };
         trace::record(|| self.reproduce(element, &wrong));
-        let is_pictured = checks.borrow().failures.len() < PICTURED_FAILURES;
+        let is_pictured = state::current().checks.failures.len() < PICTURED_FAILURES;
         let mismatch = Mismatch {
             title: self.title.clone(),
             element,
@@ -168,17 +169,14 @@ impl Subject<'_> {
         })
     }
 
-    fn reproduce(&self, element: Type, wrong: &[Wrong]) -> Step {
-        let statement = |entry: &Wrong| {
-            let mut condition = entry.want.c_condition(element);
-            if is_unwritten(element, entry.got) && !matches!(entry.want, Want::Exactly(_)) {
-                condition = format!("WRITTEN(got) && ({condition})");
-            }
-            format!("EXPECT(cl_{element}, {}, {}, {condition})", self.name, entry.index)
+    fn reproduce(&self, element: Type, wrong: &[Wrong]) -> Action {
+        let expectation = |entry: &Wrong| Expectation::Element {
+            memory: self.memory,
+            element,
+            index: entry.index,
+            want: entry.want.clone(),
+            was_unwritten: is_unwritten(element, entry.got),
         };
-        Step::Mismatch {
-            name: self.name.to_string(),
-            statements: wrong.iter().take(REPRODUCED).map(statement).collect(),
-        }
+        Action::Mismatch(Some(self.memory), wrong.iter().take(REPRODUCED).map(expectation).collect())
     }
 }

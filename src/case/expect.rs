@@ -1,11 +1,10 @@
 //! The checks that a test makes.
 
-use super::{Check, IntoWant, Outcome, Result, Scalar, Stop, Test};
-use crate::Data;
+use super::{Check, Test};
 use crate::cl::checks::{Label, Turn};
-use crate::cl::status_name;
-use crate::cl::trace::{self, Name, Step};
-use crate::model::Cause;
+use crate::cl::{Data, state, trace};
+use crate::model::trace::Action;
+use crate::model::{Cause, Id, IntoWant, Outcome, Result, Scalar, Stop};
 use bytemuck::Pod;
 use std::borrow::Borrow;
 use std::fmt::Debug;
@@ -32,19 +31,15 @@ impl Test<'_> {
     /// Says that later expectations are derived from `data`, which another right driver may report
     /// differently. A reproducer then judges only a driver that reports the same.
     pub fn given<T: Pod>(&self, data: &Data<T>) {
-        trace::record(|| Step::Given {
-            name: data.name.to_string(),
-            bytes: bytemuck::cast_slice(data.peek()).to_vec(),
-        });
+        trace::record(|| Action::Given(data.contents()));
     }
 
     /// Runs checks that later steps rest on, such as that of a size which is then used. Here a failed check
     /// returns an error, where elsewhere the case goes on.
     pub fn premise<T>(&self, checks: impl FnOnce() -> Result<T>) -> Result<T> {
-        let enter = |premise| std::mem::replace(&mut self.session().checks.borrow_mut().in_premise, premise);
-        let outer = enter(true);
+        state::current().checks.enter_premise();
         let result = checks();
-        enter(outer);
+        state::current().checks.leave_premise();
         result
     }
 
@@ -52,13 +47,13 @@ impl Test<'_> {
     /// [`expect_each`](Self::expect_each) gives a better report and a better reproducer.
     #[track_caller]
     pub fn expect(&self, holds: bool, message: impl FnOnce() -> String) -> Outcome {
-        self.rule(Label::Place(Location::caller()), holds, || (Step::RuleBroken, message()))
+        self.rule(Label::Place(Location::caller()), holds, || (Action::RuleBroken, message()))
     }
 
     /// [`expect`](Self::expect) for two values that must be equal. Baselines know the check by `what`.
     pub fn expect_eq<V: PartialEq + Debug>(&self, what: &str, got: V, expected: V) -> Outcome {
         let message = || format!("{what}: expected {expected:?}, got {got:?}");
-        self.rule(Label::Title(what), got == expected, || (Step::RuleBroken, message()))
+        self.rule(Label::Title(what), got == expected, || (Action::RuleBroken, message()))
     }
 
     /// Checks that the call just made returned one of `codes`, which may include `CL_SUCCESS`.
@@ -71,9 +66,10 @@ impl Test<'_> {
             Err(Stop::Build { code, .. }) => (Some("clBuildProgram".to_owned()), code),
             Err(other) => return Err(other),
         };
-        trace::record(|| Step::ExpectStatus(codes.iter().map(|&code| status_name(code)).collect()));
+        trace::record(|| Action::ExpectStatus(codes.to_vec()));
         let label = Label::Place(Location::caller());
-        let Some(check) = self.session().checks.borrow_mut().count(label, Turn::Each, codes.contains(&code)) else {
+        let failed = state::current().checks.count(label, Turn::Each, codes.contains(&code));
+        let Some(check) = failed else {
             self.passed(None);
             return Ok(());
         };
@@ -82,23 +78,24 @@ impl Test<'_> {
     }
 
     /// `broken` gives the step that shows the failure in a reproducer, and the words for it.
-    pub(crate) fn rule(&self, label: Label, holds: bool, broken: impl FnOnce() -> (Step, String)) -> Outcome {
-        let Some(check) = self.session().checks.borrow_mut().count(label, Turn::AfterCall, holds) else {
+    pub(crate) fn rule(&self, label: Label, holds: bool, broken: impl FnOnce() -> (Action, String)) -> Outcome {
+        let failed = state::current().checks.count(label, Turn::AfterCall, holds);
+        let Some(check) = failed else {
             self.passed(None);
             return Ok(());
         };
-        let (step, message) = broken();
-        trace::record(|| step);
+        let (action, message) = broken();
+        trace::record(|| action);
         self.session().fail(Some(check), Cause::Rule(crate::text::shortened(message)))
     }
 
-    pub(super) fn passed(&self, subject: Option<Name>) {
-        self.session().checks.borrow_mut().any_passed = true;
-        trace::record(|| Step::Passed(subject.map(|name| name.to_string())));
+    pub(super) fn passed(&self, subject: Option<Id>) {
+        state::current().checks.any_passed = true;
+        trace::record(|| Action::Passed(subject));
     }
 
     /// Says where in a kernel file the failures from now on are.
     pub(crate) fn is_at(&self, place: String) {
-        self.session().checks.borrow_mut().place = Some(place);
+        state::current().checks.place = Some(place);
     }
 }

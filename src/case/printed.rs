@@ -1,9 +1,10 @@
 //! Captures what kernels print, and compares it.
 
-use super::{Outcome, Result, Stop, Test};
-use crate::call;
+use super::Test;
 use crate::cl::checks::Label;
-use crate::cl::trace::{self, Step, c_string};
+use crate::cl::{call, trace};
+use crate::model::trace::{Action, Expectation, HostAction};
+use crate::model::{Outcome, Result, Stop};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -58,10 +59,10 @@ impl Test<'_> {
         finish()?;
         let mut file = tempfile::tempfile().map_err(cannot)?;
         let redirection = Redirection::to(&file).map_err(cannot)?;
-        trace::record(|| Step::Statement(trace::START_CAPTURE.into()));
+        trace::record(|| Action::Host(HostAction::StartCapture));
         work()?;
         finish()?;
-        trace::record(|| Step::Statement("end_capture()".into()));
+        trace::record(|| Action::Host(HostAction::EndCapture));
         drop(redirection);
         let mut bytes = Vec::new();
         file.rewind().and_then(|()| file.take(LONGEST).read_to_end(&mut bytes)).map_err(cannot)?;
@@ -79,7 +80,7 @@ impl Printed<'_> {
     pub fn expect_one_of(self, choices: &[impl AsRef<str>]) -> Outcome {
         let choices: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
         let holds = choices.iter().any(|text| text.as_bytes() == self.bytes);
-        self.conclude(holds, &choices, "", "printed_is")
+        self.conclude(holds, &choices, false)
     }
 
     /// Checks that the characters of `text` were printed, in any order: the output of work-items may intermix.
@@ -90,18 +91,18 @@ impl Printed<'_> {
             bytes
         };
         let holds = sorted(text.as_bytes()) == sorted(&self.bytes);
-        self.conclude(holds, &[text], " in any order", "printed_is_shuffled")
+        self.conclude(holds, &[text], true)
     }
 
-    fn conclude(self, holds: bool, choices: &[&str], manner: &str, c_function: &str) -> Outcome {
+    fn conclude(self, holds: bool, choices: &[&str], in_any_order: bool) -> Outcome {
         self.test.rule(Label::Title("standard output"), holds, || {
-            let conditions: Vec<String> =
-                choices.iter().map(|text| format!("{c_function}({})", c_string(text))).collect();
-            let statements = vec![format!("EXPECT_PRINTED({})", conditions.join(" || "))];
+            let expectation =
+                Expectation::Printed { choices: choices.iter().map(|&text| text.into()).collect(), in_any_order };
+            let manner = if in_any_order { " in any order" } else { "" };
             let expected: Vec<String> = choices.iter().map(|text| format!("{text:?}")).collect();
             let (expected, got) = (expected.join(" or "), String::from_utf8_lossy(&self.bytes));
             let message = format!("standard output: expected {expected}{manner}, got {got:?}");
-            (Step::Mismatch { name: String::new(), statements }, message)
+            (Action::Mismatch(None, vec![expectation]), message)
         })
     }
 }

@@ -3,15 +3,14 @@
 //! A case that asks for a template not yet built is stopped, and run again once the rest of the
 //! batch has asked for its own. Tests so need not declare their kernels ahead.
 
-use crate::cl::Session;
+use crate::cl::{Kernel, Program, Session};
+use crate::model::Result;
 use crate::source::{Composed, Names, Unit, compose};
-use crate::{Kernel, Program, Result};
 use std::collections::HashMap;
-use std::rc::Rc;
 
 #[derive(Clone)]
 pub struct Built {
-    pub program: Rc<Program>,
+    pub program: Program,
     pub kernel: String,
     pub part: Option<u32>,
     /// The program holds more than this case would build alone.
@@ -50,14 +49,14 @@ impl Programs {
     pub fn build(&mut self, session: &Session, units: &[&Unit], shared: bool) -> Result<()> {
         let Composed { text, kernels, renamed, kept } = compose(units, &mut self.names);
         let program = Program::build(session, &units[0].file, &text, &units[0].options);
-        let program = program.map(|program| Rc::new(program.with_renamed(renamed)));
+        let program = program.map(|program| program.with_renamed(renamed));
         // A name that the driver refuses must be refused to the next case too.
         if program.is_ok() {
             self.names.taken.extend(kept);
         }
         if shared {
             // Some drivers do not look at the whole program until its first kernel is created.
-            Kernel::new(session, &*program.clone()?, &kernels[0].0, None)?;
+            Kernel::new(session, &program.clone()?, &kernels[0].0, None)?;
         }
         for (unit, (kernel, part)) in units.iter().zip(kernels) {
             self.built.insert(key(unit), program.clone().map(|program| Built { program, kernel, part, shared }));

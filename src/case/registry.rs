@@ -1,7 +1,8 @@
 //! Registers test functions, and expands them to named cases.
 
-use super::{Need, Outcome, Test, Type};
-use crate::Version;
+use super::Test;
+use crate::cl::Constant;
+use crate::model::{Need, Outcome, Type, Version};
 use std::rc::Rc;
 
 /// Registers a test function.
@@ -97,6 +98,12 @@ macro_rules! named_by_display {
     )*};
 }
 named_by_display!(str, String, i32, u32, u64, usize, Type);
+
+impl<T> Named for Constant<T> {
+    fn name(&self) -> String {
+        self.1.to_owned()
+    }
+}
 
 impl Named for Version {
     fn name(&self) -> String {

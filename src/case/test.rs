@@ -1,21 +1,21 @@
 //! The context that a test function gets.
 
 use super::programs::{Programs, by_program};
-use super::{Need, Outcome, Result, Stop};
-use crate::cl::Session;
-use crate::model::Inputs;
-use crate::source::{KernelFolder, Renaming, Unit};
-use crate::{Buffer, Device, Handle, Kernel, Program, Source};
+use crate::cl::state::lock;
+use crate::cl::{Buffer, Device, Handle, Kernel, Program, Session};
+use crate::model::{Inputs, Need, Outcome, Result, Stop};
+use crate::source::{KernelFolder, Renaming, Source, Unit};
 use bytemuck::Pod;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::thread::{self, ThreadId};
 
 /// What a worker's cases have in common.
 pub struct WorkerState {
     // Fields drop in order, and programs should go before their context.
-    pub programs: RefCell<Programs>,
+    pub programs: Mutex<Programs>,
     pub session: Session,
     pub kernels: KernelFolder,
     /// Added to every build.
@@ -26,31 +26,37 @@ pub struct WorkerState {
 ///
 /// A failed check fails the case, and so does ending with no check made. After a wrong value the case goes on, so
 /// that one bug does not hide another; see [`premise`](Self::premise).
+///
+/// The threads of a [`std::thread::scope`] can share it, and its kernels and buffers. Give their checks titles of their
+/// own, since baselines know an untitled check by its order.
 pub struct Test<'t> {
     worker: &'t WorkerState,
     inputs: Inputs,
     may_defer: bool,
-    rng: RefCell<ChaCha8Rng>,
+    rng: Mutex<ChaCha8Rng>,
+    /// The thread that last took `rng`.
+    rng_user: Mutex<Option<ThreadId>>,
+    builds: Mutex<Builds>,
+}
+
+/// What a case has asked to have built.
+#[derive(Default)]
+pub struct Builds {
     /// The kernels that the case stopped to wait for.
-    pub(crate) awaited: RefCell<Vec<Unit>>,
-    pub(crate) asked_for_a_build: Cell<bool>,
-    pub(crate) shared_a_program: Cell<bool>,
+    pub awaited: Vec<Unit>,
+    pub asked_for_any: bool,
+    pub shared_a_program: bool,
 }
 
 impl<'t> Test<'t> {
     pub(crate) fn new(worker: &'t WorkerState, name: &str, inputs: Inputs, may_defer: bool) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(inputs.seed);
         rng.set_stream(crate::stable_hash(name));
-        worker.session.checks.take();
-        Self {
-            worker,
-            inputs,
-            may_defer,
-            rng: RefCell::new(rng),
-            awaited: RefCell::default(),
-            asked_for_a_build: Cell::new(false),
-            shared_a_program: Cell::new(false),
-        }
+        Self { worker, inputs, may_defer, rng: Mutex::new(rng), rng_user: Mutex::new(None), builds: Mutex::default() }
+    }
+
+    pub(crate) fn take_builds(&self) -> Builds {
+        std::mem::take(&mut lock(&self.builds))
     }
 
     /// The device under test.
@@ -83,9 +89,15 @@ impl<'t> Test<'t> {
         self.inputs.thorough
     }
 
-    /// The case's random numbers, seeded by the run's seed and the case's name.
-    pub fn rng(&self) -> RefMut<'_, ChaCha8Rng> {
-        self.rng.borrow_mut()
+    /// The case's random numbers, seeded by the run's seed and the case's name. Draw them before starting threads,
+    /// whose order changes from run to run.
+    pub fn rng(&self) -> MutexGuard<'_, ChaCha8Rng> {
+        let (mut user, this_thread) = (lock(&self.rng_user), thread::current().id());
+        let is_taken = matches!(self.rng.try_lock(), Err(TryLockError::WouldBlock));
+        // Waiting for itself, the test would look like a driver that hangs.
+        assert!(!(is_taken && *user == Some(this_thread)), "the test still holds an earlier `t.rng()`");
+        *user = Some(this_thread);
+        lock(&self.rng)
     }
 
     /// `len` values with random bits.
@@ -116,7 +128,7 @@ impl<'t> Test<'t> {
     /// Builds a program, for a test of the build itself or of the program's queries. Its kernels keep
     /// their names, even those that another case has used.
     pub fn program(&self, source: impl Into<Source>) -> Result<Rc<Program>> {
-        Ok(self.build(&[self.resolve(source.into())?], false)?.remove(0).program)
+        Ok(Rc::new(self.build(&[self.resolve(source.into())?], false)?.remove(0).program))
     }
 
     /// A kernel of a program that the test made.
@@ -126,7 +138,7 @@ impl<'t> Test<'t> {
 
     /// The text of `file`.cl, for a test that builds through [`call!`](crate::call).
     pub fn kernel_text(&self, file: &str) -> Result<Rc<str>> {
-        self.worker.kernels.text(&format!("{file}.cl"))
+        self.worker.kernels.text(&format!("{file}.cl")).map(|text| Rc::from(&*text))
     }
 
     fn resolve(&self, source: Source) -> Result<Unit> {
@@ -134,20 +146,21 @@ impl<'t> Test<'t> {
     }
 
     fn build(&self, units: &[Unit], may_defer: bool) -> Result<Vec<super::programs::Built>> {
-        self.asked_for_a_build.set(self.device().has_compiler);
+        let mut builds = lock(&self.builds);
+        builds.asked_for_any = self.device().has_compiler;
         // A case that is run again starts with no failures.
         let may_defer = may_defer && !self.session().has_failed();
-        let mut programs = self.worker.programs.borrow_mut();
+        let mut programs = lock(&self.worker.programs);
         let missing: Vec<&Unit> = units.iter().filter(|unit| programs.get(unit).is_none()).collect();
         if may_defer && missing.iter().any(|unit| unit.template.is_some()) {
-            self.awaited.borrow_mut().extend(missing.into_iter().filter(|unit| unit.template.is_some()).cloned());
+            builds.awaited.extend(missing.into_iter().filter(|unit| unit.template.is_some()).cloned());
             return Err(Stop::Deferred);
         }
         for program in by_program(missing) {
             programs.build(&self.worker.session, &program, false)?;
         }
         let built = units.iter().map(|unit| programs.get(unit).expect("built above")).collect::<Result<Vec<_>>>()?;
-        self.shared_a_program.set(self.shared_a_program.get() || built.iter().any(|built| built.shared));
+        builds.shared_a_program |= built.iter().any(|built| built.shared);
         Ok(built)
     }
 

@@ -1,15 +1,13 @@
-//! Typed device buffers with guard bands, and their map guards.
+//! Typed device buffers with guard bands.
 
-use super::handle::clean_up;
-use super::trace::{self, Step};
-use super::{Data, Handle, NULL, NdRange, Object, Session};
-use crate::model::Cause;
-use crate::{Outcome, Result, call, create};
+use super::state::{self, lock};
+use super::{Data, Handle, Mapped, MappedMut, NULL, Object, Session, call, create, trace};
+use crate::model::trace::{Action, Expectation};
+use crate::model::{Cause, NdRange, Outcome, Result, Type, Want};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
-use std::cell::Cell;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::sync::Mutex;
 
 const GUARD_BYTES: usize = 256;
 
@@ -21,7 +19,7 @@ pub struct Buffer<'t, T: Pod> {
     /// Elements after the last one, which nothing may write.
     guard: usize,
     guard_byte: u8,
-    pub(super) launch: Cell<Option<NdRange>>,
+    pub(super) launch: Mutex<Option<NdRange>>,
     element: PhantomData<T>,
 }
 
@@ -38,8 +36,8 @@ impl<'t, T: Pod> Buffer<'t, T> {
     /// `len` elements that start with `values` and go on poisoned.
     pub(crate) fn guarded(session: &'t Session, values: &[T], len: usize) -> Result<Self> {
         let guard = GUARD_BYTES.div_ceil(size_of::<T>());
-        let mut data = Data::poisoned(len + guard);
-        let guard_byte = session.next_guard_byte();
+        let mut data = Data::poisoned(len.saturating_add(guard));
+        let guard_byte = state::current().next_guard_byte();
         data.fill_from(len, guard_byte);
         if !values.is_empty() {
             data.write(0, values);
@@ -52,26 +50,26 @@ impl<'t, T: Pod> Buffer<'t, T> {
     }
 
     pub(crate) fn adopt(session: &'t Session, memory: Handle, len: usize) -> Self {
-        Self { memory, session, len, guard: 0, guard_byte: 0, launch: Cell::new(None), element: PhantomData }
+        Self { memory, session, len, guard: 0, guard_byte: 0, launch: Mutex::new(None), element: PhantomData }
     }
 
     /// Waits for the queue and maps the buffer for reading. A written guard band fails the case.
     pub fn map(&self) -> Result<Mapped<'_, T>> {
-        let size = (self.len + self.guard) * size_of::<T>();
-        // SAFETY: no host memory is passed.
-        self.guard_map(unsafe {
-            create!(clEnqueueMapBuffer(&self.session.queue, self, CL_TRUE, CL_MAP_READ, 0, size, 0, NULL, NULL))
-        }?)
+        let (queue, size) = (&self.session.queue, self.size());
+        // SAFETY: no host memory is passed, and the map is blocking and whole.
+        unsafe {
+            self.mapped_at(create!(clEnqueueMapBuffer(queue, self, CL_TRUE, CL_MAP_READ, 0, size, 0, NULL, NULL))?)
+        }
     }
 
-    /// As [`map`](Self::map), for reading and [writing](Data::write).
-    pub fn map_mut(&mut self) -> Result<Mapped<'_, T>> {
-        let size = (self.len + self.guard) * size_of::<T>();
-        // SAFETY: no host memory is passed.
-        self.guard_map(unsafe {
-            create!(clEnqueueMapBuffer(
-                &self.session.queue,
-                &*self,
+    /// As [`map`](Self::map), for reading and [writing](MappedMut::write).
+    pub fn map_mut(&mut self) -> Result<MappedMut<'_, T>> {
+        let (queue, memory, size) = (&self.session.queue, &self.memory, self.size());
+        // SAFETY: no host memory is passed, and the map is blocking and whole.
+        unsafe {
+            let pointer = create!(clEnqueueMapBuffer(
+                queue,
+                memory,
                 CL_TRUE,
                 CL_MAP_READ | CL_MAP_WRITE,
                 0,
@@ -79,8 +77,9 @@ impl<'t, T: Pod> Buffer<'t, T> {
                 0,
                 NULL,
                 NULL
-            ))
-        }?)
+            ))?;
+            self.mapped_at(pointer).map(MappedMut)
+        }
     }
 
     /// Waits for the queue and copies the buffer to the host. A written guard band fails the case.
@@ -94,10 +93,16 @@ impl<'t, T: Pod> Buffer<'t, T> {
         Ok(data)
     }
 
-    fn guard_map(&self, pointer: Handle) -> Result<Mapped<'_, T>> {
-        // SAFETY: the whole buffer is mapped until `Mapped`, which owns the view, is dropped.
-        let data = unsafe { Data::view(&pointer, self.len + self.guard) }?;
-        let mut mapped = Mapped { data, pointer, memory: &self.memory, queue: &self.session.queue };
+    /// The size in bytes, with the guard band.
+    fn size(&self) -> usize {
+        self.len.checked_add(self.guard).and_then(|len| len.checked_mul(size_of::<T>())).expect("a sane length")
+    }
+
+    /// # Safety
+    /// `pointer` must come from a blocking map of the whole buffer.
+    unsafe fn mapped_at(&self, pointer: Handle) -> Result<Mapped<'_, T>> {
+        // SAFETY: the caller vouches for the map.
+        let mut mapped = unsafe { Mapped::new(&self.session.queue, &self.memory, pointer, self.len + self.guard) }?;
         self.check_guard(&mut mapped.data)?;
         Ok(mapped)
     }
@@ -105,20 +110,23 @@ impl<'t, T: Pod> Buffer<'t, T> {
     /// Checks that the launches before the read completed and left the guard band alone, which it then cuts off.
     fn check_guard(&self, data: &mut Data<T>) -> Outcome {
         self.session.confirm_launches()?;
-        data.launch = self.launch.get();
+        data.launch = *lock(&self.launch);
         let untouched = self.guard_byte;
         let written = |value: &T| bytemuck::bytes_of(value).iter().any(|&byte| byte != untouched);
         if let Some(past) = data.peek()[self.len..].iter().position(written) {
-            let (name, size) = (data.name, size_of::<T>());
-            let bytes = (self.len + past) * size..(self.len + past + 1) * size;
-            trace::record(|| Step::Mismatch {
-                name: name.to_string(),
-                statements: bytes
-                    .take(8)
-                    .map(|at| format!("EXPECT(cl_uchar, {name}, {at}, got == {untouched:#x})"))
-                    .collect(),
+            let (memory, start) = (data.id, (self.len + past) * size_of::<T>());
+            let want = Want::Exactly(untouched.into());
+            let unchanged = |index| Expectation::Element {
+                memory,
+                element: Type::Uchar,
+                index,
+                want: want.clone(),
+                was_unwritten: false,
+            };
+            trace::record(|| {
+                Action::Mismatch(Some(memory), (start..).take(size_of::<T>().min(8)).map(unchanged).collect())
             });
-            self.session.overrun.set(true);
+            state::current().overrun = true;
             self.session
                 .fail(None, Cause::OutOfBounds { index: self.len + past, len: self.len, launch: data.launch })?;
         }
@@ -130,41 +138,5 @@ impl<'t, T: Pod> Buffer<'t, T> {
 impl<T: Pod> Object for Buffer<'_, T> {
     fn handle(&self) -> &Handle {
         &self.memory
-    }
-}
-
-/// A mapped buffer, which is unmapped when dropped.
-pub struct Mapped<'a, T: Pod> {
-    data: Data<T>,
-    pointer: Handle,
-    memory: &'a Handle,
-    queue: &'a Handle,
-}
-
-impl<T: Pod> Mapped<'_, T> {
-    /// See [`Data::write`]; the map must come from [`Buffer::map_mut`].
-    pub fn write(&mut self, index: usize, values: &[T]) {
-        self.data.write(index, values);
-    }
-}
-
-impl<T: Pod> Deref for Mapped<'_, T> {
-    type Target = Data<T>;
-
-    fn deref(&self) -> &Data<T> {
-        &self.data
-    }
-}
-
-impl<T: Pod> std::borrow::Borrow<Data<T>> for Mapped<'_, T> {
-    fn borrow(&self) -> &Data<T> {
-        &self.data
-    }
-}
-
-impl<T: Pod> Drop for Mapped<'_, T> {
-    fn drop(&mut self) {
-        // SAFETY: the pointer came from a map of this buffer, and its view ends here.
-        clean_up(unsafe { call!(clEnqueueUnmapMemObject(self.queue, self.memory, &self.pointer, 0, NULL, NULL)) });
     }
 }

@@ -1,168 +1,158 @@
-//! The machinery behind [`call!`](crate::call), [`create!`](crate::create) and [`query!`](crate::query).
+//! One call of a function in the table: it is recorded, made and timed here.
 
-use super::param::{Keep, Param};
-use super::trace::{self, Step};
-use super::{Data, Handle};
-use crate::{Outcome, Stop};
+use super::functions::{Address, Extensions, Loader, table};
+use super::param::{Keep, Param, RawValue};
+use super::{Handle, state, trace};
+use crate::model::trace::{self as recorded, Action, Argument};
+use crate::model::{Function, Id, ObjectKind, Outcome, ParameterType, Provider, Result, Returns, Revision, Role, Stop};
+use opencl_sys::CL_SUCCESS;
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
-/// Calls an OpenCL function that returns a status, and gives an [`Outcome`].
-///
-/// Arguments are [`Param`]s, so that the call can be written into a reproducer. Needs `unsafe`:
-/// sizes must fit the host memory passed, which must outlive a non-blocking command.
-///
-/// ```no_run
-/// # use cl_utest::*;
-/// # fn test(t: &Test, from: &Buffer<u8>, to: &Buffer<u8>) -> Outcome {
-/// // SAFETY: no host memory is involved.
-/// unsafe { call!(clEnqueueCopyBuffer(t.queue(), from, to, 0, 8, 64, 0, NULL, NULL)) }
-/// # }
-/// ```
-#[macro_export]
-macro_rules! call {
-    ($function:ident($($argument:expr),+ $(,)?)) => {{
-        let call = $crate::internal::Call::new(stringify!($function), &[$(stringify!($argument)),+]);
-        call.returned($crate::internal::loader().$function($(call.pass($argument)),+))
-    }};
-}
-
-/// As [`call!`], for a function that returns an object or a pointer: gives a `Result<Handle>`.
-/// Leave the last argument, `errcode_ret`, out.
-#[macro_export]
-macro_rules! create {
-    ($function:ident($($argument:expr),+ $(,)?)) => {{
-        let call = $crate::internal::Call::new(stringify!($function), &[$(stringify!($argument)),+]).creating();
-        call.created($crate::internal::loader().$function($(call.pass($argument)),+, call.status()))
-    }};
-}
-
-/// Asks a `clGet*Info` function for the size of its answer and then for the answer: gives a
-/// `Result<Data<T>>`. Leave the last three arguments out; the others are evaluated twice.
-#[macro_export]
-macro_rules! query {
-    ($function:ident($($argument:expr),+ $(,)?)) => {{
-        let mut size = $crate::Data::<usize>::new(&[0]);
-        $crate::call!($function($($argument),+, 0, $crate::NULL, &mut size))
-            .and_then(|()| $crate::internal::room_for_answer(stringify!($function), size[0]))
-            .and_then(|mut answer| {
-                $crate::call!($function($($argument),+, size[0], &mut answer, $crate::NULL)).map(|()| answer)
-            })
-    }};
-}
-
-const LONGEST_ANSWER: usize = 1 << 30;
-
-pub fn room_for_answer<T: bytemuck::Pod>(function: &str, bytes: usize) -> crate::Result<Data<T>> {
-    if bytes > LONGEST_ANSWER || !bytes.is_multiple_of(size_of::<T>()) {
-        trace::record(|| Step::RuleBroken);
-        let element = size_of::<T>();
-        return Err(Stop::fail(format!("{function} gives a size of {bytes} bytes for values of {element} bytes")));
-    }
-    Ok(Data::poisoned(bytes / size_of::<T>()))
-}
-
-pub fn loader() -> &'static cl3::OpenCl {
-    cl3::load_library().as_ref().expect("the loader was opened before any case ran")
-}
-
-thread_local! {
-    static BUILDING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
-    static RUNNING: Cell<Duration> = const { Cell::new(Duration::ZERO) };
-    static COUNT: Cell<u64> = const { Cell::new(0) };
-}
-
-/// How many calls have been made.
-pub fn count() -> u64 {
-    COUNT.get()
-}
-
-/// The time spent in the driver's compiler and in its other calls since this was last asked.
-pub fn take_driver_time() -> (Duration, Duration) {
-    (BUILDING.take(), RUNNING.take())
-}
-
-/// One call, from the conversion of its arguments to its status.
+/// A call, from the conversion of its arguments to its status.
 pub struct Call {
-    function: &'static str,
+    /// The arguments as the test has written them.
     spellings: &'static [&'static str],
-    texts: RefCell<Vec<String>>,
+    /// Absent if the call is not traced.
+    arguments: Option<RefCell<Vec<(ParameterType, Argument)>>>,
+    /// The raw first argument, which is the queue or the kernel that a [`Role`] speaks of.
+    subject: Cell<Option<u64>>,
     keep: Keep,
-    result: Option<Handle>,
-    status: Cell<i32>,
-    started: Cell<Instant>,
 }
 
 impl Call {
-    /// # Safety
-    /// The call that follows must be sound; see [`call!`](crate::call).
-    pub unsafe fn new(function: &'static str, spellings: &'static [&'static str]) -> Self {
-        Self {
-            function,
-            spellings,
-            texts: RefCell::default(),
-            keep: Keep::default(),
-            result: None,
-            status: Cell::new(super::poison()),
-            started: Cell::new(Instant::now()),
+    pub fn new(spellings: &'static [&'static str]) -> Self {
+        let arguments = trace::is_on().then(RefCell::default);
+        Self { spellings, arguments, subject: Cell::new(None), keep: Keep::default() }
+    }
+
+    pub fn pass<Raw: RawValue>(&self, argument: impl Param<Raw>) -> Raw {
+        let recorded = self.arguments.is_some().then(|| argument.recorded());
+        let raw = argument.raw(&self.keep);
+        self.note(Raw::TYPE, raw.bits(), recorded);
+        raw
+    }
+
+    fn note(&self, parameter: ParameterType, value: u64, recorded: Option<Argument>) {
+        self.subject.set(self.subject.get().or(Some(value)));
+        let (Some(arguments), Some(recorded)) = (&self.arguments, recorded) else { return };
+        let mut arguments = arguments.borrow_mut();
+        let names = constants_in(self.spellings[arguments.len()]);
+        arguments.push((parameter, names.map_or(recorded, |names| Argument::Constants { names, value })));
+    }
+
+    /// Whether the device's revision of a function has the argument at `index`, which the revision `since` added.
+    pub(super) fn keeps_argument(&self, position: usize, since: Revision, index: usize, is_null: bool) -> Result<bool> {
+        let Provider::Extension { name, .. } = &table::ALL[position].provider else { return Ok(true) };
+        if extensions()?.has_revision(name, since)? {
+            return Ok(true);
         }
-    }
-
-    pub fn creating(self) -> Self {
-        Self { result: Some(Handle::to_be_made_by(self.function)), ..self }
-    }
-
-    pub fn pass<Raw>(&self, argument: impl Param<Raw>) -> Raw {
-        if trace::is_on() {
-            self.record(argument.c_text());
+        if !is_null {
+            return Err(Stop::skip(format!("needs {name} {since}")));
         }
-        self.started.set(Instant::now());
-        argument.raw(&self.keep)
-    }
-
-    /// The last argument completes the step, just before the driver gets control.
-    fn record(&self, text: String) {
-        let mut texts = self.texts.borrow_mut();
-        let spelling = self.spellings[texts.len()];
-        let names_constants = spelling.split('|').all(|part| {
-            let part = part.trim();
-            part.starts_with("CL_") && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        });
-        texts.push(if names_constants { spelling.to_owned() } else { text });
-        if texts.len() == self.spellings.len() {
-            let (function, arguments) = (self.function, texts.join(", "));
-            trace::record(|| match &self.result {
-                Some(made) => Step::Create(format!("{made} = {function}({arguments}, &status)")),
-                None => Step::Call(format!("{function}({arguments})")),
-            });
+        if let Some(arguments) = &self.arguments {
+            arguments.borrow_mut().remove(index);
         }
+        Ok(false)
     }
 
-    pub fn status(&self) -> *mut i32 {
-        self.status.as_ptr()
+    pub(super) fn for_status(&self, position: usize, invoke: &dyn Fn(Address) -> i32) -> Outcome {
+        self.make(position, None, &|address| Some(invoke(address)))
     }
 
-    pub fn returned(&self, status: Option<i32>) -> Outcome {
-        let compiles = self.function.ends_with("Program") || self.function == "clCreateKernel";
-        let account = if compiles { &BUILDING } else { &RUNNING };
-        account.set(account.get() + self.started.get().elapsed());
-        COUNT.set(COUNT.get() + 1);
-        match status {
-            Some(0) => Ok(()),
-            Some(code) => {
-                trace::record(|| Step::Refused);
-                Err(Stop::Refused { call: self.function.to_owned(), code })
-            }
-            None => Err(Stop::skip(format!("the OpenCL loader has no {}", self.function))),
+    pub(super) fn for_nothing(&self, position: usize, invoke: &dyn Fn(Address)) -> Outcome {
+        self.make(position, None, &|address| {
+            invoke(address);
+            None
+        })
+    }
+
+    /// The handle may hold NULL, which is such a function's only way to refuse.
+    pub(super) fn for_address(&self, position: usize, invoke: &dyn Fn(Address) -> *mut c_void) -> Result<Handle> {
+        let (id, raw) = (state::new_id(ObjectKind::Pointer), Cell::new(std::ptr::null_mut()));
+        self.make(position, Some(id), &|address| {
+            raw.set(invoke(address));
+            None
+        })?;
+        Ok(Handle::new(id, raw.get()))
+    }
+
+    pub(super) fn for_object(
+        &self,
+        position: usize,
+        invoke: &dyn Fn(Address, *mut i32) -> *mut c_void,
+    ) -> Result<Handle> {
+        let Function { name, returns: Returns::Object(kind), .. } = &table::ALL[position] else {
+            unreachable!("one entry of the table gives both the caller and its facts")
+        };
+        let (id, raw) = (state::new_id(*kind), Cell::new(std::ptr::null_mut()));
+        self.make(position, Some(id), &|address| {
+            let mut status = crate::model::poison();
+            raw.set(invoke(address, &raw mut status));
+            Some(status)
+        })?;
+        if raw.get().is_null() {
+            return Err(Stop::fail(format!("{name} returned NULL with CL_SUCCESS")));
         }
+        if id.kind == ObjectKind::Queue {
+            state::current().queues.created(raw.get().bits());
+        }
+        Ok(Handle::new(id, raw.get()))
     }
 
-    pub fn created(&self, raw: Option<*mut c_void>) -> crate::Result<Handle> {
-        self.returned(raw.map(|_| self.status.get()))?;
-        match (raw, &self.result) {
-            (Some(raw), Some(result)) if !raw.is_null() => Ok(result.holding(raw)),
-            _ => Err(Stop::fail(format!("{} returned NULL with CL_SUCCESS", self.function))),
+    /// `invoke` gives the status, if the function has one.
+    fn make(&self, position: usize, result: Option<Id>, invoke: &dyn Fn(Address) -> Option<i32>) -> Outcome {
+        let (function, subject) = (&table::ALL[position], self.subject.get().unwrap_or(0));
+        let address = address_of(position)?;
+        match function.role {
+            Some(Role::SetArgument) => state::current().claim_kernel(subject)?,
+            Some(Role::Finish) => state::current().queues.finishing(subject),
+            _ => {}
         }
+        if let Some(arguments) = &self.arguments {
+            trace::record_call(recorded::Call { function: function.clone(), arguments: arguments.take(), result });
+        }
+        let started = Instant::now();
+        let status = invoke(address);
+        let elapsed = started.elapsed();
+        let error = status.filter(|&code| code != CL_SUCCESS);
+
+        let mut state = state::current();
+        state.driver_time.add(function.account, elapsed);
+        state.checks.calls += u64::from(status.is_some());
+        match function.role {
+            Some(Role::SetArgument) => state.release_kernel(subject),
+            Some(Role::Enqueue | Role::Launch) => state.queues.may_be_busy(subject),
+            Some(Role::Finish) if error.is_some() => state.queues.may_be_busy(subject),
+            Some(Role::Replay) => state.queues.any_may_be_busy(),
+            _ => {}
+        }
+        let Some(code) = error else { return Ok(()) };
+        state.record(Action::Refused);
+        Err(Stop::Refused { call: function.name.to_string(), code })
     }
+}
+
+fn address_of(position: usize) -> Result<Address> {
+    let function = &table::ALL[position];
+    match &function.provider {
+        Provider::Core(_) => {
+            let address = Loader::get().map_err(Stop::Fail)?.address(position);
+            address.ok_or_else(|| Stop::skip(format!("the OpenCL loader has no {}", function.name)))
+        }
+        Provider::Extension { name, since } => extensions()?.address(position, name, *since),
+    }
+}
+
+fn extensions() -> Result<Arc<Extensions>> {
+    state::current().extensions.clone().ok_or_else(|| Stop::fail("an extension function was called outside a case"))
+}
+
+/// The names in an argument that the test has written as `CL_A` or `CL_A | CL_B`.
+fn constants_in(spelling: &str) -> Option<Vec<String>> {
+    let is_constant =
+        |word: &str| word.starts_with("CL_") && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    spelling.split('|').map(str::trim).map(|word| is_constant(word).then(|| word.to_owned())).collect()
 }

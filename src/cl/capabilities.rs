@@ -1,7 +1,7 @@
 //! Lists all that a device claims and a case may need, so that a later run can tell what has been lost.
 
-use super::{Device, Handle, Version};
-use crate::model::Capabilities;
+use super::{Device, Handle};
+use crate::model::{Capabilities, Need, Version};
 use opencl_sys::*;
 
 macro_rules! named {
@@ -90,7 +90,7 @@ pub fn of(device: &Device, context: &Handle) -> Capabilities {
     amounts.push(("work_group_size".into(), device.max_work_group_size));
     let axes = ["x", "y", "z"].map(|axis| format!("work_group_size_{axis}"));
     amounts.extend(axes.into_iter().zip(device.max_work_item_sizes));
-    if device.offers(crate::Need::Images) {
+    if device.offers(Need::Images) {
         amounts.extend(image_format_counts(device, context));
     }
     Capabilities(amounts.into_iter().filter(|&(_, amount)| amount > 0).map(|(name, it)| (name, it as u64)).collect())
@@ -100,7 +100,7 @@ fn image_format_counts(device: &Device, context: &Handle) -> Vec<(String, usize)
     let mut counts = Vec::new();
     for (_, image, image_type) in IMAGE_TYPES.into_iter().filter(|&(since, ..)| since <= device.version) {
         for (_, access, flags) in IMAGE_ACCESS.into_iter().filter(|&(since, ..)| since <= device.version) {
-            let formats = cl3::memory::get_supported_image_formats(context.raw(), flags, image_type);
+            let formats = opencl3::memory::get_supported_image_formats(context.raw(), flags, image_type);
             counts.push((format!("{image}_{access}_formats"), formats.map_or(0, |formats| formats.len())));
         }
     }

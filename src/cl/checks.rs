@@ -1,11 +1,9 @@
 //! The checks of the running case: what they are called, and which have failed.
 
-use super::call;
-use super::trace::{self, Step};
-use crate::model::{Cause, CheckId, Failure};
-use crate::{Outcome, Stop};
+use crate::model::{Cause, CheckId, Failure, Outcome, Stop};
 use std::collections::HashMap;
 use std::panic::Location;
+use std::thread::{self, ThreadId};
 
 /// A case ends after this many failed checks, so that a loop which only a failure ends still does.
 const MOST_FAILURES: usize = 500;
@@ -40,8 +38,10 @@ pub struct Checks {
     pub place: Option<String>,
     /// The argument that a kernel refused, in the latest setting of arguments.
     pub refused_argument: Option<u32>,
-    /// Later steps rest on the checks being made now.
-    pub in_premise: bool,
+    /// How many calls that have a status have been made.
+    pub(super) calls: u64,
+    /// The threads whose later steps rest on the checks that they are making now, once for each level.
+    premises: Vec<ThreadId>,
     /// With the repeats that `failures` leaves out.
     failed: usize,
     titled: HashMap<String, Uses>,
@@ -52,8 +52,8 @@ pub struct Checks {
 impl Checks {
     /// Counts a check, and gives its identity if it does not hold.
     pub fn count(&mut self, label: Label, turn: Turn, holds: bool) -> Option<CheckId> {
+        let calls = self.calls;
         let (number, uses) = self.uses_of(label);
-        let calls = call::count();
         uses.turns += u32::from(turn == Turn::Each || uses.turns == 0 || uses.calls != calls);
         uses.calls = calls;
         let text = || match label {
@@ -76,18 +76,31 @@ impl Checks {
         }
     }
 
-    /// Gives the failure back unless it repeats an earlier one.
-    pub fn add(&mut self, check: Option<CheckId>, cause: Cause) -> Option<&Failure> {
+    /// Gives the failure's position, which is that of an earlier one if it repeats that.
+    pub(super) fn add(&mut self, check: Option<CheckId>, cause: Cause) -> usize {
         let failure = Failure { check, place: self.place.clone(), cause };
         self.failed += 1;
         let earlier =
             self.failures.iter().position(|known| known.check == failure.check && known.kind() == failure.kind());
-        trace::record(|| Step::Failed(earlier.unwrap_or(self.failures.len())));
-        earlier.is_none().then(|| &*self.failures.push_mut(failure))
+        earlier.unwrap_or_else(|| {
+            self.failures.push(failure);
+            self.failures.len() - 1
+        })
     }
 
-    /// Whether the case may go on after a failed check.
-    pub fn go_on(&self) -> Outcome {
-        if self.in_premise || self.failed >= MOST_FAILURES { Err(Stop::Failed) } else { Ok(()) }
+    pub fn enter_premise(&mut self) {
+        self.premises.push(thread::current().id());
+    }
+
+    pub fn leave_premise(&mut self) {
+        if let Some(position) = self.premises.iter().position(|&id| id == thread::current().id()) {
+            self.premises.swap_remove(position);
+        }
+    }
+
+    /// Whether the calling thread may go on after a failed check.
+    pub(super) fn go_on(&self) -> Outcome {
+        let in_premise = self.premises.contains(&thread::current().id());
+        if in_premise || self.failed >= MOST_FAILURES { Err(Stop::Failed) } else { Ok(()) }
     }
 }

@@ -1,122 +1,136 @@
 //! Host memory that the driver reads or writes, and that checks can point a reproducer at.
 
-use super::trace::{self, Name, Step, c_array};
-use super::{At, Handle, NdRange};
+use super::{At, Handle, state, trace};
+use crate::model::trace::{Action, Contents, HostAction, HostData};
+use crate::model::{Id, NdRange, ObjectKind, POISON, Result, Stop};
 use bytemuck::Pod;
 use std::alloc::Layout;
-use std::cell::{Cell, RefCell};
 use std::ops::Deref;
-
-/// The byte that fills outputs before a kernel runs.
-pub const POISON: u8 = 0xA5;
-
-/// The value of an element that nothing has written.
-pub fn poison<T: Pod>() -> T {
-    let mut value = T::zeroed();
-    bytemuck::bytes_of_mut(&mut value).fill(POISON);
-    value
-}
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Enough for `long16`, the widest OpenCL type.
 const ALIGNMENT: usize = 128;
 
-thread_local! {
-    /// Dropped allocations that a command may still use.
-    static RETIRED: RefCell<Vec<(*mut u8, Layout)>> = const { RefCell::new(Vec::new()) };
+/// Uninitialised memory that is freed when dropped.
+pub struct Allocation {
+    start: *mut u8,
+    layout: Layout,
 }
 
-/// Frees the memory of dropped [lasting](Data::lasting) data, once no command can use it.
-pub(super) fn free_retired() {
-    for (start, layout) in RETIRED.take() {
-        // SAFETY: each entry came from `alloc` with its layout, and its `Data` is gone.
-        unsafe { std::alloc::dealloc(start, layout) };
+// SAFETY: it owns its memory, and never reads or writes it.
+unsafe impl Send for Allocation {}
+
+impl Allocation {
+    fn of<T>(len: usize) -> Self {
+        const { assert!(size_of::<T>() > 0, "OpenCL has no type of size 0") };
+        let layout = Layout::array::<T>(len.max(1)).and_then(|l| l.align_to(ALIGNMENT)).expect("a sane length");
+        // SAFETY: the layout has at least one element, whose size is not 0.
+        let start = unsafe { std::alloc::alloc(layout) };
+        if start.is_null() {
+            std::alloc::handle_alloc_error(layout);
+        }
+        Self { start, layout }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // SAFETY: `start` came from `alloc` with this layout.
+        unsafe { std::alloc::dealloc(self.start, self.layout) };
     }
 }
 
 /// An array in host memory; it reads as a slice.
+///
+/// Its elements must have a size:
+///
+/// ```compile_fail,E0080
+/// cl_utest::Data::<()>::poisoned(1);
+/// ```
 pub struct Data<T: Pod> {
     start: *mut T,
     len: usize,
     /// Absent where the driver owns the memory.
-    allocation: Option<Layout>,
-    pub(crate) name: Name,
+    allocation: Option<Allocation>,
+    pub(crate) id: Id,
     /// The launch that last had the buffer this came from.
     pub(crate) launch: Option<NdRange>,
     /// The driver may have written since the host last looked.
-    unseen: Cell<bool>,
-    lasting: Cell<bool>,
+    unseen: AtomicBool,
+    lasting: AtomicBool,
 }
+
+// SAFETY: as a `Vec<T>`. The driver writes only during calls whose callers vouch that nothing reads meanwhile.
+unsafe impl<T: Pod + Send> Send for Data<T> {}
+// SAFETY: as for `Send`; the host writes only through `&mut self`.
+unsafe impl<T: Pod + Sync> Sync for Data<T> {}
 
 impl<T: Pod> Data<T> {
     /// A copy of `values`.
     pub fn new(values: &[T]) -> Self {
-        let data = Self::allocate(values.len());
-        // SAFETY: the allocation is new and has room for exactly these values.
-        unsafe { data.start.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
-        data.declare(bytemuck::cast_slice(values));
+        let data = Self::copy_of(values, state::new_id(ObjectKind::HostData));
+        data.record_allocation(bytemuck::cast_slice(values));
         data
     }
 
     /// `len` elements of [`POISON`], for the driver to overwrite.
     pub fn poisoned(len: usize) -> Self {
-        let data = Self::allocate(len);
-        // SAFETY: the allocation has room for `len` elements, and any bytes are a valid `Pod`.
-        unsafe { data.start.write_bytes(POISON, len) };
-        data.declare(&vec![0; size_of::<T>()]);
-        trace::record(|| Step::Statement(format!("memset({0}, {POISON:#x}, sizeof {0})", data.name)));
+        let mut data = Self::allocate(len, state::new_id(ObjectKind::HostData));
+        data.record_allocation(&[]);
+        data.fill_from(0, POISON);
         data
     }
 
     /// A view of memory that the driver handed out, by a map or an SVM allocation.
     ///
     /// # Safety
-    /// `pointer` must lead to `len` elements for as long as the view is read or written.
-    pub unsafe fn view(pointer: &Handle, len: usize) -> crate::Result<Self> {
+    /// `pointer` must lead to `len` elements for as long as the view is read or written, and nothing else may write
+    /// them meanwhile.
+    pub unsafe fn view(pointer: &Handle, len: usize) -> Result<Self> {
         let start = pointer.raw().cast::<T>();
         if !start.is_aligned() {
-            return Err(crate::Stop::fail(format!("the driver returned the misaligned pointer {start:p}")));
+            return Err(Stop::fail(format!("the driver returned the misaligned pointer {start:p}")));
         }
-        Ok(Self {
-            start,
-            len,
-            allocation: None,
-            name: pointer.name,
-            launch: None,
-            unseen: true.into(),
-            lasting: false.into(),
-        })
+        let view = Self::from_parts(start, len, None, pointer.id);
+        view.unseen.store(true, Relaxed);
+        Ok(view)
+    }
+
+    /// What the memory `id` holds at this moment. The driver may go on writing that memory, and a reproducer reads it
+    /// in the copy's place.
+    pub(super) fn snapshot(values: &[T], id: Id) -> Self {
+        let data = Self::copy_of(values, id);
+        data.unseen.store(true, Relaxed);
+        data
     }
 
     /// Overwrites the elements from `index` on.
     pub fn write(&mut self, index: usize, values: &[T]) {
-        assert!(index + values.len() <= self.len, "a write past the end of the data");
-        if trace::is_on() {
-            let (from, offset) = (Self::new(values).name, index * size_of::<T>());
-            trace::record(|| {
-                Step::Statement(format!("memcpy((char *){} + {offset}, {from}, sizeof {from})", self.name))
-            });
-        }
+        assert!(index <= self.len && values.len() <= self.len - index, "a write past the end of the data");
+        trace::record(|| {
+            Action::Host(HostAction::Copy { to: self.id, offset: index * size_of::<T>(), from: Self::new(values).id })
+        });
         // SAFETY: the range was checked above, and `&mut self` excludes overlap with `values`.
         unsafe { self.start.add(index).copy_from_nonoverlapping(values.as_ptr(), values.len()) };
     }
 
-    /// Keeps the memory allocated until the case has ended and its queue is idle, even if the data
+    /// Keeps the memory allocated until the case has ended and each of its queues has been finished, even if the data
     /// is dropped sooner. For non-blocking commands and `CL_MEM_USE_HOST_PTR`.
     pub fn lasting(&self) -> &Self {
-        self.lasting.set(true);
+        self.lasting.store(true, Relaxed);
         self
     }
 
     /// The address of the element at `index`.
     pub fn at(&self, index: usize) -> At {
         assert!(index <= self.len, "an address past the end of the data");
-        At(self.lend().cast(), self.name, index * size_of::<T>())
+        At::new(self.lend().cast(), self.id, index * size_of::<T>())
     }
 
     pub(super) fn fill_from(&mut self, index: usize, byte: u8) {
-        let (name, count) = (self.name, self.len.saturating_sub(index));
+        let count = self.len.saturating_sub(index);
         let (offset, size) = (index * size_of::<T>(), count * size_of::<T>());
-        trace::record(|| Step::Statement(format!("memset((char *){name} + {offset}, {byte:#x}, {size})")));
+        trace::record(|| Action::Host(HostAction::Fill { memory: self.id, offset, size, byte }));
         // SAFETY: the last `count` elements are ours, and any bytes are a valid `Pod`.
         unsafe { self.start.add(self.len - count).write_bytes(byte, count) };
     }
@@ -126,29 +140,31 @@ impl<T: Pod> Data<T> {
         self.len * size_of::<T>()
     }
 
-    fn allocate(len: usize) -> Self {
-        let layout = Layout::array::<T>(len.max(1)).and_then(|l| l.align_to(ALIGNMENT)).expect("a sane length");
-        // SAFETY: the layout has at least one element, and no `Pod` used here is zero-sized.
-        let start = unsafe { std::alloc::alloc(layout) }.cast::<T>();
-        if start.is_null() {
-            std::alloc::handle_alloc_error(layout);
-        }
-        Self {
-            start,
-            len,
-            allocation: Some(layout),
-            name: Name::next("data"),
-            launch: None,
-            unseen: false.into(),
-            lasting: false.into(),
-        }
+    fn from_parts(start: *mut T, len: usize, allocation: Option<Allocation>, id: Id) -> Self {
+        Self { start, len, allocation, id, launch: None, unseen: false.into(), lasting: false.into() }
     }
 
-    fn declare(&self, bytes: &[u8]) {
-        trace::declare(self.name, || {
-            let (c_type, values) = c_array(bytes, size_of::<T>());
-            let words = self.size().max(size_of::<T>()) >> size_of::<T>().trailing_zeros().min(3);
-            format!("static ALIGNED {c_type} {}[{words}] = {values};", self.name)
+    /// The caller has to initialise every element.
+    fn allocate(len: usize, id: Id) -> Self {
+        let allocation = Allocation::of::<T>(len);
+        Self::from_parts(allocation.start.cast(), len, Some(allocation), id)
+    }
+
+    fn copy_of(values: &[T], id: Id) -> Self {
+        let data = Self::allocate(values.len(), id);
+        // SAFETY: the allocation is new and has room for exactly these values.
+        unsafe { data.start.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+        data
+    }
+
+    fn record_allocation(&self, bytes: &[u8]) {
+        trace::record(|| {
+            Action::Allocate(HostData {
+                id: self.id,
+                element_size: size_of::<T>(),
+                len: self.len,
+                bytes: bytes.to_vec(),
+            })
         });
     }
 
@@ -162,14 +178,13 @@ impl<T: Pod> Data<T> {
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 
-    pub(super) fn lend(&self) -> *mut T {
-        self.unseen.set(true);
-        self.start
+    pub(crate) fn contents(&self) -> Contents {
+        Contents { memory: self.id, bytes: bytemuck::cast_slice(self.peek()).to_vec() }
     }
 
-    pub(super) fn c_pointer<Target>(&self) -> String {
-        let untyped = std::any::type_name::<Target>().ends_with("c_void");
-        if untyped { self.name.to_string() } else { format!("(void *){}", self.name) }
+    pub(super) fn lend(&self) -> *mut T {
+        self.unseen.store(true, Relaxed);
+        self.start
     }
 }
 
@@ -177,9 +192,9 @@ impl<T: Pod> Deref for Data<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        if self.unseen.replace(false) {
-            let bytes = bytemuck::cast_slice(self.peek());
-            trace::record(|| Step::Observed { name: self.name.to_string(), bytes: bytes.to_vec() });
+        // The plain load comes first, since this runs for each element that a test indexes.
+        if self.unseen.load(Relaxed) && self.unseen.swap(false, Relaxed) {
+            trace::record(|| Action::Observed(self.contents()));
         }
         self.peek()
     }
@@ -194,11 +209,8 @@ impl Data<u8> {
 
 impl<T: Pod> Drop for Data<T> {
     fn drop(&mut self) {
-        match self.allocation {
-            Some(layout) if self.lasting.get() => RETIRED.with_borrow_mut(|all| all.push((self.start.cast(), layout))),
-            // SAFETY: `start` came from `alloc` with this layout.
-            Some(layout) => unsafe { std::alloc::dealloc(self.start.cast(), layout) },
-            None => {}
+        if *self.lasting.get_mut() {
+            state::current().retired.extend(self.allocation.take());
         }
     }
 }

@@ -1,34 +1,13 @@
 //! What a device says about itself.
 
-use super::handle::Kind;
 use super::{Handle, Object};
-use crate::{Result, Stop};
+use crate::model::{ObjectKind, Result, Revision, Stop, Version};
 use bytemuck::Pod;
 use opencl_sys::*;
-use std::collections::BTreeSet;
-use std::fmt;
+use opencl3::platform::Platform;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// An OpenCL or OpenCL C version: major and minor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Version(pub u32, pub u32);
-
-impl Version {
-    /// Finds the first `major.minor` word, as in "OpenCL C 1.2 PoCL".
-    pub(crate) fn within(text: &str) -> Option<Self> {
-        text.split_whitespace().find_map(|word| {
-            let (major, minor) = word.split_once('.')?;
-            Some(Self(major.parse().ok()?, minor.parse().ok()?))
-        })
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0, self.1)
-    }
-}
-
-/// The device under test. For what is not here, see [`info`](Self::info).
+/// A device, such as the one under test. For what is not here, see [`info`](Self::info).
 pub struct Device {
     handle: Handle,
     /// The device's platform.
@@ -59,6 +38,7 @@ pub struct Device {
     pub max_work_item_sizes: [usize; 3],
     /// `CL_DEVICE_MAX_WORK_GROUP_SIZE`; a kernel's own limit may be lower.
     pub max_work_group_size: usize,
+    revisions: BTreeMap<String, Revision>,
 }
 
 pub(super) fn text_of(bytes: &[u8]) -> String {
@@ -68,8 +48,13 @@ pub(super) fn text_of(bytes: &[u8]) -> String {
 /// `cl_name_version`: a packed version, then a 64-byte name.
 type NameVersion = [u8; 68];
 
+fn name_and_version(entry: &NameVersion) -> (String, Revision) {
+    (text_of(&entry[4..]), Revision::unpacked(bytemuck::pod_read_unaligned(&entry[..4])))
+}
+
 impl Device {
-    pub(super) fn describe(platform: cl_platform_id, id: cl_device_id) -> Result<Self> {
+    pub(super) fn describe(platform: cl_platform_id, handle: Handle) -> Result<Self> {
+        let id = handle.raw();
         let text = |name| list(id, name).map(|bytes| text_of(&bytes).trim().to_owned());
         let version_in =
             |text: &str| Version::within(text).ok_or_else(|| Stop::fail(format!("no version in {text:?}")));
@@ -81,10 +66,10 @@ impl Device {
         let mut languages = Vec::new();
         if version >= Version(3, 0) {
             let features = list::<NameVersion>(id, CL_DEVICE_OPENCL_C_FEATURES)?;
-            capabilities.extend(features.iter().map(|entry| text_of(&entry[4..])));
+            capabilities.extend(features.iter().map(|entry| name_and_version(entry).0));
             for entry in list::<NameVersion>(id, CL_DEVICE_OPENCL_C_ALL_VERSIONS)? {
-                let packed: u32 = bytemuck::pod_read_unaligned(&entry[..4]);
-                languages.push(Version(packed >> 22, packed >> 12 & 0x3ff));
+                let (_, Revision(major, minor, _)) = name_and_version(&entry);
+                languages.push(Version(major, minor));
             }
         } else if has_compiler && version >= Version(1, 1) {
             let newest = version_in(&text(CL_DEVICE_OPENCL_C_VERSION)?)?;
@@ -93,11 +78,18 @@ impl Device {
         languages.retain(|&language| language > Version(1, 0));
         languages.sort_unstable();
         let axes = list::<usize>(id, CL_DEVICE_MAX_WORK_ITEM_SIZES)?;
-        let platform_name = cl3::platform::get_platform_data(platform, CL_PLATFORM_NAME)
-            .map_err(|code| Stop::Refused { call: "clGetPlatformInfo".into(), code })?;
+        let platform_name = Platform::new(platform)
+            .get_data(CL_PLATFORM_NAME)
+            .map_err(|error| Stop::Refused { call: "clGetPlatformInfo".into(), code: error.0 })?;
+        let mut revisions = BTreeMap::new();
+        if version >= Version(3, 0) || capabilities.contains("cl_khr_extended_versioning") {
+            // Few cases need these, so a driver that refuses can still be tested.
+            let listed = list(id, CL_DEVICE_EXTENSIONS_WITH_VERSION).unwrap_or_default();
+            revisions.extend(listed.iter().map(name_and_version));
+        }
         Ok(Self {
-            handle: Handle::of_session(Kind::Device, id),
-            platform: Handle::of_session(Kind::Platform, platform),
+            handle,
+            platform: Handle::of_session(ObjectKind::Platform, platform),
             platform_name: text_of(&platform_name),
             name: text(CL_DEVICE_NAME)?,
             driver_version: text(CL_DRIVER_VERSION)?,
@@ -111,12 +103,18 @@ impl Device {
             address_bits: value(id, CL_DEVICE_ADDRESS_BITS)?,
             max_work_item_sizes: std::array::from_fn(|axis| axes.get(axis).copied().unwrap_or(1)),
             max_work_group_size: value(id, CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
+            revisions,
         })
     }
 
     /// Whether the device lists this extension or OpenCL C feature.
     pub fn has(&self, capability: &str) -> bool {
         self.capabilities.contains(capability)
+    }
+
+    /// The revision of an extension, if the device lists it with one.
+    pub fn revision(&self, extension: &str) -> Option<Revision> {
+        self.revisions.get(extension).copied()
     }
 
     /// The newest OpenCL C version.
@@ -136,8 +134,9 @@ impl Device {
 }
 
 fn list<T: Pod>(id: cl_device_id, name: cl_device_info) -> Result<Vec<T>> {
-    let bytes = cl3::device::get_device_data(id, name)
-        .map_err(|code| Stop::Refused { call: format!("clGetDeviceInfo({name:#x})"), code })?;
+    let bytes = opencl3::device::Device::new(id)
+        .get_data(name)
+        .map_err(|error| Stop::Refused { call: format!("clGetDeviceInfo({name:#x})"), code: error.0 })?;
     Ok(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
 }
 

@@ -1,9 +1,9 @@
 //! An OpenCL object that is released when dropped.
 
-use super::At;
-use super::trace::{self, Name, Step};
-use crate::{Outcome, Stop, call};
-use std::cell::RefCell;
+use super::state::{self, clean_up};
+use super::{At, Data, call, trace};
+use crate::model::trace::{Action, HostAction};
+use crate::model::{Id, ObjectKind, Outcome, Result};
 use std::ffi::c_void;
 use std::fmt;
 
@@ -13,83 +13,32 @@ pub trait Object {
     fn handle(&self) -> &Handle;
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Platform,
-    Device,
-    Context,
-    Queue,
-    Memory,
-    Sampler,
-    Program,
-    Kernel,
-    Event,
-    /// Mapped or shared memory, which has no release call.
-    Pointer,
-}
-
-impl Kind {
-    fn release_function(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Context => "clReleaseContext",
-            Self::Queue => "clReleaseCommandQueue",
-            Self::Memory => "clReleaseMemObject",
-            Self::Sampler => "clReleaseSampler",
-            Self::Program => "clReleaseProgram",
-            Self::Kernel => "clReleaseKernel",
-            Self::Event => "clReleaseEvent",
-            Self::Platform | Self::Device | Self::Pointer => return None,
-        })
-    }
-
-    /// The C type, and the prefix of variable names.
-    fn spelling(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Platform => ("cl_platform_id", "platform"),
-            Self::Device => ("cl_device_id", "device"),
-            Self::Context => ("cl_context", "context"),
-            Self::Queue => ("cl_command_queue", "queue"),
-            Self::Memory => ("cl_mem", "buffer"),
-            Self::Sampler => ("cl_sampler", "sampler"),
-            Self::Program => ("cl_program", "program"),
-            Self::Kernel => ("cl_kernel", "kernel"),
-            Self::Event => ("cl_event", "event"),
-            Self::Pointer => ("void *", "mapped"),
-        }
-    }
-}
-
 /// An OpenCL object, or a pointer that the driver returned. It displays as its name in a reproducer.
 pub struct Handle {
     raw: *mut c_void,
-    kind: Kind,
-    pub(super) name: Name,
+    pub(crate) id: Id,
 }
 
-thread_local! {
-    static FAILED_CLEAN_UP: RefCell<Option<Stop>> = const { RefCell::new(None) };
-}
-
-/// Keeps an error met in a destructor, for the end of the case.
-pub(super) fn clean_up(outcome: Outcome) {
-    if let Err(stop) = outcome {
-        FAILED_CLEAN_UP.set(Some(stop));
-    }
-}
-
-pub(super) fn clean_up_outcome() -> Outcome {
-    FAILED_CLEAN_UP.take().map_or(Ok(()), Err)
-}
+// SAFETY: a handle only passes its pointer to the driver, whose calls are thread-safe. The exception, setting arguments
+// of one kernel from two threads at once, is refused by `Call`.
+unsafe impl Send for Handle {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Handle {}
 
 impl Handle {
     /// Room for the event that a command returns.
     pub fn event() -> Self {
-        Self::empty(Kind::Event)
+        Self::empty(ObjectKind::Event)
     }
 
     /// As [`event`](Self::event), for one that orders nothing, so that a reproducer may drop its command.
     pub(super) fn launch_event() -> Self {
-        Self::named(Kind::Event, "launch")
+        Self::empty(ObjectKind::LaunchEvent)
+    }
+
+    /// Room for one of the kernels that `clCreateKernelsInProgram` returns.
+    pub fn kernel() -> Self {
+        Self::empty(ObjectKind::Kernel)
     }
 
     /// The pointer that the driver knows the object by.
@@ -99,30 +48,27 @@ impl Handle {
 
     /// The address `offset` bytes past a pointer that the driver returned.
     pub fn at(&self, offset: usize) -> At {
-        At(self.raw, self.name, offset)
-    }
-
-    /// Room for one of the kernels that `clCreateKernelsInProgram` returns.
-    pub fn kernel() -> Self {
-        Self::empty(Kind::Kernel)
+        At::new(self.raw, self.id, offset)
     }
 
     /// Takes a further reference to the object.
-    pub fn retain(&self) -> crate::Result<Self> {
+    pub fn retain(&self) -> Result<Self> {
         // SAFETY: the handle stands for an object of this kind.
         unsafe {
-            match self.kind {
-                Kind::Context => call!(clRetainContext(self)),
-                Kind::Queue => call!(clRetainCommandQueue(self)),
-                Kind::Memory => call!(clRetainMemObject(self)),
-                Kind::Sampler => call!(clRetainSampler(self)),
-                Kind::Program => call!(clRetainProgram(self)),
-                Kind::Kernel => call!(clRetainKernel(self)),
-                Kind::Event => call!(clRetainEvent(self)),
-                Kind::Platform | Kind::Device | Kind::Pointer => Ok(()),
+            match self.id.kind {
+                ObjectKind::SubDevice => call!(clRetainDevice(self)),
+                ObjectKind::Context => call!(clRetainContext(self)),
+                ObjectKind::Queue => call!(clRetainCommandQueue(self)),
+                ObjectKind::Memory => call!(clRetainMemObject(self)),
+                ObjectKind::Sampler => call!(clRetainSampler(self)),
+                ObjectKind::Program => call!(clRetainProgram(self)),
+                ObjectKind::Kernel => call!(clRetainKernel(self)),
+                ObjectKind::Event | ObjectKind::LaunchEvent => call!(clRetainEvent(self)),
+                ObjectKind::CommandBuffer => call!(clRetainCommandBufferKHR(self)),
+                ObjectKind::Platform | ObjectKind::Device | ObjectKind::Pointer | ObjectKind::HostData => Ok(()),
             }
         }?;
-        Ok(self.holding(self.raw))
+        Ok(Self::new(self.id, self.raw))
     }
 
     /// Releases the object as a step of the test. Unlike a drop, this appears in a reproducer.
@@ -133,58 +79,45 @@ impl Handle {
     fn give_up(&self) -> Outcome {
         // SAFETY: the handle owns one reference to an object of this kind.
         unsafe {
-            match self.kind {
-                Kind::Context => call!(clReleaseContext(self)),
-                Kind::Queue => call!(clReleaseCommandQueue(self)),
-                Kind::Memory => call!(clReleaseMemObject(self)),
-                Kind::Sampler => call!(clReleaseSampler(self)),
-                Kind::Program => call!(clReleaseProgram(self)),
-                Kind::Kernel => call!(clReleaseKernel(self)),
-                Kind::Event => call!(clReleaseEvent(self)),
-                Kind::Platform | Kind::Device | Kind::Pointer => Ok(()),
+            match self.id.kind {
+                ObjectKind::SubDevice => call!(clReleaseDevice(self)),
+                ObjectKind::Context => call!(clReleaseContext(self)),
+                ObjectKind::Queue => call!(clReleaseCommandQueue(self)),
+                ObjectKind::Memory => call!(clReleaseMemObject(self)),
+                ObjectKind::Sampler => call!(clReleaseSampler(self)),
+                ObjectKind::Program => call!(clReleaseProgram(self)),
+                ObjectKind::Kernel => call!(clReleaseKernel(self)),
+                ObjectKind::Event | ObjectKind::LaunchEvent => call!(clReleaseEvent(self)),
+                ObjectKind::CommandBuffer => call!(clReleaseCommandBufferKHR(self)),
+                ObjectKind::Platform | ObjectKind::Device | ObjectKind::Pointer | ObjectKind::HostData => Ok(()),
             }
         }
     }
 
-    fn empty(kind: Kind) -> Self {
-        Self::named(kind, kind.spelling().1)
+    /// Takes over one reference.
+    pub(super) fn new(id: Id, raw: *mut c_void) -> Self {
+        Self { raw, id }
     }
 
-    fn named(kind: Kind, prefix: &'static str) -> Self {
-        let (c_type, name) = (kind.spelling().0, Name::next(prefix));
-        trace::declare(name, || format!("static {c_type} {name};"));
-        Self { raw: std::ptr::null_mut(), kind, name }
+    fn empty(kind: ObjectKind) -> Self {
+        Self::new(state::new_id(kind), std::ptr::null_mut())
     }
 
-    pub(super) fn to_be_made_by(function: &str) -> Self {
-        let kinds = [
-            ("Context", Kind::Context),
-            ("Queue", Kind::Queue),
-            ("Sampler", Kind::Sampler),
-            ("Program", Kind::Program),
-            ("Kernel", Kind::Kernel),
-            ("Event", Kind::Event),
-            ("clCreate", Kind::Memory),
-        ];
-        Self::empty(kinds.iter().find(|(word, _)| function.contains(word)).map_or(Kind::Pointer, |found| found.1))
-    }
-
-    pub(super) fn holding(&self, raw: *mut c_void) -> Self {
-        Self { raw, kind: self.kind, name: self.name }
+    /// Takes over the object at `index` of a list that the driver has written.
+    pub(super) fn from_list(kind: ObjectKind, list: &Data<usize>, index: usize) -> Self {
+        let object = state::new_id(kind);
+        trace::record(|| Action::Host(HostAction::Take { object, list: list.id, index }));
+        Self::new(object, std::ptr::with_exposed_provenance_mut(list.peek()[index]))
     }
 
     /// One of the four objects that every reproducer sets up.
-    pub(super) fn of_session(kind: Kind, raw: *mut c_void) -> Self {
-        Self { raw, kind, name: Name::fixed(kind.spelling().1) }
+    pub(super) fn of_session(kind: ObjectKind, raw: *mut c_void) -> Self {
+        Self::new(Id::of_session(kind), raw)
     }
 
     pub(super) fn into_session(mut self) -> Self {
-        self.name = Name::fixed(self.kind.spelling().1);
+        self.id = Id::of_session(self.id.kind);
         self
-    }
-
-    pub(super) fn c_type(&self) -> &'static str {
-        self.kind.spelling().0
     }
 
     pub(super) fn as_out_pointer(&mut self) -> *mut *mut c_void {
@@ -200,15 +133,16 @@ impl Object for Handle {
 
 impl fmt::Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.name.fmt(f)
+        // The name may end up in a `Verbatim`, whose text nothing reads.
+        trace::record(|| Action::Spelled(self.id));
+        self.id.fmt(f)
     }
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        if let Some(function) = self.kind.release_function().filter(|_| !self.raw.is_null()) {
-            trace::record(|| Step::Release(format!("{function}({self})")));
-            clean_up(trace::paused(|| self.give_up()));
+        if !self.raw.is_null() {
+            clean_up(trace::releasing(|| self.give_up()));
         }
     }
 }

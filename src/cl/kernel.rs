@@ -1,12 +1,15 @@
 //! Kernels, their typed arguments and their launches.
 
 use super::param::Param;
-use super::trace;
-use super::{AddressOf, Buffer, Data, Device, Handle, NULL, NdRange, Null, Object, Program, Session};
-use crate::{Outcome, Result, Scalar, Stop, Version, call, create, query};
+use super::state::{self, lock};
+use super::{
+    AddressOf, Buffer, Data, Device, Handle, NULL, Null, Object, Program, Session, call, create, query, trace,
+};
+use crate::model::{NdRange, Outcome, Result, Scalar, Stop, Version};
 use bytemuck::Pod;
+use once_cell::sync::OnceCell;
 use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_event, cl_mem};
-use std::cell::OnceCell;
+use std::sync::Mutex;
 
 /// A kernel, ready to launch.
 pub struct Kernel<'t> {
@@ -15,13 +18,15 @@ pub struct Kernel<'t> {
     /// In a kernel that serves several cases, the value of the last argument that picks this one's part.
     part: Option<u32>,
     max_group_size: OnceCell<usize>,
+    /// Held from a launch's first argument until it is enqueued, so that threads do not mix their arguments.
+    binding: Mutex<()>,
 }
 
 impl<'t> Kernel<'t> {
     pub(crate) fn new(session: &'t Session, program: &Program, name: &str, part: Option<u32>) -> Result<Self> {
         // SAFETY: the name is passed with its NUL.
         let handle = unsafe { create!(clCreateKernel(program, program.name_of(name))) }?;
-        Ok(Self { handle, session, part, max_group_size: OnceCell::new() })
+        Ok(Self { handle, session, part, max_group_size: OnceCell::new(), binding: Mutex::new(()) })
     }
 
     /// Sets the arguments and enqueues the kernel. Reading a buffer waits for it, and fails if the
@@ -56,6 +61,7 @@ impl<'t> Kernel<'t> {
         arguments: impl Args,
         event: impl Param<*mut cl_event>,
     ) -> Outcome {
+        let _binding = lock(&self.binding);
         self.bind(arguments, Some(range))?;
         let dimensions = range.dimensions;
         let offset = if range.offset == [0; 3] { &[] } else { &range.offset[..dimensions] };
@@ -67,6 +73,7 @@ impl<'t> Kernel<'t> {
 
     /// Sets the arguments, for a launch through [`call!`].
     pub fn set_args(&self, arguments: impl Args) -> Outcome {
+        let _binding = lock(&self.binding);
         self.bind(arguments, None)
     }
 
@@ -76,7 +83,7 @@ impl<'t> Kernel<'t> {
         for (index, argument) in (0..).zip(arguments) {
             argument.launched(range);
             let outcome = argument.set(&self.handle, index);
-            self.session.checks.borrow_mut().refused_argument = outcome.is_err().then_some(index);
+            state::current().checks.refused_argument = outcome.is_err().then_some(index);
             outcome?;
         }
         Ok(())
@@ -84,16 +91,17 @@ impl<'t> Kernel<'t> {
 
     /// `CL_KERNEL_WORK_GROUP_SIZE`.
     pub fn max_group_size(&self) -> Result<usize> {
-        if let Some(size) = self.max_group_size.get() {
-            return Ok(*size);
-        }
+        self.max_group_size.get_or_try_init(|| self.query_max_group_size()).copied()
+    }
+
+    fn query_max_group_size(&self) -> Result<usize> {
         let device = self.device();
         // SAFETY: `query!` sizes the answer.
         let answer: Data<usize> =
             trace::paused(|| unsafe { query!(clGetKernelWorkGroupInfo(self, device, CL_KERNEL_WORK_GROUP_SIZE)) })?;
         match answer.peek() {
             // A limit of 0 would turn every launch into a skip.
-            &[size] if size > 0 => Ok(*self.max_group_size.get_or_init(|| size)),
+            &[size] if size > 0 => Ok(size),
             other => Err(Stop::fail(format!("CL_KERNEL_WORK_GROUP_SIZE is {other:?}"))),
         }
     }
@@ -215,7 +223,7 @@ impl<T: Pod> Arg for Buffer<'_, T> {
     }
 
     fn launched(&self, range: Option<NdRange>) {
-        self.launch.set(range);
+        *lock(&self.launch) = range;
     }
 }
 

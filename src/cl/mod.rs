@@ -1,5 +1,5 @@
-//! The only OpenCL calls. Each goes through [`call!`](crate::call) or [`create!`](crate::create),
-//! which time it and record it for reproducers.
+//! OpenCL's functions and objects. A case's calls go through [`call!`](crate::call) or [`create!`](crate::create),
+//! which time them and record them for reproducers; `opencl3` finds and describes the devices.
 
 mod buffer;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
@@ -9,33 +9,34 @@ pub(crate) mod capabilities;
 pub(crate) mod checks;
 mod data;
 mod device;
+#[allow(missing_docs, reason = "what is public here serves the macros only")]
+pub(crate) mod functions;
 mod handle;
 mod kernel;
 pub(crate) mod libraries;
-mod ndrange;
+#[allow(missing_docs, reason = "what is public here serves the macros only")]
+pub(crate) mod macros;
+mod mapped;
+mod needs;
 mod param;
 pub(crate) mod platform;
 mod program;
+mod queues;
 mod session;
+mod several_devices;
+pub(crate) mod state;
 mod svm;
 pub(crate) mod trace;
 
-pub use buffer::{Buffer, Mapped};
+pub use buffer::Buffer;
 pub use callback::{Callback, let_the_driver_run};
-pub use data::{Data, POISON, poison};
-pub use device::{Device, Version};
+pub use data::Data;
+pub use device::Device;
 pub use handle::{Handle, Object};
 pub use kernel::{Arg, Args, ByValue, Kernel, Local};
-pub use ndrange::NdRange;
-pub use param::{AddressOf, At, Constant, ImageDescription, NULL, Null, Param, Verbatim};
+pub(crate) use macros::{call, create, query};
+pub use mapped::{Mapped, MappedMut};
+pub use param::{AddressOf, At, Constant, Flags, ImageDescription, NULL, Null, OnPlatform, Param, Verbatim};
 pub use program::Program;
 pub(crate) use session::Session;
 pub use svm::Svm;
-
-/// The name of an OpenCL status code.
-pub fn status_name(code: i32) -> String {
-    match opencl3::error_codes::error_text(code) {
-        name if name.starts_with("CL_") => name.to_owned(),
-        _ => code.to_string(),
-    }
-}

@@ -1,11 +1,13 @@
 //! Finds the devices, and explains why when there are none.
 
-use super::{Device, libraries, status_name};
+use super::functions::{LOADER_VARIABLE, Loader};
+use super::{Device, Handle, libraries};
+use crate::model::{ObjectKind, status_name};
 use opencl_sys::{CL_DEVICE_NOT_FOUND, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM, cl_platform_id};
+use opencl3::error_codes::ClError;
 use std::error::Error;
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 
-const LOADER_VARIABLE: &str = "OPENCL_DYLIB_PATH";
 const MOST_PLATFORMS: usize = 64;
 const INSTALL_HINT: &str =
     "install an OpenCL driver (on Debian: apt-get install pocl-opencl-icd), or name one with --driver";
@@ -20,22 +22,6 @@ pub unsafe fn prefer_preloaded() {
         // SAFETY: the caller vouches for the single thread.
         unsafe { std::env::set_var(LOADER_VARIABLE, library) };
     }
-}
-
-/// Opens the loader. Left to itself, `cl3` goes on to the system's if the one that was named does not load.
-fn open_loader() -> Result<(), String> {
-    let advice = "install it (on Debian: apt-get install ocl-icd-libopencl1)";
-    cl3::load_library().as_ref().map_err(|error| format!("cannot load the OpenCL loader: {error}\n{advice}"))?;
-    let named = std::env::var(LOADER_VARIABLE).unwrap_or_default();
-    let is_loader = |library: libloading::Library| {
-        // SAFETY: the symbol is only looked for.
-        unsafe { library.get::<*const c_void>("clGetPlatformIDs") }.is_ok()
-    };
-    let mut paths = named.split(';').filter(|path| !path.is_empty());
-    if named.is_empty() || paths.any(|path| libraries::if_loaded(path).is_some_and(is_loader)) {
-        return Ok(());
-    }
-    Err(format!("{LOADER_VARIABLE} is {named}, which does not load as an OpenCL library; correct it or unset it"))
 }
 
 /// The platforms that `library` itself gives. What stands in for a loader may never have loaded it.
@@ -59,11 +45,11 @@ fn platforms_of(library: &str) -> Vec<cl_platform_id> {
 
 /// Every device that can be tested. `library` is the only driver that the loader was given, if so.
 pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
-    open_loader()?;
-    let mut platforms = cl3::platform::get_platform_ids().unwrap_or_default();
+    Loader::get()?;
+    let mut platforms = opencl3::platform::get_platforms().unwrap_or_default();
     if let Some(library) = library.filter(|_| !platforms.is_empty()) {
         let own = platforms_of(library);
-        platforms.retain(|platform| own.contains(platform));
+        platforms.retain(|platform| own.contains(&platform.id()));
         if platforms.is_empty() {
             return Err(format!(
                 "the OpenCL library in use gives its own devices, and none of {library}\n\
@@ -73,11 +59,11 @@ pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
     }
     let mut devices = Vec::new();
     let mut problems = Vec::new();
-    for &platform in &platforms {
-        match cl3::device::get_device_ids(platform, CL_DEVICE_TYPE_ALL) {
+    for platform in &platforms {
+        match platform.get_devices(CL_DEVICE_TYPE_ALL) {
             Ok(ids) => {
                 for id in ids {
-                    match Device::describe(platform, id) {
+                    match Device::describe(platform.id(), Handle::of_session(ObjectKind::Device, id)) {
                         Ok(device) if device.kind & CL_DEVICE_TYPE_CUSTOM != 0 => {}
                         Ok(device) => devices.push(device),
                         // Going on without it would test another device in its place.
@@ -85,8 +71,8 @@ pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
                     }
                 }
             }
-            Err(CL_DEVICE_NOT_FOUND) => {}
-            Err(code) => problems.push(format!("; clGetDeviceIDs returned {}", status_name(code))),
+            Err(ClError(CL_DEVICE_NOT_FOUND)) => {}
+            Err(ClError(code)) => problems.push(format!("; clGetDeviceIDs returned {}", status_name(code))),
         }
     }
     match (devices.is_empty(), platforms.is_empty(), library) {

@@ -1,15 +1,17 @@
 //! Programs built from source.
 
-use super::{Data, Handle, NULL, Object, Session, trace};
-use crate::{Result, Stop, call, create, query};
+use super::{Data, Handle, NULL, Object, Session, call, create, query, trace};
+use crate::model::{Result, Stop};
 use opencl_sys::CL_PROGRAM_BUILD_LOG;
 use std::collections::HashMap;
+use std::sync::Arc;
 
-/// A built program.
+/// A built program. Its clones are the same OpenCL object, which is released with the last of them.
+#[derive(Clone)]
 pub struct Program {
-    handle: Handle,
+    handle: Arc<Handle>,
     /// From a kernel's name in its file to its name here, where they differ.
-    renamed: HashMap<String, String>,
+    renamed: Arc<HashMap<String, String>>,
 }
 
 impl Program {
@@ -34,7 +36,7 @@ impl Program {
     }
 
     pub(crate) fn with_renamed(self, renamed: impl IntoIterator<Item = (String, String)>) -> Self {
-        Self { renamed: renamed.into_iter().collect(), ..self }
+        Self { renamed: Arc::new(renamed.into_iter().collect()), ..self }
     }
 
     pub(super) fn name_of<'a>(&'a self, kernel: &'a str) -> &'a str {
@@ -45,7 +47,7 @@ impl Program {
 /// For a program that a test has built through [`call!`].
 impl From<Handle> for Program {
     fn from(handle: Handle) -> Self {
-        Self { handle, renamed: HashMap::new() }
+        Self { handle: Arc::new(handle), renamed: Arc::default() }
     }
 }
 

@@ -1,74 +1,74 @@
 //! The context and queue that a worker keeps over its cases.
 
 use super::checks::Checks;
-use super::handle::clean_up_outcome;
-use super::{Buffer, Device, Handle, NULL, NdRange, trace};
-use crate::model::{Cause, CheckId, Failure};
-use crate::{Outcome, Result, Stop, call, create};
-use std::cell::{Cell, RefCell};
+use super::functions::Extensions;
+use super::{Buffer, Device, Handle, NULL, call, create, state, trace};
+use crate::model::trace::Action;
+use crate::model::{Cause, CheckId, Failure, NdRange, Outcome, Result, Stop};
+use std::fs::File;
+use std::sync::Arc;
+
+type FailureListener = Box<dyn Fn(&Failure) + Send + Sync>;
 
 pub struct Session {
-    // Fields drop in order: events should go before their queue, and that before its context.
-    /// The launches on `queue` that have not been seen to complete.
-    launches: RefCell<Vec<(Handle, NdRange)>>,
+    // Fields drop in order: the queue should go before its context.
     pub queue: Handle,
     pub context: Handle,
     pub device: Device,
-    /// How many guard bands the running case has had.
-    guards: Cell<u8>,
-    /// A kernel has stored past a buffer, and so may have spoilt the driver's own memory.
-    pub(super) overrun: Cell<bool>,
-    /// Those of the running case.
-    pub checks: RefCell<Checks>,
+    extensions: Arc<Extensions>,
     /// Hears of each failure at once, since the process may not live to the end of the case.
-    on_failure: Box<dyn Fn(&Failure)>,
+    on_failure: FailureListener,
 }
 
 impl Session {
-    pub fn open(device: Device, on_failure: Box<dyn Fn(&Failure)>) -> Result<Self> {
+    pub fn open(device: Device, on_failure: FailureListener) -> Result<Self> {
         // SAFETY: one device is passed, as the count says.
         let context = unsafe { create!(clCreateContext(NULL, 1, &[&device], NULL, NULL)) }?.into_session();
         let queue = new_queue(&context, &device, 0)?.into_session();
-        Ok(Self {
-            launches: RefCell::default(),
-            queue,
-            context,
-            device,
-            guards: Cell::new(0),
-            overrun: Cell::new(false),
-            checks: RefCell::default(),
-            on_failure,
-        })
+        Ok(Self { queue, context, extensions: Arc::new(Extensions::of(&device)), device, on_failure })
+    }
+
+    /// Gives the next case a state of its own, with its steps going to `trace`.
+    pub fn begin_case(&self, trace: Option<File>) {
+        state::begin(Arc::clone(&self.extensions), trace);
+    }
+
+    /// Ends the case's trace, and gives its checks.
+    pub fn end_case(&self) -> Checks {
+        let mut state = state::current();
+        trace::redirect(&mut state, None);
+        std::mem::take(&mut state.checks)
     }
 
     pub fn new_queue(&self, properties: u64) -> Result<Handle> {
         new_queue(&self.context, &self.device, properties)
     }
 
-    /// Buffers get different guard bands, or a copy past the end of two would change nothing.
-    pub fn next_guard_byte(&self) -> u8 {
-        0xC0 + self.guards.replace((self.guards.get() + 1) % 32)
-    }
-
     /// Fails the running case, even if its test drops the result, and tells whether the case may go on.
     pub fn fail(&self, check: Option<CheckId>, cause: Cause) -> Outcome {
-        let mut checks = self.checks.borrow_mut();
-        checks.add(check, cause).inspect(|failure| (self.on_failure)(failure));
-        checks.go_on()
+        let mut state = state::current();
+        let known = state.checks.failures.len();
+        let position = state.checks.add(check, cause);
+        state.record(Action::Failed(position));
+        if position == known {
+            // Under the lock, so that the listener hears of several threads' failures in the order of their positions.
+            (self.on_failure)(&state.checks.failures[position]);
+        }
+        state.checks.go_on()
     }
 
     pub fn has_failed(&self) -> bool {
-        !self.checks.borrow().failures.is_empty()
+        !state::current().checks.failures.is_empty()
     }
 
     pub(super) fn watch(&self, launch: Handle, range: NdRange) {
-        self.launches.borrow_mut().push((launch, range));
+        state::current().launches.push((launch, range));
     }
 
     /// To follow a blocking call on the queue. That may succeed though a launch before it has failed, and
     /// give stale memory, which can even hold the right values.
     pub(super) fn confirm_launches(&self) -> Outcome {
-        let mut launches = self.launches.take();
+        let mut launches = take_launches();
         // SAFETY: one event is passed, as the count says.
         let wait = |event: &Handle| unsafe { call!(clWaitForEvents(1, &[event])) };
         let failed = trace::paused(|| launches.drain(..).find_map(|launch| Some((wait(&launch.0).err()?, launch))));
@@ -81,16 +81,24 @@ impl Session {
 
     /// Waits for the queue, and reports what went wrong in launches and destructors.
     pub fn settle(&self) -> Outcome {
-        self.guards.set(0);
         // SAFETY: no host memory is passed.
         let finished = unsafe { call!(clFinish(&self.queue)) };
         let completed = finished.and_then(|()| {
-            super::data::free_retired();
+            free_retired();
             self.confirm_launches()
         });
         // A queue that did not finish may never complete them.
-        self.launches.take();
-        completed.and(clean_up_outcome())
+        drop(take_launches());
+        let cleaned_up = state::current().failed_clean_up.take().map_or(Ok(()), Err);
+        completed.and(cleaned_up)
+    }
+
+    /// Waits for the queue once an error has ended the case. What goes wrong from here on follows from that error, and
+    /// has no place among the case's failures or in its reproducer.
+    pub fn settle_after_error(&self) {
+        let checks = std::mem::take(&mut state::current().checks);
+        let _ = trace::paused(|| self.settle());
+        state::current().checks = checks;
     }
 
     /// Whether later cases can trust this process. A GPU fault can break a context for good, so a buffer
@@ -98,11 +106,24 @@ impl Session {
     pub fn is_usable(&self) -> bool {
         let values = [1_u32, 2, 3];
         let round_trip = || Buffer::guarded(self, &values, values.len())?.read();
-        if self.overrun.get() {
+        let was_overrun = || state::current().overrun;
+        if was_overrun() {
             return false;
         }
         let came_back = round_trip().is_ok_and(|read| *read == values);
-        self.settle().is_ok() && came_back && !self.overrun.get()
+        self.settle().is_ok() && came_back && !was_overrun()
+    }
+}
+
+fn take_launches() -> Vec<(Handle, NdRange)> {
+    std::mem::take(&mut state::current().launches)
+}
+
+/// Frees the memory of dropped [lasting](super::Data::lasting) data, unless a queue of the case may still use it.
+fn free_retired() {
+    let mut state = state::current();
+    if state.queues.are_idle() {
+        state.retired.clear();
     }
 }
 

@@ -1,46 +1,27 @@
-//! Shared virtual memory, whose two calls have no status and so do not fit [`call!`](crate::call).
+//! Shared virtual memory.
 
-use super::call::loader;
-use super::checks::Label;
-use super::handle::clean_up;
-use super::trace::{self, Step};
-use super::{Arg, At, Handle};
-use crate::{Outcome, Result, Stop, Test, call};
+use super::state::{self, clean_up};
+use super::{Arg, At, Handle, Session, call, create, trace};
+use crate::model::{Id, Outcome, Result};
 
-/// An allocation from `clSVMAlloc`. Dropping it waits for the case's queue and frees it.
+/// An allocation from `clSVMAlloc`. Dropping it waits for the case's queue and frees it, unless another of the case's
+/// queues has not been finished.
 pub struct Svm<'t> {
     pointer: Handle,
-    context: &'t Handle,
-    queue: &'t Handle,
+    session: &'t Session,
 }
 
 impl<'t> Svm<'t> {
-    /// Allocates `size` bytes; an `alignment` of 0 leaves that to the driver.
-    pub fn new(t: &Test<'t>, flags: u64, size: usize, alignment: u32) -> Result<Self> {
-        let (slot, made) = Self::allocate(t, flags, size, alignment)?;
-        made.ok_or_else(|| {
-            trace::record(|| Step::Mismatch { name: slot.to_string(), statements: vec![format!("REQUIRE({slot})")] });
-            Stop::fail(format!("clSVMAlloc returned NULL for {size} bytes with the flags {flags:#x}"))
-        })
-    }
-
-    /// Checks that `clSVMAlloc` returns NULL for these arguments. It has no error code.
-    pub fn expect_refused(t: &Test<'t>, flags: u64, size: usize, alignment: u32) -> Outcome {
-        let (slot, made) = Self::allocate(t, flags, size, alignment)?;
-        t.rule(Label::Title("clSVMAlloc"), made.is_none(), || {
-            let step = Step::Mismatch { name: slot.to_string(), statements: vec![format!("REQUIRE(!{slot})")] };
-            (step, "clSVMAlloc returned memory, expected NULL".into())
-        })
-    }
-
-    /// Gives the variable that a reproducer has the pointer in, and the allocation if there is one.
-    fn allocate(t: &Test<'t>, flags: u64, size: usize, alignment: u32) -> Result<(Handle, Option<Self>)> {
-        let (context, queue, slot) = (t.context(), t.queue(), Handle::to_be_made_by("clSVMAlloc"));
-        trace::record(|| Step::Statement(format!("{slot} = clSVMAlloc({context}, {flags:#x}, {size}, {alignment})")));
-        let raw = loader().clSVMAlloc(context.raw(), flags, size, alignment);
-        let raw = raw.ok_or_else(|| Stop::skip("the OpenCL loader has no clSVMAlloc"))?;
-        let made = (!raw.is_null()).then(|| Self { pointer: slot.holding(raw), context, queue });
-        Ok((slot, made))
+    /// Gives what the trace knows the returned pointer by, and the allocation if there is one.
+    pub(crate) fn allocate(
+        session: &'t Session,
+        flags: u64,
+        size: usize,
+        alignment: u32,
+    ) -> Result<(Id, Option<Self>)> {
+        // SAFETY: no host memory is passed.
+        let pointer = unsafe { create!(clSVMAlloc(&session.context, flags, size, alignment)) }?;
+        Ok((pointer.id, (!pointer.raw().is_null()).then(|| Self { pointer, session })))
     }
 
     /// The start of the allocation.
@@ -51,15 +32,23 @@ impl<'t> Svm<'t> {
     /// Leaves it to the caller to free the allocation.
     pub fn into_pointer(self) -> Handle {
         let this = std::mem::ManuallyDrop::new(self);
-        this.pointer.holding(this.pointer.raw())
+        Handle::new(this.pointer.id, this.pointer.raw())
+    }
+
+    fn free(&self) -> Outcome {
+        // SAFETY: no host memory is passed.
+        unsafe { call!(clFinish(&self.session.queue)) }?;
+        if !state::current().queues.are_idle() {
+            return Ok(());
+        }
+        // SAFETY: the pointer came from `clSVMAlloc` in this context, and no command is left that could use it.
+        unsafe { call!(clSVMFree(&self.session.context, &self.pointer)) }
     }
 }
 
 impl Drop for Svm<'_> {
     fn drop(&mut self) {
-        // SAFETY: no host memory is passed.
-        let finished = trace::paused(|| unsafe { call!(clFinish(self.queue)) });
-        clean_up(finished.map(|()| _ = loader().clSVMFree(self.context.raw(), self.pointer.raw())));
+        clean_up(trace::paused(|| self.free()));
     }
 }
 

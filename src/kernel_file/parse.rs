@@ -8,7 +8,7 @@ use crate::source::Renaming;
 use crate::{NdRange, Version};
 use regex::bytes::{Regex, RegexBuilder};
 use std::collections::{BTreeMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 const LAUNCH_KEYS: [&str; 7] =
     ["name", "kernel_name", "dimensions", "global_size", "local_size", "global_offset", "expect_test_fail"];
@@ -89,7 +89,7 @@ pub fn file(text: &str, is_source: bool, neighbours: Neighbours) -> Result<Kerne
     let kernel_name = defaults.kernel_name.map(Into::into);
     let launched = tests.iter().map(|test| test.kernel_name.clone()).collect();
     // A name can be the reason why a program must not build.
-    let renaming = if expect_build_fail { Renaming::None } else { Renaming::Listed(Rc::new(launched)) };
+    let renaming = if expect_build_fail { Renaming::None } else { Renaming::Listed(Arc::new(launched)) };
     Ok(KernelFile { summary, requirements, code, build_options, expect_build_fail, kernel_name, tests, renaming })
 }
 

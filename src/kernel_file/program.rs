@@ -3,7 +3,7 @@
 use super::library::Location;
 use super::{Code, FEATURE_PREFIX, KernelFile, Requirements};
 use crate::cl::trace;
-use crate::{Data, Device, NULL, Need, Outcome, Program, Result, Source, Stop, Test, Type, Verbatim, Version};
+use crate::{Data, Device, NULL, Need, Outcome, Program, Result, Source, Stop, Test, Type, Version};
 use crate::{call, create, query};
 use opencl_sys::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_EXTENSIONS};
 use std::path::PathBuf;
@@ -116,10 +116,9 @@ fn language(device: &Device, file: &KernelFile) -> Result<Option<Version>> {
 
 fn from_binary(t: &Test, bytes: &[u8], options: &str) -> Result<Program> {
     let (binary, devices) = (Data::new(bytes), [t.device()]);
-    let pointers = [binary.peek().as_ptr()];
-    let list = Verbatim(pointers.as_ptr(), format!("(const unsigned char *[]){{{}}}", binary.name));
     // SAFETY: one device, one length and one binary of that length are passed, as the count says.
-    let program = unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &devices, &[bytes.len()], list, NULL)) }?;
+    let program =
+        unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &devices, &[bytes.len()], &[&binary], NULL)) }?;
     // SAFETY: one device is passed, as the count says, and the options end in a NUL.
     unsafe { call!(clBuildProgram(&program, 1, &devices, options, NULL, NULL)) }?;
     Ok(program.into())

@@ -1,6 +1,6 @@
 //! One thing that went wrong in a case.
 
-use crate::{NdRange, Type, Want};
+use super::{NdRange, Type, Want};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

@@ -1,15 +1,36 @@
-//! Plain data: what a run was, and how its cases ended. Nothing here calls a driver or words a report.
+//! Plain data: OpenCL's types, what a run was, what its cases did and how they ended.
+//! Nothing here calls a driver or words a report.
 
 mod capabilities;
 mod failure;
+mod function;
 mod header;
+mod ndrange;
+mod need;
+mod object;
 mod result;
+mod scalar;
+mod status;
+mod stop;
+pub mod trace;
 pub mod variables;
+mod version;
+mod want;
 
 pub use capabilities::Capabilities;
 pub use failure::{Cause, CheckId, Death, Failure, Kind, Mismatch, Picture, Symptom, WrongElement};
+pub use function::{Account, Function, ParameterType, Provider, Returns, Role};
 pub use header::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
+pub use ndrange::NdRange;
+pub use need::Need;
+pub use object::{Id, ObjectKind};
 pub use result::{CaseResult, Note, Relation, Replay, Skip, Status};
+pub use scalar::{POISON, Scalar, Type, poison};
+pub use status::status_name;
+pub use stop::{Outcome, Result, Stop};
+pub use version::{Revision, Version};
+pub(crate) use want::is_unwritten;
+pub use want::{IntoWant, Want};
 
 /// The result of a driver that died or hung before it had a context.
 pub const LOADING: &str = "driver::load";

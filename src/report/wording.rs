@@ -1,7 +1,7 @@
 //! Puts results into words.
 
-use crate::case::is_unwritten;
-use crate::cl::status_name;
+use crate::model::is_unwritten;
+use crate::model::status_name;
 use crate::model::{CaseResult, Cause, Death, Failure, Mismatch, Note, Relation, Replay, Skip, Symptom, WrongElement};
 use crate::{NdRange, Stop};
 use std::fmt::Write;

@@ -1,10 +1,14 @@
 //! Turns the recorded calls of a failing case into a standalone C program.
 
+mod body;
+mod helpers;
 mod render;
 mod slice;
+mod spelling;
+mod writer;
 
-use crate::cl::trace::Step;
 use crate::exit::Fatal;
+use crate::model::trace::{self, Action, Step};
 use crate::report::Record;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,8 +30,7 @@ pub struct Subject<'a> {
 /// Writes nothing if the trace does not show the failure.
 pub fn write(folder: &Path, trace: &Path, subject: &Subject) -> Result<Option<PathBuf>, Fatal> {
     let lines = std::fs::read(trace).map_err(|error| Fatal::file(trace, error))?;
-    // A crash can tear the last line.
-    let steps: Vec<Step> = serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok).collect();
+    let steps = trace::parse(&lines);
     let path = folder.join(file_name(&subject.record.name));
     let Some(program) = render::program(leading_to(subject.failure, steps), subject) else { return Ok(None) };
     std::fs::write(&path, program).map_err(|error| Fatal::file(&path, error))?;
@@ -36,19 +39,25 @@ pub fn write(folder: &Path, trace: &Path, subject: &Subject) -> Result<Option<Pa
 
 /// The steps up to one failure. The checks that failed before it are left out, as if they had passed.
 fn leading_to(failure: usize, steps: Vec<Step>) -> Vec<Step> {
-    let mut kept = Vec::new();
+    let mut kept: Vec<Step> = Vec::new();
     for step in steps {
-        match step {
-            Step::Failed(position) if position == failure => break,
-            Step::Failed(_) => match kept.pop() {
-                Some(Step::Mismatch { name, .. }) => kept.push(Step::Passed(Some(name))),
-                Some(Step::RuleBroken) => kept.push(Step::Passed(None)),
-                other => kept.extend(other),
-            },
-            step => kept.push(step),
+        match step.action {
+            Action::Failed(position) if position == failure => break,
+            Action::Failed(_) => {
+                kept.iter_mut().rfind(|earlier| earlier.thread == step.thread).into_iter().for_each(count_as_passed);
+            }
+            _ => kept.push(step),
         }
     }
     kept
+}
+
+fn count_as_passed(step: &mut Step) {
+    match step.action {
+        Action::Mismatch(memory, _) => step.action = Action::Passed(memory),
+        Action::RuleBroken => step.action = Action::Passed(None),
+        _ => {}
+    }
 }
 
 fn file_name(case: &str) -> String {

@@ -1,56 +1,69 @@
-//! Drops the statements that have no bearing on the last one, such as launches that passed.
+//! Drops the statements that have no bearing on the failure, such as launches that passed.
 
-use crate::cl::trace::START_CAPTURE;
+use super::body::{Body, Statement};
+use crate::model::trace::HostAction;
+use crate::model::{Id, ObjectKind, Role, Status};
+use opencl_sys::CL_MEM_READ_ONLY;
 use std::collections::HashSet;
 
-/// Commands on these do not change what later commands compute.
-const INERT: [&str; 4] = ["program", "kernel", "queue", "context"];
+/// A launch that passed can leave state behind, in the driver or in a program's variables, so only
+/// cases with more statements than this lose theirs.
+const KEPT_WHOLE: usize = 60;
 
-/// The `declared` variables that some C mentions.
-pub fn variables<'a>(code: &'a str, declared: &HashSet<&str>) -> Vec<&'a str> {
-    let words = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.filter(|word| declared.contains(word)).collect()
+/// The statements that a reproducer needs.
+pub fn of(body: &Body, status: Status) -> Vec<&Statement> {
+    // Anything enqueued may be what crashed or hung. Events and threads tie commands that share no memory, and what a
+    // verbatim argument does with an object is not known.
+    let has_events = body.statements.iter().flat_map(Statement::ids).any(|id| id.kind == ObjectKind::Event);
+    let has_hidden_ties = has_events || body.has_threads || !body.spelled.is_empty();
+    if status != Status::Fail || has_hidden_ties || body.statements.len() <= KEPT_WHOLE {
+        return body.statements.iter().collect();
+    }
+    let keep = needed(&body.statements, body.verdict);
+    body.statements.iter().zip(keep).filter_map(|(statement, keep)| keep.then_some(statement)).collect()
 }
 
-fn prefix(variable: &str) -> &str {
-    variable.trim_end_matches(|c: char| c.is_ascii_digit())
+/// Commands on these do not change what later commands compute.
+fn is_inert(id: Id) -> bool {
+    matches!(id.kind, ObjectKind::Program | ObjectKind::Kernel | ObjectKind::Queue | ObjectKind::Context)
+}
+
+/// The memory object that a statement creates, if no kernel may write it.
+fn read_only_result(statement: &Statement) -> Option<Id> {
+    let Role::Allocate { flags } = statement.role()? else { return None };
+    let flags = statement.call()?.argument(flags)?.unsigned()?;
+    statement.result().filter(|_| flags & CL_MEM_READ_ONLY != 0)
 }
 
 /// Which statements to keep so that those from `first_needed` on behave as they did.
 ///
-/// A launch's arguments were set by earlier statements, so each run of `clSetKernelArg` is judged
-/// as one with the statement after it.
-pub fn needed(statements: &[&str], first_needed: usize, declared: &HashSet<&str>) -> Vec<bool> {
+/// A launch's arguments were set by earlier statements, so each run of those is judged as one with the statement
+/// after it.
+fn needed(statements: &[Statement], first_needed: usize) -> Vec<bool> {
     // What a launch prints is in no variable, so everything since the latest capture began may matter.
-    let capture = statements.iter().take(first_needed).rposition(|code| code.starts_with(START_CAPTURE));
-    let first_needed = capture.unwrap_or(first_needed);
-    let read_only: HashSet<&str> = statements
-        .iter()
-        .filter(|code| code.contains("CL_MEM_READ_ONLY"))
-        .filter_map(|code| created(code, declared))
-        .collect();
+    let starts_capture = |statement: &Statement| matches!(statement, Statement::Host(HostAction::StartCapture));
+    let first_needed = statements.iter().take(first_needed).rposition(starts_capture).unwrap_or(first_needed);
+    let read_only: HashSet<Id> = statements.iter().filter_map(read_only_result).collect();
     let indices: Vec<usize> = (0..statements.len()).collect();
-    let groups: Vec<&[usize]> = indices.chunk_by(|&a, _| statements[a].contains("clSetKernelArg")).collect();
+    let groups: Vec<&[usize]> = indices.chunk_by(|&a, _| statements[a].role() == Some(Role::SetArgument)).collect();
     let mut keep = vec![false; statements.len()];
-    let mut wanted: HashSet<&str> = HashSet::new();
+    let mut wanted: HashSet<Id> = HashSet::new();
     // A later statement can tie two earlier ones together (a sub-buffer, a map), so repeat to a fixed point.
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for group in groups.iter().rev().filter(|group| !keep[group[0]]).collect::<Vec<_>>() {
-            let mentioned: Vec<&str> = group.iter().flat_map(|&index| variables(statements[index], declared)).collect();
-            let last = statements[group[group.len() - 1]];
-            let launches = last.contains("clEnqueueNDRangeKernel");
-            let affected: Vec<&str> = mentioned
-                .iter()
-                .copied()
-                .filter(|name| !(INERT.contains(&prefix(name)) || launches && read_only.contains(name)))
-                .collect();
-            let matters = match created(last, declared) {
-                Some(name) if INERT.contains(&prefix(name)) => wanted.contains(name),
-                _ if affected.is_empty() => mentioned.iter().all(|name| wanted.contains(name)),
-                _ => affected.iter().any(|name| wanted.contains(name)),
+            let mentioned: Vec<Id> = group.iter().flat_map(|&index| statements[index].ids()).collect();
+            let end = group[group.len() - 1];
+            let last = &statements[end];
+            let launches = last.role() == Some(Role::Launch);
+            let affected: Vec<Id> =
+                mentioned.iter().copied().filter(|id| !(is_inert(*id) || launches && read_only.contains(id))).collect();
+            let matters = match last.result() {
+                Some(id) if is_inert(id) => wanted.contains(&id),
+                _ if affected.is_empty() => mentioned.iter().all(|id| wanted.contains(id)),
+                _ => affected.iter().any(|id| wanted.contains(id)),
             };
-            if matters || last.starts_with("GIVEN") || group[group.len() - 1] >= first_needed {
+            if matters || matches!(last, Statement::Given(_)) || end >= first_needed {
                 group.iter().for_each(|&index| keep[index] = true);
                 wanted.extend(mentioned);
                 changed = true;
@@ -60,31 +73,36 @@ pub fn needed(statements: &[&str], first_needed: usize, declared: &HashSet<&str>
     keep
 }
 
-fn created<'a>(code: &'a str, declared: &HashSet<&str>) -> Option<&'a str> {
-    code.split_once(" = cl").and_then(|(left, _)| variables(left, declared).pop())
-}
-
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::model::trace::{Argument, Call};
+
+    fn call(role: Option<Role>, arguments: impl IntoIterator<Item = Argument>, result: Option<Id>) -> Statement {
+        Statement::Call { call: Call::example(role, arguments, result), thread: 0, accepted: None }
+    }
+
     #[test]
     fn an_earlier_launch_into_another_buffer_is_dropped() {
+        let kernel = Id { number: 1, kind: ObjectKind::Kernel };
+        let [input, earlier, later] = [2, 3, 4].map(|number| Id { number, kind: ObjectKind::Memory });
+        let create = |buffer, flags| call(Some(Role::Allocate { flags: 0 }), [Argument::Unsigned(flags)], Some(buffer));
+        let set = |buffer| call(Some(Role::SetArgument), [Argument::Object(kernel), Argument::AddressOf(buffer)], None);
+        let launch = || call(Some(Role::Launch), [Argument::Object(kernel)], None);
         let statements = [
-            "kernel1 = clCreateKernel(program0)",
-            "buffer2 = clCreateBuffer(CL_MEM_READ_ONLY)",
-            "buffer3 = clCreateBuffer()",
-            "clSetKernelArg(kernel1, &buffer2)",
-            "clSetKernelArg(kernel1, &buffer3)",
-            "clEnqueueNDRangeKernel(kernel1)",
-            "buffer4 = clCreateBuffer()",
-            "clSetKernelArg(kernel1, &buffer2)",
-            "clSetKernelArg(kernel1, &buffer4)",
-            "clEnqueueNDRangeKernel(kernel1)",
-            "clEnqueueReadBuffer(buffer4, data5)",
-            "EXPECT(data5)",
+            call(None, [], Some(kernel)),
+            create(input, CL_MEM_READ_ONLY),
+            create(earlier, 0),
+            set(input),
+            set(earlier),
+            launch(),
+            create(later, 0),
+            set(input),
+            set(later),
+            launch(),
+            call(Some(Role::Enqueue), [Argument::Object(later)], None),
         ];
-        let declared = ["program0", "kernel1", "buffer2", "buffer3", "buffer4", "data5"].into();
-        let dropped: Vec<usize> =
-            (0..).zip(super::needed(&statements, 11, &declared)).filter(|kept| !kept.1).map(|kept| kept.0).collect();
-        assert_eq!(dropped, [2, 3, 4, 5]);
+        let keep = needed(&statements, 10);
+        assert_eq!((0..statements.len()).filter(|&index| !keep[index]).collect::<Vec<_>>(), [2, 3, 4, 5]);
     }
 }

@@ -9,7 +9,8 @@ use crate::Stop;
 use crate::case::programs::by_program;
 use crate::case::{Test, WorkerState};
 use crate::cl::checks::Checks;
-use crate::cl::{Session, capabilities, libraries, platform, trace};
+use crate::cl::state::{self, lock};
+use crate::cl::{Session, capabilities, libraries, platform};
 use crate::model::{CaseResult, Cause, Inputs, Skip};
 use crate::source::Unit;
 use crate::text::shortened;
@@ -19,7 +20,7 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 /// How often a case may be stopped to share a build. Each time repeats its work so far.
@@ -28,7 +29,7 @@ const ROUNDS: usize = 4;
 pub struct Executor {
     bodies: Bodies,
     worker: WorkerState,
-    emit: Rc<dyn Fn(Event)>,
+    emit: Arc<dyn Fn(Event) + Send + Sync>,
     /// The libraries that have been announced, or were there before the driver.
     known_libraries: RefCell<HashSet<String>>,
 }
@@ -42,7 +43,11 @@ struct Pending<'a> {
 }
 
 impl Executor {
-    pub fn open(suite: &Suite, setup: Setup, emit: Rc<dyn Fn(Event)>) -> Result<(Self, Identity), String> {
+    pub fn open(
+        suite: &Suite,
+        setup: Setup,
+        emit: Arc<dyn Fn(Event) + Send + Sync>,
+    ) -> Result<(Self, Identity), String> {
         let preloaded = libraries::defining("clGetPlatformIDs");
         let ours = libraries::loaded().into_iter().filter(|path| preloaded.as_deref() != Some(Path::new(path)));
         let known_libraries = RefCell::new(ours.collect());
@@ -53,10 +58,10 @@ impl Executor {
         {
             return Err("the device's byte order differs from the host's, which is not supported".into());
         }
-        let announce = Rc::clone(&emit);
+        let announce = Arc::clone(&emit);
         let session = Session::open(device, Box::new(move |failure| announce(Event::Failed(failure.clone()))))
             .map_err(|stop| format!("cannot use the device: {stop}"))?;
-        let (programs, kernels) = (RefCell::default(), suite.kernel_folder());
+        let (programs, kernels) = (Mutex::default(), suite.kernel_folder());
         let worker = WorkerState { programs, session, kernels, build_options: setup.build_options };
         let executor = Self { bodies: Bodies::new(suite), worker, emit, known_libraries };
         let identity = executor.identity();
@@ -86,9 +91,7 @@ impl Executor {
     }
 
     pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, trace: Option<&Path>) {
-        self.worker.programs.borrow_mut().start_batch();
-        // The supervisor notices a folder that takes no file, and ends the run.
-        trace::redirect(trace.and_then(|path| File::create(path).ok()));
+        lock(&self.worker.programs).start_batch();
         let mut pending: Vec<Pending> =
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
         for round in 0..=ROUNDS {
@@ -97,12 +100,13 @@ impl Executor {
             let mut deferred = Vec::new();
             for (case, neighbours) in pending.into_iter().zip(neighbours) {
                 (self.emit)(Event::Started { run: case.run, neighbours });
+                // The supervisor notices a folder that takes no file, and ends the run.
+                self.worker.session.begin_case(trace.and_then(|path| File::create(path).ok()));
                 deferred.extend(self.attempt(case, inputs, may_defer));
             }
             pending = deferred;
             self.build_awaited(&mut pending);
         }
-        trace::redirect(None);
     }
 
     /// Rusticl's builds are cheap, but it compiles a whole kernel again at each use, so that sharing
@@ -116,7 +120,8 @@ impl Executor {
         let (session, started) = (&self.worker.session, Instant::now());
         let test = Test::new(&self.worker, &case.entry.name, inputs, may_defer);
         let ended = catch_unwind(AssertUnwindSafe(|| self.bodies.of(case.entry)?(&test)));
-        case.awaited = test.awaited.take();
+        let builds = test.take_builds();
+        case.awaited = builds.awaited;
         let mut skip = None;
         let error = match ended {
             Ok(Ok(())) => None,
@@ -132,21 +137,21 @@ impl Executor {
             self.end_with(stop);
         }
         case.seconds += started.elapsed().as_secs_f64();
-        let Checks { any_passed, mut failures, .. } = session.checks.take();
+        let Checks { any_passed, mut failures, .. } = session.end_case();
         if !case.awaited.is_empty() && failures.is_empty() {
             return Some(case);
         }
         if failures.is_empty() && skip.is_none() && !any_passed {
             failures.push(Cause::Unchecked.into());
         }
-        let skip = skip.map(if test.asked_for_a_build.get() { Skip::AfterBuild } else { Skip::Capability });
+        let skip = skip.map(if builds.asked_for_any { Skip::AfterBuild } else { Skip::Capability });
         let result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
-        let usable = !result.has_failed() || trace::paused(|| session.is_usable());
-        let libraries = if test.asked_for_a_build.get() { self.new_libraries() } else { Vec::new() };
+        let usable = !result.has_failed() || session.is_usable();
+        let libraries = if builds.asked_for_any { self.new_libraries() } else { Vec::new() };
         if !libraries.is_empty() {
             (self.emit)(Event::Libraries(libraries));
         }
-        (self.emit)(Event::Ended { result, shared_program: test.shared_a_program.get(), usable });
+        (self.emit)(Event::Ended { result, shared_program: builds.shared_a_program, usable });
         None
     }
 
@@ -164,13 +169,10 @@ impl Executor {
     fn end_with(&self, stop: Stop) {
         let session = &self.worker.session;
         if !(matches!(stop, Stop::Failed) && session.has_failed()) {
-            let argument = session.checks.borrow().refused_argument;
+            let argument = state::current().checks.refused_argument;
             let _ = session.fail(None, cause_of(stop, argument));
         }
-        // What goes wrong from here on follows from that error, and has no place in its reproducer.
-        let checks = session.checks.take();
-        let _ = trace::paused(|| session.settle());
-        session.checks.replace(checks);
+        session.settle_after_error();
     }
 
     fn build_awaited(&self, pending: &mut Vec<Pending>) {
@@ -184,7 +186,7 @@ impl Executor {
             let shared = users.iter().any(|case| program.iter().any(|unit| !case.awaited.contains(unit)));
             let (count, started) = (users.len(), Instant::now());
             (self.emit)(Event::Building(users.iter().map(|case| case.run).collect()));
-            match self.worker.programs.borrow_mut().build(&self.worker.session, &program, shared) {
+            match lock(&self.worker.programs).build(&self.worker.session, &program, shared) {
                 Ok(()) => {
                     let share = started.elapsed().as_secs_f64() / count as f64;
                     pending.iter_mut().filter(|case| uses_it(case)).for_each(|case| case.seconds += share);

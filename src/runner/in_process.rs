@@ -9,7 +9,7 @@ use super::sink::{Ended, Pass, Runner, Sink};
 use crate::exit::Fatal;
 use std::ops::ControlFlow;
 use std::process::Command;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 pub struct InProcess<'a> {
@@ -28,7 +28,7 @@ impl<'a> InProcess<'a> {
             unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
         }
         let (sender, events) = channel();
-        let emit = Rc::new(move |event| _ = sender.send(event));
+        let emit = Arc::new(move |event| _ = sender.send(event));
         let (executor, identity) =
             Executor::open(suite, environment.setup.clone(), emit).map_err(Fatal::nothing_tested)?;
         Ok((Self { executor, events, environment }, identity))

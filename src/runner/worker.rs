@@ -5,13 +5,13 @@ use super::devices;
 use super::executor::Executor;
 use super::protocol::{Event, Order};
 use super::usage::{self, Spent};
-use crate::cl::{call, platform};
+use crate::cl::{platform, state};
 use rustix::event::{PollFd, PollFlags, poll};
 use std::io::{BufRead, BufReader};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub const FLAG: &str = "--worker";
@@ -20,7 +20,7 @@ pub fn serve(suite: &Suite) -> ExitCode {
     let channel = take_channel().expect("a worker's standard input is a socket to its supervisor");
     die_with_supervisor(channel.try_clone().expect("cannot watch the supervisor"));
     let answers = channel.try_clone().expect("cannot answer the supervisor");
-    let emit = Rc::new(move |event: Event| {
+    let emit = Arc::new(move |event: Event| {
         if matches!(event, Event::Ended { .. } | Event::Ready(_)) {
             await_output_collected();
         }
@@ -47,11 +47,11 @@ pub fn serve(suite: &Suite) -> ExitCode {
             Order::Run { batches, inputs, trace } => {
                 let executor = executor.as_ref().expect("only a ready worker gets cases");
                 let started = Instant::now();
-                call::take_driver_time();
+                state::take_driver_time();
                 for batch in &batches {
                     executor.run_batch(batch, inputs, trace.as_deref());
                 }
-                let (build, launch) = call::take_driver_time();
+                let state::DriverTime { build, run: launch } = state::take_driver_time();
                 let host = started.elapsed().saturating_sub(build + launch);
                 emit(Event::Done(Spent { build, launch, host, resident: usage::resident() }));
             }

@@ -3,16 +3,16 @@
 use super::Defines;
 use super::names::{Names, Renaming};
 use super::template::Template;
-use crate::cl::trace::c_string;
+use crate::text::c_string;
 use std::fmt::Write;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// One kernel that a case wants, with its text looked up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unit {
     pub file: String,
     /// Text that a program holds once: without a template, the whole file.
-    pub prelude: Rc<str>,
+    pub prelude: Arc<str>,
     pub template: Option<Template>,
     pub kernel: String,
     pub defines: Defines,

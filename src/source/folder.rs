@@ -1,11 +1,11 @@
 //! Where kernel files come from: `OCL_KERNEL_PATH` first, then the suite's own.
 
-use crate::{Result, Stop};
-use std::cell::RefCell;
+use crate::cl::state::lock;
+use crate::model::{Result, Stop};
 use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 /// The most bytes that are read of a kernel file, or of a program that it names.
 const LARGEST_FILE: usize = 16 << 20;
@@ -14,12 +14,12 @@ pub struct KernelFolder {
     /// Searched in order.
     pub folders: Vec<PathBuf>,
     pub embedded: &'static include_dir::Dir<'static>,
-    loaded: RefCell<HashMap<String, Rc<str>>>,
+    loaded: Mutex<HashMap<String, Arc<str>>>,
 }
 
 impl KernelFolder {
     pub fn new(folders: Vec<PathBuf>, embedded: &'static include_dir::Dir<'static>) -> Self {
-        Self { folders, embedded, loaded: RefCell::default() }
+        Self { folders, embedded, loaded: Mutex::default() }
     }
 
     pub fn on_disk(&self, file: &Path) -> Option<PathBuf> {
@@ -31,16 +31,16 @@ impl KernelFolder {
         self.on_disk(file).map_or_else(|| embedded().ok_or(ErrorKind::NotFound.into()), |path| read_limited(&path))
     }
 
-    pub fn text(&self, file: &str) -> Result<Rc<str>> {
-        if let Some(text) = self.loaded.borrow().get(file) {
-            return Ok(Rc::clone(text));
+    pub fn text(&self, file: &str) -> Result<Arc<str>> {
+        if let Some(text) = lock(&self.loaded).get(file) {
+            return Ok(Arc::clone(text));
         }
         let bytes = self.read(Path::new(file)).map_err(|error| match error.kind() {
             ErrorKind::NotFound => Stop::fail(format!("there is no kernel file {file}")),
             _ => Stop::fail(format!("{file}: {error}")),
         })?;
-        let text: Rc<str> = crate::text::decode(&bytes).into();
-        self.loaded.borrow_mut().insert(file.to_owned(), Rc::clone(&text));
+        let text: Arc<str> = crate::text::decode(&bytes).into();
+        lock(&self.loaded).insert(file.to_owned(), Arc::clone(&text));
         Ok(text)
     }
 }

@@ -9,9 +9,10 @@ pub(crate) use compose::{Composed, Unit, compose};
 pub(crate) use folder::{KernelFolder, read_limited};
 pub(crate) use names::{Names, Renaming};
 
-use crate::{Device, Result, Stop, Version};
+use crate::cl::Device;
+use crate::model::{Result, Stop, Version};
 use std::fmt::Display;
-use std::rc::Rc;
+use std::sync::Arc;
 use template::Template;
 
 type Defines = Vec<(String, String)>;
@@ -20,8 +21,8 @@ type Defines = Vec<(String, String)>;
 enum Origin {
     File,
     Template,
-    Text(Rc<str>),
-    Shareable { text: Rc<str>, names: Vec<String> },
+    Text(Arc<str>),
+    Shareable { text: Arc<str>, names: Vec<String> },
 }
 
 /// Says which kernel to build, and how. A plain `"name"` means kernel `name` in `name.cl`.
@@ -73,13 +74,13 @@ impl Source {
     }
 
     /// A kernel in the given text, which is built whole; `label` names it in build logs.
-    pub fn text(label: &str, text: impl Into<Rc<str>>, kernel: &str) -> Self {
-        Self::new(Origin::Text(text.into()), label.to_owned(), kernel)
+    pub fn text(label: &str, text: impl AsRef<str>, kernel: &str) -> Self {
+        Self::new(Origin::Text(text.as_ref().into()), label.to_owned(), kernel)
     }
 
     /// As [`text`](Self::text), but it may share a program. `names` lists all that it declares at file scope.
-    pub fn shareable(label: &str, text: impl Into<Rc<str>>, kernel: &str, names: Vec<String>) -> Self {
-        Self::new(Origin::Shareable { text: text.into(), names }, label.to_owned(), kernel)
+    pub fn shareable(label: &str, text: impl AsRef<str>, kernel: &str, names: Vec<String>) -> Self {
+        Self::new(Origin::Shareable { text: text.as_ref().into(), names }, label.to_owned(), kernel)
     }
 
     /// Adds `#define name value`; the name may have parameters.

@@ -5,7 +5,7 @@
 
 use regex::bytes::Regex;
 use std::collections::{BTreeSet, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 /// Which kernels of a source may get another name, if theirs is taken.
@@ -14,7 +14,7 @@ pub enum Renaming {
     None,
     Declared,
     /// These, even if macros make them.
-    Listed(Rc<BTreeSet<String>>),
+    Listed(Arc<BTreeSet<String>>),
 }
 
 /// The names of the kernels that the process has built.
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn a_listed_name_can_come_from_a_macro_and_must_be_an_identifier() {
-        let listed = Renaming::Listed(Rc::new(["made_int", "clz", "x\n#error"].map(Into::into).into()));
+        let listed = Renaming::Listed(Arc::new(["made_int", "clz", "x\n#error"].map(Into::into).into()));
         assert_eq!(changeable(&listed, TEXT), ["made_int"]);
     }
 }

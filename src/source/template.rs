@@ -1,12 +1,12 @@
 //! Finds the templates in a kernel file.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 const MARKER: &str = "// template:";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Template {
-    pub text: Rc<str>,
+    pub text: Arc<str>,
     /// The line of the file where `text` starts.
     pub line: usize,
     /// What it declares at file scope, besides its kernel.
@@ -14,7 +14,7 @@ pub struct Template {
 }
 
 /// The text above the first template, and the template of this kernel.
-pub fn find(file: &str, kernel: &str) -> Option<(Rc<str>, Template)> {
+pub fn find(file: &str, kernel: &str) -> Option<(Arc<str>, Template)> {
     let lines: Vec<&str> = file.split_inclusive('\n').collect();
     let words = |index: usize| lines[index].trim_start().strip_prefix(MARKER).map(str::split_whitespace);
     let mut markers = (0..lines.len()).filter(|&index| words(index).is_some()).peekable();

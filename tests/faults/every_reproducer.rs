@@ -45,6 +45,17 @@ fn try_reproducer(sandbox: &Sandbox, case: &Case) -> Result<(), String> {
 }
 
 #[test]
+fn extension_functions_and_threads_have_reproducers() {
+    let sandbox = Sandbox::clean();
+    let names = ["command_buffer::record_and_replay", "threads::shared_queue"].map(String::from);
+    let cases = whole_suite::run(&sandbox, &names, &["--repro=repro", "--repro-all"]);
+    for name in &names {
+        assert_eq!(cases[name].status, "pass", "{name}");
+        assert_eq!(try_reproducer(&sandbox, &cases[name]), Ok(()), "{name}");
+    }
+}
+
+#[test]
 #[ignore = "compiles and runs a program for each test"]
 fn slow_each_test_has_a_reproducer_that_agrees_with_it() {
     let chosen = one_of_each_test(&whole_suite::run(&Sandbox::clean(), &whole_suite::selection(), &[]));

@@ -98,39 +98,12 @@ impl Want<u64> {
             Self::Undefined => "anything".into(),
         }
     }
-
-    /// A C condition on `got` that holds for the allowed values.
-    pub(super) fn c_condition(&self, element: Type) -> String {
-        let got = if element == Type::Half { "from_half(got)" } else { "got" };
-        let literal = |bits: u64| match (element.is_float(), element.real(bits), element.integer(bits)) {
-            (true, real, _) if real.is_infinite() => format!("{}INFINITY", if real < 0.0 { "-" } else { "" }),
-            (true, real, _) => format!("{real:?}"),
-            (false, _, integer) if integer == i64::MIN.into() => "CL_LONG_MIN".into(),
-            (false, _, integer) if integer > i64::MAX.into() => format!("{integer}u"),
-            (false, _, integer) => integer.to_string(),
-        };
-        match self {
-            Self::Exactly(bits) if element.is_float() && element.real(*bits).is_nan() => format!("isnan({got})"),
-            Self::Exactly(bits) if element.is_float() && element.real(*bits) == 0.0 => {
-                format!("{got} == 0 && {}signbit({got})", if *bits == 0 { "!" } else { "" })
-            }
-            Self::Exactly(bits) => format!("{got} == {}", literal(*bits)),
-            Self::Between(low, high) if low == high => format!("{got} == {}", literal(*low)),
-            Self::Between(low, high) => format!("{got} >= {} && {got} <= {}", literal(*low), literal(*high)),
-            Self::NonZero => "got != 0".into(),
-            Self::AnyOf(choices) => choices
-                .iter()
-                .map(|choice| format!("({})", choice.c_condition(element)))
-                .collect::<Vec<_>>()
-                .join(" || "),
-            Self::Undefined => "1".into(),
-        }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::poison;
 
     fn allows<T: Scalar>(want: Want<T>, got: T) -> bool {
         want.map(&T::bits).allows(T::TYPE, got.bits())
@@ -151,8 +124,8 @@ mod tests {
 
     #[test]
     fn an_unwritten_element_is_neither_true_nor_near_zero() {
-        assert!(!allows(Want::<i32>::NonZero, crate::poison()));
-        assert!(!allows(Want::Between(-1e-6_f32, 1e-6), crate::poison()));
+        assert!(!allows(Want::<i32>::NonZero, poison()));
+        assert!(!allows(Want::Between(-1e-6_f32, 1e-6), poison()));
     }
 
     #[test]

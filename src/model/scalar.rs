@@ -4,6 +4,16 @@ use bytemuck::Pod;
 use half::f16;
 use std::fmt;
 
+/// The byte that fills outputs before a kernel runs.
+pub const POISON: u8 = 0xA5;
+
+/// The value of an element that nothing has written.
+pub fn poison<T: Pod>() -> T {
+    let mut value = T::zeroed();
+    bytemuck::bytes_of_mut(&mut value).fill(POISON);
+    value
+}
+
 /// A Rust type that is one of OpenCL C's scalars.
 pub trait Scalar: Pod + PartialOrd + fmt::Debug {
     /// Which one.
@@ -132,7 +142,7 @@ impl Type {
 
     /// The bits of an element of an output that was never written.
     pub const fn poison(self) -> u64 {
-        u64::from_ne_bytes([crate::POISON; 8]) & self.mask()
+        u64::from_ne_bytes([POISON; 8]) & self.mask()
     }
 
     /// All of the type's bits.

@@ -1,6 +1,6 @@
 //! The ways in which a case ends early.
 
-use crate::cl::status_name;
+use super::status_name;
 
 /// What a test function returns.
 pub type Outcome = Result<()>;

@@ -1,0 +1,39 @@
+//! The pieces of C that a reproducer has only if its statements use them.
+
+/// In the order in which they have to be defined.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Helper {
+    Expect,
+    Written,
+    Given,
+    Callback,
+    FromHalf,
+    StartCapture,
+    EndCapture,
+    ExpectPrinted,
+    PrintedIs,
+    PrintedIsShuffled,
+    FailUnlessFinished,
+    BuildLog,
+    LookUp,
+}
+
+impl Helper {
+    pub fn definition(self) -> &'static str {
+        match self {
+            Self::Expect => include_str!("c/expect.c"),
+            Self::Written => include_str!("c/written.c"),
+            Self::Given => include_str!("c/given.c"),
+            Self::Callback => include_str!("c/callback.c"),
+            Self::FromHalf => include_str!("c/from_half.c"),
+            Self::StartCapture => include_str!("c/start_capture.c"),
+            Self::EndCapture => include_str!("c/end_capture.c"),
+            Self::ExpectPrinted => include_str!("c/expect_printed.c"),
+            Self::PrintedIs => include_str!("c/printed_is.c"),
+            Self::PrintedIsShuffled => include_str!("c/printed_is_shuffled.c"),
+            Self::FailUnlessFinished => include_str!("c/fail_unless_finished.c"),
+            Self::BuildLog => include_str!("c/build_log.c"),
+            Self::LookUp => include_str!("c/look_up.c"),
+        }
+    }
+}
