@@ -200,6 +200,11 @@ impl Failure {
         }
     }
 
+    /// Whether both are of one kind, in one check.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.kind() == other.kind() && self.check == other.check
+    }
+
     pub fn picture(&self) -> Option<&Picture> {
         let Cause::Mismatch(mismatch) = &self.cause else { return None };
         mismatch.picture.as_ref()

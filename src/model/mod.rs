@@ -9,7 +9,7 @@ pub mod variables;
 pub use capabilities::Capabilities;
 pub use failure::{Cause, CheckId, Death, Failure, Kind, Mismatch, Picture, Symptom, WrongElement};
 pub use header::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
-pub use result::{CaseResult, Note, Relation, Replay, Skip, Status};
+pub use result::{CaseResult, Note, Replay, Skip, Status};
 
 /// The result of a driver that died or hung before it had a context.
 pub const LOADING: &str = "driver::load";

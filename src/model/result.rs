@@ -58,10 +58,12 @@ pub enum Note {
     Throughout {
         first_case: String,
     },
-    /// It did not fail like this alone. `names` has the nearest neighbours first.
+    /// It did not fail like this alone.
     Neighbours {
-        relation: Relation,
-        names: Vec<String>,
+        /// The cases whose program or kernel failed as a whole.
+        built_with: Vec<String>,
+        /// The other cases of the worker's latest batches, the nearest first.
+        beside: Vec<String>,
         replay: Replay,
     },
     /// No worker could be started to run it alone.
@@ -73,12 +75,6 @@ pub enum Note {
     },
     /// So many cases, this one among them, were running when the whole run died.
     AmongRunning(usize),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Relation {
-    SameProcess,
-    SameProgram,
 }
 
 /// What came of running a case with its neighbours again.
@@ -125,6 +121,12 @@ impl CaseResult {
             None if self.skip.is_some() => Status::Skip,
             None => Status::Pass,
         }
+    }
+
+    /// Adds those of another try that are not of the same kind in the same check.
+    pub fn add_failures(&mut self, mut failures: Vec<Failure>) {
+        failures.retain(|new| !self.failures.iter().any(|known| known.is_like(new)));
+        self.failures.append(&mut failures);
     }
 
     #[must_use]

@@ -96,7 +96,7 @@ impl Record {
     pub fn of(name: &str, result: &CaseResult, leading: usize) -> Self {
         let first = result.failures.get(leading);
         let neighbours = result.notes.iter().find_map(|note| match note {
-            Note::Neighbours { names, .. } => Some(names.clone()),
+            Note::Neighbours { built_with, beside, .. } => Some([&built_with[..], beside].concat()),
             _ => None,
         });
         Self {

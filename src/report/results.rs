@@ -120,7 +120,11 @@ impl Run {
 
     /// Why the cases without a result were not run, if the driver is the reason.
     pub fn given_up(&self) -> Option<&'static str> {
-        let has = |name| self.records.iter().any(|record| record.whole_driver && record.name == name);
+        let has = |name| {
+            self.records
+                .iter()
+                .any(|record| record.whole_driver && record.name == name && record.status != Status::Flake)
+        };
         let reasons = [
             (PROBE, "the driver fails even the simplest kernel (--keep-going runs every case regardless)"),
             (LOADING, "the driver does not load"),

@@ -2,7 +2,7 @@
 
 use crate::case::is_unwritten;
 use crate::cl::status_name;
-use crate::model::{CaseResult, Cause, Death, Failure, Mismatch, Note, Relation, Replay, Skip, Symptom, WrongElement};
+use crate::model::{CaseResult, Cause, Death, Failure, Mismatch, Note, Replay, Skip, Symptom, WrongElement};
 use crate::{NdRange, Stop};
 use std::fmt::Write;
 
@@ -46,22 +46,25 @@ fn with_note(text: String, note: &Note) -> String {
         Note::Throughout { first_case } => {
             format!("{text}\nthis kernel only stores a constant; it was run because {first_case} had failed")
         }
-        Note::Neighbours { relation, names, replay } => format!("{text}\n{}", neighbours(*relation, names, *replay)),
+        Note::Neighbours { built_with, beside, replay } => {
+            format!("{text}\n{}", neighbours(built_with, beside, *replay))
+        }
         Note::NotRetried => format!("{text}\nthe driver no longer loaded after this, so the case was not tried alone"),
         Note::Repeats { failed, runs } => format!("its verdicts differ: {failed} of {runs} runs failed\n{text}"),
         Note::AmongRunning(count) => format!("{text}\n{count} cases were running; --rerun-failed tells them apart"),
     }
 }
 
-fn neighbours(relation: Relation, names: &[String], replay: Replay) -> String {
-    let mut list = names[..names.len().min(NEIGHBOURS_SHOWN)].join(", ");
-    if names.len() > NEIGHBOURS_SHOWN {
-        let _ = write!(list, " and {} more", names.len() - NEIGHBOURS_SHOWN);
-    }
-    let beside = match relation {
-        _ if names.is_empty() => "in a new process".into(),
-        Relation::SameProcess => format!("in the company of {list}"),
-        Relation::SameProgram => format!("when built together with {list}"),
+fn neighbours(built_with: &[String], beside: &[String], replay: Replay) -> String {
+    let list = |names: &[String]| match names.split_at_checked(NEIGHBOURS_SHOWN) {
+        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => names.join(", "),
+    };
+    let beside = match (built_with, beside) {
+        ([], []) => "in a new process".into(),
+        ([], _) => format!("in one process with {}", list(beside)),
+        (_, []) => format!("when built together with {}", list(built_with)),
+        _ => format!("when built together with {}, in one process with {}", list(built_with), list(beside)),
     };
     match replay {
         Replay::FailedAgain => format!("it does not fail like this alone, but only {beside}"),

@@ -21,9 +21,7 @@ impl Repeats {
         self.runs += 1;
         self.failed += u16::from(result.has_failed());
         if self.shown.has_failed() {
-            let known: Vec<_> = self.shown.failures.iter().map(|it| (it.kind(), it.check.clone())).collect();
-            let new = result.failures.into_iter().filter(|it| !known.contains(&(it.kind(), it.check.clone())));
-            self.shown.failures.extend(new);
+            self.shown.add_failures(result.failures);
         } else if result.has_failed() {
             self.shown = result;
         }

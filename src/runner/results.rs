@@ -59,7 +59,7 @@ impl<'a> Results<'a> {
     /// Reports a failure of the driver as a whole.
     pub fn driver_failed(&mut self, name: &str, result: &CaseResult) -> Result<(), Fatal> {
         let record = if name == PROBE {
-            let (entry, trace) = (Entry::probe(), self.environment.trace_file(PROBE_RUN));
+            let (entry, trace) = (Entry::probe(), self.environment.trace_file(PROBE_RUN).filter(|_| !result.is_flaky));
             let reproducer = self.reproduce(&entry, result, trace.as_deref())?;
             self.record(&entry, result, reproducer)
         } else {

@@ -1,7 +1,7 @@
 //! One run of `run_utests` in a folder of its own, and what came of it.
 
 use crate::binding::DRIVER_VARIABLE;
-use cl_utest_layer::{FAULT_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE, library_path};
+use cl_utest_layer::{DOWN_VARIABLE, FAULT_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE, library_path};
 use serde::Deserialize;
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -23,13 +23,14 @@ pub struct Sandbox {
     folder: TempDir,
     fault: Option<String>,
     once: bool,
+    variables: Vec<(String, String)>,
 }
 
 impl Sandbox {
     pub fn clean() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("tmp")).unwrap();
-        Self { folder, fault: None, once: false }
+        Self { folder, fault: None, once: false, variables: Vec::new() }
     }
 
     pub fn with_fault(effect: &str, trigger: &str) -> Self {
@@ -44,6 +45,37 @@ impl Sandbox {
         self.fault = None;
     }
 
+    /// From now on the driver has this fault, every time.
+    pub fn inject(&mut self, effect: &str, trigger: &str) {
+        (self.fault, self.once) = (Some(format!("{effect}@{trigger}")), false);
+    }
+
+    /// From now on programs run with these variables, and without those given before.
+    pub fn set_variables(&mut self, variables: &[(&str, &str)]) {
+        self.variables = variables.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+    }
+
+    /// Stands in for a new build of the driver: the sandbox's own copy of the layer gets one more byte.
+    pub fn rebuild_layer(&self) {
+        let copy = self.path("layer.so");
+        let mut bytes = fs::read(&copy).or_else(|_| fs::read(library_path()?)).unwrap();
+        bytes.push(0);
+        fs::write(copy, bytes).unwrap();
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `--report` with these arguments.
+    pub fn report(&self, arguments: &[&str]) -> Finished {
+        self.finished(self.program(env!("CARGO_BIN_EXE_run_utests")).arg("--report").args(arguments).output().unwrap())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -52,9 +84,11 @@ impl Sandbox {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env("TMPDIR", self.path("tmp"));
-        command.env("OPENCL_LAYERS", library_path().unwrap()).env(LOG_VARIABLE, self.path("fired"));
+        let layer = Some(self.path("layer.so")).filter(|copy| copy.exists()).unwrap_or_else(|| library_path().unwrap());
+        command.env("OPENCL_LAYERS", layer).env(LOG_VARIABLE, self.path("fired"));
         command.envs(self.fault.as_ref().map(|fault| (FAULT_VARIABLE, fault)));
         command.envs(self.once.then(|| (ONCE_VARIABLE, self.path("once"))));
+        command.env(DOWN_VARIABLE, self.path("down")).envs(self.variables.iter().cloned());
         command
     }
 
@@ -101,6 +135,10 @@ pub struct Record {
     pub output: String,
     #[serde(default)]
     pub rerun: String,
+    #[serde(default)]
+    pub kind: String,
+    #[serde(default)]
+    pub failures: Vec<serde_json::Value>,
 }
 
 pub struct Finished {
@@ -118,6 +156,14 @@ impl Finished {
         found.sort_unstable();
         wanted.sort_unstable();
         assert_eq!((self.code, found), (Some(code), wanted), "{}", self.printed);
+        self
+    }
+
+    /// Asserts the exit status, and that the run printed these words.
+    #[track_caller]
+    pub fn says(&self, code: i32, words: &str) -> &Self {
+        assert_eq!(self.code, Some(code), "{}", self.printed);
+        assert_mentions(&self.printed, words);
         self
     }
 

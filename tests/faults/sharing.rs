@@ -22,7 +22,7 @@ fn a_crash_in_the_compiler_costs_only_the_case_that_causes_it() {
 }
 
 #[test]
-fn a_crash_of_the_shared_build_alone_is_reported_with_its_company() {
+fn a_crash_of_the_shared_build_alone_is_reported_with_its_neighbours() {
     let run = expect(&Sandbox::with_fault("abort", IN_SHARED_BUILD), &[], ["crash", "pass", "pass"]);
     assert_mentions(&run.record(SHARERS[0]).message, &format!("built together with {}", SHARERS[1]));
 }

@@ -114,7 +114,7 @@ fn a_case_broken_by_an_earlier_one_fails_and_names_it() {
     for (effect, status) in [("segfault", "crash"), ("nothing", "fail")] {
         let run = Sandbox::with_fault(effect, "after:compiler_group_size:compiler_group_size4").run(&BOTH, &[]);
         run.expect(1, &[(FIRST, "pass"), (SECOND, status)]);
-        assert_mentions(&run.record(SECOND).message, &format!("only in the company of {FIRST}"));
+        assert_mentions(&run.record(SECOND).message, &format!("only in one process with {FIRST}"));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod baselines;
 mod comparing;
+mod details;
 mod folder;
 mod html;
 mod names;

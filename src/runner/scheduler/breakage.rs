@@ -22,7 +22,7 @@ enum State {
     Trusted(u32),
     Probing {
         first_case: String,
-        has_failed: bool,
+        failure: Option<CaseResult>,
     },
     Broken,
 }
@@ -42,8 +42,9 @@ impl Default for Breakage {
     }
 }
 
-fn send_probe(queue: &mut VecDeque<Job>, place: Place) {
-    queue.push_front(Job { batches: vec![vec![PROBE_RUN]], place, purpose: Purpose::Probe });
+/// In a process of its own, where no case can be to blame.
+fn send_probe(queue: &mut VecDeque<Job>) {
+    queue.push_front(Job { batches: vec![vec![PROBE_RUN]], place: Place::Fresh, purpose: Purpose::Probe });
 }
 
 impl Breakage {
@@ -65,25 +66,30 @@ impl Breakage {
         }
         *left = left.saturating_sub(weight);
         if *left == 0 {
-            self.state = State::Probing { first_case: case(), has_failed: false };
-            send_probe(queue, Place::Anywhere);
+            self.state = State::Probing { first_case: case(), failure: None };
+            send_probe(queue);
         }
     }
 
-    /// Gives the probe's result back once it has failed twice, the second time in a process of its own.
-    pub fn probed(&mut self, result: CaseResult, was_first: bool, queue: &mut VecDeque<Job>) -> Option<CaseResult> {
-        let State::Probing { first_case, has_failed } = &mut self.state else { return None };
-        if !result.has_failed() {
-            self.call_off();
-            return None;
+    /// Gives the probe's failure back once it has come twice, or has turned out to be a flake.
+    pub fn probed(&mut self, result: CaseResult, queue: &mut VecDeque<Job>) -> Option<CaseResult> {
+        let State::Probing { first_case, failure } = &mut self.state else { return None };
+        let note = Note::Throughout { first_case: first_case.clone() };
+        match (result.has_failed(), failure.take()) {
+            (false, earlier) => {
+                self.call_off();
+                earlier.map(|earlier| CaseResult { is_flaky: true, ..earlier }.noting(note))
+            }
+            (true, None) => {
+                *failure = Some(result);
+                send_probe(queue);
+                None
+            }
+            (true, Some(_)) => {
+                self.state = State::Broken;
+                Some(result.noting(note))
+            }
         }
-        if !(std::mem::replace(has_failed, true) && was_first) {
-            send_probe(queue, Place::Fresh);
-            return None;
-        }
-        let note = Note::Throughout { first_case: std::mem::take(first_case) };
-        self.state = State::Broken;
-        Some(result.noting(note))
     }
 
     /// Ends a probe that has not shown the driver to be broken.

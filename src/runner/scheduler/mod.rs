@@ -227,7 +227,7 @@ impl Scheduler {
         match job.purpose {
             Purpose::Probe => {
                 job.purpose = Purpose::Served;
-                if let Some(failure) = self.breakage.probed(result, job.is_first, &mut self.runs.queue) {
+                if let Some(failure) = self.breakage.probed(result, &mut self.runs.queue) {
                     self.driver_failures.insert(PROBE, failure);
                 }
             }
@@ -235,13 +235,17 @@ impl Scheduler {
             Purpose::Replay(run) if blamed.contains(&run) && !job.unfinished.contains(&run) => {
                 job.purpose = Purpose::Served;
                 self.runs.replayed(run, Some(&result), cases);
+                // Nobody would hear of what went wrong in the rest.
+                if !job.unfinished.is_empty() {
+                    self.remove(id, cases);
+                }
             }
             Purpose::Replay(_) | Purpose::Served => {}
             Purpose::Verdict if blamed.len() > 1 => {
                 // The checks that had failed were one member's, and will be seen again.
                 result.failures.drain(..result.fatal_failure().unwrap_or(0));
                 self.breakage.saw_failure(&result, || cases.name(first), &mut self.runs.queue);
-                self.runs.failed_together(blamed, result, cases);
+                self.runs.failed_together(blamed, result, history.clone(), cases);
             }
             Purpose::Verdict => {
                 let needs_retry = result.has_failed() && cases.needs_retry(first, &result);

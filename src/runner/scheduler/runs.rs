@@ -7,7 +7,7 @@
 use super::jobs::{Job, Place, Purpose, Run, WorkerId, expedite};
 use super::shared_failure::{SharedFailure, accounts_for};
 use super::{Cases, Policy};
-use crate::model::{CaseResult, Kind, Note, Relation, Replay};
+use crate::model::{CaseResult, Kind, Note, Replay};
 use std::collections::VecDeque;
 
 /// Up to this many members of a shared failure are tried one by one; more are split in four.
@@ -32,7 +32,21 @@ struct Suspicion {
     result: CaseResult,
     /// The batches that led to it.
     history: Vec<Vec<Run>>,
-    relation: Relation,
+    /// The runs that shared the program or kernel, if that failed as a whole.
+    members: Vec<Run>,
+}
+
+impl Suspicion {
+    /// The result of a case that did not fail like this alone.
+    fn into_result(self, run: Run, replay: Replay, cases: &dyn Cases) -> CaseResult {
+        let mut others = self.history.concat();
+        let position = others.iter().rposition(|&other| other == run).unwrap_or(0);
+        others[..position].reverse();
+        others.retain(|other| !self.members.contains(other));
+        let names = |runs: &[Run]| runs.iter().filter(|&&other| other != run).map(|&other| cases.name(other)).collect();
+        let note = Note::Neighbours { built_with: names(&self.members), beside: names(&others), replay };
+        CaseResult { is_flaky: replay != Replay::FailedAgain, ..self.result }.noting(note)
+    }
 }
 
 /// The circumstances in which a run ended.
@@ -96,7 +110,7 @@ impl Runs {
             // A crash outweighs the wrong value that was being retried.
             let earlier = suspicion.filter(|suspicion| suspicion.result.fatal_failure().is_some());
             let history = attempt.history.to_vec();
-            let latest = || Box::new(Suspicion { result, history, relation: Relation::SameProcess });
+            let latest = || Box::new(Suspicion { result, history, members: Vec::new() });
             self.states[run] = RunState::Retrying(earlier.unwrap_or_else(latest));
             return expedite(&mut self.queue, Job::verdicts(vec![run], place));
         }
@@ -138,16 +152,19 @@ impl Runs {
             Some(_) => Replay::Passed,
             None => Replay::Inconclusive,
         };
-        let Suspicion { mut result, history, relation } = *suspicion;
-        let earlier: Vec<_> = result.failures.iter().map(|failure| failure.symptom()).collect();
-        result.failures.extend(alone.failures.into_iter().filter(|failure| !earlier.contains(&failure.symptom())));
-        result.is_flaky = replay != Replay::FailedAgain;
-        let note = Note::Neighbours { relation, names: neighbours(run, history.concat(), cases), replay };
-        self.conclude(Settled { run, result: result.noting(note), traced: false }, cases);
+        let mut result = suspicion.into_result(run, replay, cases);
+        result.add_failures(alone.failures);
+        self.conclude(Settled { run, result, traced: false }, cases);
     }
 
     /// A program or kernel that these runs share has failed, crashed or hung.
-    pub fn failed_together(&mut self, members: Vec<Run>, result: CaseResult, cases: &dyn Cases) {
+    pub fn failed_together(
+        &mut self,
+        members: Vec<Run>,
+        result: CaseResult,
+        history: Vec<Vec<Run>>,
+        cases: &dyn Cases,
+    ) {
         // The search for a wider failure goes on as the search for this one.
         let is_narrowed =
             |wider: &SharedFailure| wider.awaited.contains(&members[0]) && accounts_for(&result, &wider.result);
@@ -158,7 +175,7 @@ impl Runs {
         for part in members.chunks(size).rev() {
             expedite(&mut self.queue, Job::verdicts(part.into(), Place::Anywhere));
         }
-        self.shared_failures.push(SharedFailure::new(result, members));
+        self.shared_failures.push(SharedFailure::new(result, members, history));
     }
 
     /// Shows a run's result to the shared failures that await it, the narrowest first, and then settles it.
@@ -212,8 +229,7 @@ impl Runs {
         }
         let shared = self.shared_failures.remove(index);
         let own = self.take_held(&shared).expect("a carrier is held from its result on");
-        let suspicion =
-            Suspicion { result: shared.result, history: vec![shared.members], relation: Relation::SameProgram };
+        let suspicion = Suspicion { result: shared.result, history: shared.history, members: shared.members };
         self.replay(own.run, Box::new(suspicion), own.result);
     }
 
@@ -224,18 +240,17 @@ impl Runs {
             results.push(match state {
                 RunState::Open | RunState::Settled => None,
                 RunState::Retrying(suspicion) => Some(suspicion.result.noting(Note::NotRetried)),
-                RunState::Replaying(suspicion, _) => {
-                    let Suspicion { result, history, relation } = *suspicion;
-                    let names = neighbours(run, history.concat(), cases);
-                    let note = Note::Neighbours { relation, names, replay: Replay::Inconclusive };
-                    Some(CaseResult { is_flaky: true, ..result }.noting(note))
+                RunState::Replaying(suspicion, alone) => {
+                    let mut result = suspicion.into_result(run, Replay::Inconclusive, cases);
+                    result.add_failures(alone.failures);
+                    Some(result)
                 }
                 RunState::Held(own) => Some(own.result),
             });
         }
         for shared in std::mem::take(&mut self.shared_failures) {
             let own = results[shared.carrier()].get_or_insert_default();
-            own.failures.extend(shared.result.failures);
+            own.add_failures(shared.result.failures);
             own.output += &shared.result.output;
             own.notes.push(Note::NotRetried);
         }
@@ -243,11 +258,4 @@ impl Runs {
         self.settled.extend(known.map(|(run, result)| Settled { run, result, traced: false }));
         self.queue.clear();
     }
-}
-
-/// The other runs' names: those before `run`, the nearest first, and then those after it.
-fn neighbours(run: Run, mut all: Vec<Run>, cases: &dyn Cases) -> Vec<String> {
-    let position = all.iter().rposition(|&other| other == run).unwrap_or(0);
-    all[..position].reverse();
-    all.into_iter().filter(|&other| other != run).map(|other| cases.name(other)).collect()
 }

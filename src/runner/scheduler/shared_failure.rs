@@ -7,6 +7,8 @@ pub struct SharedFailure {
     pub result: CaseResult,
     /// The first carries the failure if no member accounts for it.
     pub members: Vec<Run>,
+    /// The latest batches of the worker that it happened in.
+    pub history: Vec<Vec<Run>>,
     /// The members whose own result has not come yet.
     pub awaited: Vec<Run>,
     /// What the others have taken apart.
@@ -20,8 +22,8 @@ pub fn accounts_for(later: &CaseResult, earlier: &CaseResult) -> bool {
 }
 
 impl SharedFailure {
-    pub fn new(result: CaseResult, members: Vec<Run>) -> Self {
-        Self { result, awaited: members.clone(), members, seconds: 0.0 }
+    pub fn new(result: CaseResult, members: Vec<Run>, history: Vec<Vec<Run>>) -> Self {
+        Self { result, awaited: members.clone(), members, history, seconds: 0.0 }
     }
 
     pub fn carrier(&self) -> Run {

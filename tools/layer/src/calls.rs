@@ -213,6 +213,7 @@ macro_rules! calls {
 
 calls! {
     query DeviceInfo clGetDeviceInfo(device: Handle, name: u32);
+    create CreateContext clCreateContext(properties: Handle, count: u32, devices: Handle, callback: Handle, data: Handle);
     query ContextInfo clGetContextInfo(context: Handle, name: u32);
     status ReleaseContext clReleaseContext(context: Handle);
     query QueueInfo clGetCommandQueueInfo(queue: Handle, name: u32);

@@ -52,6 +52,7 @@ struct Device {
     embedded: bool,
     no_compiler: bool,
     hidden: Option<&'static str>,
+    name: Option<&'static str>,
 }
 
 /// Makes every device look like the one called `name`.
@@ -64,7 +65,14 @@ pub fn imitate(name: &str, table: &mut cl_icd_dispatch) -> Result<(), String> {
         // Only the embedded profile may lack a compiler.
         ("no-compiler", _) => Device { embedded: true, no_compiler: true, ..full(2) },
         (_, Some(text)) if !text.is_empty() => Device { hidden: Some(text.to_owned().leak()), ..Device::default() },
-        _ => return Err(format!("no device is called {name}")),
+        ("no-svm-memory", _) => {
+            table.clSVMAlloc = Some(no_svm_memory);
+            Device::default()
+        }
+        _ => {
+            let new_name = name.strip_prefix("named:").ok_or(format!("no device is called {name}"))?;
+            Device { name: Some(new_name.to_owned().leak()), ..Device::default() }
+        }
     };
     DeviceInfo::screen(move |call| device.describe(call));
     device.restrict_programs();
@@ -81,17 +89,23 @@ pub fn imitate(name: &str, table: &mut cl_icd_dispatch) -> Result<(), String> {
     Ok(())
 }
 
+extern "C" fn no_svm_memory(_context: Handle, _flags: u64, _size: usize, _alignment: u32) -> Handle {
+    std::ptr::null_mut()
+}
+
 impl Device {
     fn is_before(self, minor: u32) -> bool {
         self.minor.is_some_and(|own| own < minor)
     }
 
     fn hides(self, capability: &str) -> bool {
-        self.hidden.map_or(!OLD_EXTENSIONS.contains(&capability), |text| capability.contains(text))
+        self.hidden
+            .map_or(self.minor.is_some() && !OLD_EXTENSIONS.contains(&capability), |text| capability.contains(text))
     }
 
     fn describe(self, call: DeviceInfo) -> Status {
         let answer = match (call.name, self.minor) {
+            (CL_DEVICE_NAME, _) => self.name.map(terminated),
             (CL_DEVICE_EXTENSIONS, _) => {
                 let kept = capabilities(call.device, call.name).into_iter().filter(|name| !self.hides(name));
                 Some(terminated(&kept.collect::<Vec<_>>().join(" ")))

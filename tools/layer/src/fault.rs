@@ -1,13 +1,17 @@
 //! Faults that test the harness: a driver that crashes, hangs, floods its output, leaks or does nothing.
 
-use crate::calls::{self, Build, Call, CreateKernel, Handle, KernelInfo, Launch, ProgramInfo, ReleaseContext, Wait};
-use crate::{LOG_VARIABLE, ONCE_VARIABLE};
+use crate::calls::{
+    self, Build, Call, CreateContext, CreateKernel, Handle, KernelInfo, Launch, ProgramInfo, ReleaseContext, Wait,
+};
+use crate::{DOWN_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE};
 use opencl_sys::{
-    CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_KERNEL_FUNCTION_NAME, CL_PROGRAM_SOURCE, CL_SUCCESS,
+    CL_BUILD_PROGRAM_FAILURE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_KERNEL_FUNCTION_NAME,
+    CL_OUT_OF_RESOURCES, CL_PROGRAM_SOURCE, CL_SUCCESS,
 };
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Write, stderr, stdout};
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, process, thread};
@@ -21,6 +25,8 @@ enum Effect {
     Nothing,
     Segfault,
     Abort,
+    /// Only when it comes to this for the second time in a process.
+    SecondAbort,
     Exit,
     Hang,
     Flood,
@@ -29,6 +35,10 @@ enum Effect {
     Sticky,
     /// Every later wait says that its command failed.
     Terminate,
+    /// The call returns an error: a build its own, and any other `CL_OUT_OF_RESOURCES`.
+    Refuse,
+    /// No process gets a context until the file that [`DOWN_VARIABLE`] names is removed.
+    Down,
 }
 
 impl Effect {
@@ -37,12 +47,15 @@ impl Effect {
             "nothing" => Self::Nothing,
             "segfault" => Self::Segfault,
             "abort" => Self::Abort,
+            "second_abort" => Self::SecondAbort,
             "exit" => Self::Exit,
             "hang" => Self::Hang,
             "flood" => Self::Flood,
             "leak" => Self::Leak,
             "sticky" => Self::Sticky,
             "terminate" => Self::Terminate,
+            "refuse" => Self::Refuse,
+            "down" => Self::Down,
             _ => return Err(format!("no effect is called {word}")),
         })
     }
@@ -50,10 +63,17 @@ impl Effect {
     fn happen(self) {
         eprintln!("injected fault: {self:?}");
         match self {
-            Self::Nothing => {}
+            Self::Nothing | Self::Refuse => {}
+            Self::Down => _ = env::var_os(DOWN_VARIABLE).map(File::create),
             // SAFETY: nothing is mapped in the first page, so the write only raises the signal.
             Self::Segfault => unsafe { std::ptr::dangling_mut::<u64>().write_volatile(0) },
             Self::Abort => process::abort(),
+            Self::SecondAbort => {
+                static HAS_COME: AtomicBool = AtomicBool::new(false);
+                if HAS_COME.swap(true, Ordering::Relaxed) {
+                    process::abort();
+                }
+            }
             Self::Exit => process::exit(0),
             Self::Hang => hang(),
             Self::Flood => flood(),
@@ -84,10 +104,10 @@ fn flood() {
 struct Fault(Vec<Effect>);
 
 impl Fault {
-    /// Returns whether the call is to be left out.
-    fn fire(&self) -> bool {
+    /// Gives the status to answer with, if the call is to be left out. `error` is the call's way to refuse.
+    fn fire(&self, error: i32) -> Option<i32> {
         if env::var_os(ONCE_VARIABLE).is_some_and(|marker| File::create_new(marker).is_err()) {
-            return false;
+            return None;
         }
         if let Some(log) = env::var_os(LOG_VARIABLE) {
             let line = format!("{}\n", process::id());
@@ -95,7 +115,8 @@ impl Fault {
             log.and_then(|mut log| log.write_all(line.as_bytes())).expect("the fault log is writable");
         }
         self.0.iter().for_each(|effect| effect.happen());
-        self.0.contains(&Effect::Nothing)
+        let statuses = [(Effect::Refuse, error), (Effect::Nothing, CL_SUCCESS)];
+        statuses.into_iter().find(|(effect, _)| self.0.contains(effect)).map(|(_, status)| status)
     }
 
     fn on_launch(self, applies: impl Fn(&str) -> bool + Send + Sync + 'static) {
@@ -103,14 +124,18 @@ impl Fault {
             let (kernel, name) = (call.kernel, CL_KERNEL_FUNCTION_NAME);
             let function =
                 calls::query_text(|size, value, size_ret| KernelInfo { kernel, name, size, value, size_ret }.forward());
-            if applies(&function) && self.fire() { call.skip() } else { call.forward() }
+            match applies(&function).then(|| self.fire(CL_OUT_OF_RESOURCES)).flatten() {
+                Some(CL_SUCCESS) => call.skip(),
+                Some(error) => ((), error),
+                None => call.forward(),
+            }
         });
     }
 
-    fn on<C: Call>(self, applies: impl Fn(C) -> bool + Send + Sync + 'static) {
-        C::replace(move |call| match applies(call) && self.fire() {
-            true => (C::Value::default(), CL_SUCCESS),
-            false => call.forward(),
+    fn on<C: Call>(self, error: i32, applies: impl Fn(C) -> bool + Send + Sync + 'static) {
+        C::replace(move |call| match applies(call).then(|| self.fire(error)).flatten() {
+            Some(status) => (C::Value::default(), status),
+            None => call.forward(),
         });
     }
 }
@@ -129,16 +154,23 @@ fn source_of(program: Handle) -> String {
 pub fn inject(text: &str) -> Result<(), String> {
     let (effects, trigger) = text.split_once('@').ok_or(format!("{text} is not EFFECT@TRIGGER"))?;
     let fault = Fault(effects.split('+').map(Effect::parse).collect::<Result<_, _>>()?);
+    if fault.0.contains(&Effect::Down) {
+        let is_down = |_: &CreateContext| env::var_os(DOWN_VARIABLE).is_some_and(|marker| Path::new(&marker).exists());
+        CreateContext::answer(is_down, CL_OUT_OF_RESOURCES);
+    }
     let (event, subject) = trigger.split_once(':').unwrap_or((trigger, ""));
     let subject = subject.to_owned();
     match event {
-        "load" => _ = fault.fire(),
-        "teardown" => fault.on(|_: ReleaseContext| true),
-        "build" => fault.on(move |Build { program, .. }| source_of(program).contains(&subject)),
+        "load" => _ = fault.fire(CL_SUCCESS),
+        "context" => fault.on(CL_OUT_OF_RESOURCES, |_: CreateContext| true),
+        "teardown" => fault.on(CL_OUT_OF_RESOURCES, |_: ReleaseContext| true),
+        "build" => {
+            fault.on(CL_BUILD_PROGRAM_FAILURE, move |Build { program, .. }| source_of(program).contains(&subject))
+        }
         "launch" => fault.on_launch(move |function| subject.is_empty() || is_kernel(function, &subject)),
         "namesake" => {
             let created = Mutex::new(HashMap::new());
-            fault.on(move |CreateKernel { program, name }| {
+            fault.on(CL_OUT_OF_RESOURCES, move |CreateKernel { program, name }| {
                 let source = source_of(program);
                 *created.lock().expect("no hook panics").entry(name.read(0)).or_insert_with(|| source.clone()) != source
             });

@@ -24,6 +24,8 @@ pub const DEVICE_VARIABLE: &str = "CL_UTEST_DEVICE";
 pub const FAULT_VARIABLE: &str = "CL_UTEST_FAULT";
 /// Names a file. The fault fires only if it can create that file, so once over all processes.
 pub const ONCE_VARIABLE: &str = "CL_UTEST_FAULT_ONCE";
+/// Names the file that the effect `down` creates.
+pub const DOWN_VARIABLE: &str = "CL_UTEST_FAULT_DOWN";
 /// Names a file to which a process appends its id whenever the fault fires in it.
 pub const LOG_VARIABLE: &str = "CL_UTEST_FAULT_LOG";
 

@@ -1,0 +1,140 @@
+//! Resuming, rerunning and merging use an earlier run only for what it really was.
+
+use crate::interruptions::{IN_SECOND, interrupt, start_hanging, stop};
+use crate::run::{BOTH, FIRST, IN_FIRST, SECOND, Sandbox, assert_mentions};
+use cl_utest_layer::DEVICE_VARIABLE;
+use std::process::Stdio;
+
+const BREAKS_EVERY_BUILD: &str = "--build-options=-Dkernel=oops";
+
+#[test]
+fn a_finished_file_vouches_for_nothing() {
+    let mut sandbox = Sandbox::clean();
+    sandbox.run(&[FIRST], &["--resume"]).expect(0, &[(FIRST, "pass")]);
+    sandbox.run(&[FIRST], &["--resume", "--thorough", BREAKS_EVERY_BUILD]).expect(1, &[(FIRST, "fail")]);
+    sandbox.inject("segfault", IN_FIRST);
+    sandbox.run(&[FIRST], &["--resume"]).expect(1, &[(FIRST, "crash")]);
+}
+
+#[test]
+fn an_unfinished_file_is_resumed_only_by_the_same_run() {
+    let mut sandbox = Sandbox::with_fault("hang", IN_SECOND);
+    sandbox.rebuild_layer();
+    stop(&sandbox, start_hanging(&sandbox, &[]), libc::SIGTERM);
+    sandbox.cure();
+    let before = sandbox.read("results.jsonl");
+    let refuses = |sandbox: &Sandbox, cases: &[&str], option: &str, reason: &str| {
+        sandbox.run(cases, &["--resume", option]).says(2, "cannot resume").says(2, reason);
+        assert_eq!(sandbox.read("results.jsonl"), before);
+    };
+    refuses(&sandbox, &BOTH, "--thorough", "--thorough");
+    refuses(&sandbox, &BOTH, BREAKS_EVERY_BUILD, "--build-options");
+    refuses(&sandbox, &BOTH, "--isolate=process", "--isolate");
+    refuses(&sandbox, &[FIRST, "group_size::compiler_group_size2"], "-v", "the selected cases");
+    sandbox.set_variables(&[("POCL_WORK_GROUP_METHOD", "cbs")]);
+    refuses(&sandbox, &BOTH, "-v", "POCL_WORK_GROUP_METHOD");
+    sandbox.set_variables(&[]);
+    sandbox.rebuild_layer();
+    refuses(&sandbox, &BOTH, "-v", "the driver's build (layer.so)");
+}
+
+#[test]
+fn cases_that_a_dead_device_kept_from_running_run_when_resumed() {
+    let sandbox = Sandbox::with_fault("down+segfault", IN_FIRST);
+    sandbox.run(&BOTH, &[]).expect(1, &[(FIRST, "crash"), ("driver::load", "fail")]);
+    std::fs::remove_file(sandbox.path("down")).unwrap();
+    sandbox.run(&BOTH, &["--resume"]).expect(1, &[(FIRST, "crash"), (SECOND, "pass"), ("driver::load", "fail")]);
+}
+
+#[test]
+fn a_refused_resume_still_knows_what_was_running() {
+    let (sandbox, _) = interrupt(libc::SIGKILL);
+    sandbox.run(&BOTH, &["--resume", "--seed=2"]).says(2, "--seed");
+    sandbox.run(&BOTH, &["--resume"]).expect(1, &[(FIRST, "pass"), (SECOND, "crash")]);
+}
+
+#[test]
+fn rerun_failed_takes_the_earlier_settings_unless_others_are_given() {
+    let mut sandbox = Sandbox::clean();
+    sandbox.set_variables(&[("POCL_EXAMPLE", "a b")]);
+    sandbox.run(&[FIRST], &["--seed=7", BREAKS_EVERY_BUILD, "--json=before.jsonl"]).says(1, "1 failed");
+    sandbox.set_variables(&[]);
+    let run = sandbox.run(&[], &["--rerun-failed=before.jsonl"]);
+    assert_mentions(&run.says(1, "seed 7").expect(1, &[(FIRST, "fail")]).record(FIRST).rerun, "POCL_EXAMPLE='a b'");
+    sandbox.run(&[], &["--rerun-failed=before.jsonl", "--build-options=", "--seed=1"]).says(0, "seed 1");
+}
+
+#[test]
+fn rerun_failed_runs_no_command_from_its_file_and_accepts_no_skip() {
+    let (mut sandbox, atomic) = (Sandbox::clean(), "atomic::atom_add::global::int");
+    sandbox.run(&[atomic, FIRST], &["--wrapper=env", BREAKS_EVERY_BUILD, "--json=before.jsonl"]).says(1, "2 failed");
+    sandbox.run(&[], &["--rerun-failed=before.jsonl"]).says(2, "that run had --wrapper env");
+    sandbox.set_variables(&[(DEVICE_VARIABLE, "without:int32_base")]);
+    sandbox.run(&[], &["--rerun-failed=before.jsonl", "--wrapper=", "--build-options="]).says(1, "newly skipped (1)");
+}
+
+#[test]
+fn an_interrupted_rerun_keeps_the_failures_and_a_finished_one_replaces_them() {
+    let mut sandbox = Sandbox::with_fault("nothing", "launch");
+    let failed = [(FIRST, "fail"), (SECOND, "fail")];
+    sandbox.run(&BOTH, &[]).expect(1, &failed);
+    sandbox.inject("hang", IN_SECOND);
+    stop(&sandbox, start_hanging(&sandbox, &["--rerun-failed=results.jsonl"]), libc::SIGTERM).expect(1, &failed);
+    sandbox.cure();
+    sandbox.run(&[], &["--rerun-failed=results.jsonl"]).expect(0, &[(FIRST, "pass"), (SECOND, "pass")]);
+    assert!(!sandbox.path("results.jsonl.new").exists());
+}
+
+#[test]
+fn a_red_run_does_not_replace_what_it_is_required_to_run() {
+    let (mut sandbox, cases) = (Sandbox::clean(), [FIRST, "atomic::atom_add::global::int"]);
+    sandbox.run(&cases, &[]).says(0, "2 passed");
+    sandbox.set_variables(&[(DEVICE_VARIABLE, "without:int32_base")]);
+    for _ in 0..2 {
+        sandbox.run(&cases, &["--require-ran=results.jsonl"]).says(1, "newly skipped (1)").says(1, "is kept as it was");
+    }
+}
+
+#[test]
+fn a_second_run_on_one_json_file_is_refused() {
+    let sandbox = Sandbox::with_fault("hang", IN_SECOND);
+    let first = start_hanging(&sandbox, &[]);
+    sandbox.run(&[FIRST], &[]).says(2, "another run is writing this file");
+    stop(&sandbox, first, libc::SIGTERM).expect(1, &[(FIRST, "pass")]);
+}
+
+#[test]
+fn shards_merge_only_with_those_of_their_own_run() {
+    let sandbox = Sandbox::clean();
+    sandbox.rebuild_layer();
+    let selection = "group_size::compiler_group_size?";
+    let second = |sandbox: &Sandbox, arguments: &[&str]| {
+        sandbox.run(arguments, &["--shard=2/2", "--json=2.jsonl"]);
+        sandbox.report(&["1.jsonl", "2.jsonl"])
+    };
+    sandbox.run(&[selection], &["--shard=1/2", "--json=1.jsonl"]);
+    second(&sandbox, &[selection]).says(0, "4 passed");
+    second(&sandbox, &[FIRST]).says(2, "differ in the selected cases");
+    second(&sandbox, &[selection, "--thorough"]).says(2, "differ in --thorough");
+    sandbox.rebuild_layer();
+    second(&sandbox, &[selection]).says(2, "differ in the driver's build");
+}
+
+#[test]
+fn shards_that_write_one_baseline_at_once_lose_no_entry() {
+    let sandbox = Sandbox::with_fault("nothing", "launch");
+    let start = |shard| {
+        let options = [format!("--shard={shard}/4"), format!("--json={shard}.jsonl")];
+        let mut command = sandbox.command(&["group_size::compiler_group_size?", "--write-baseline=known.txt"]);
+        command.args(options).stdout(Stdio::null()).spawn().unwrap()
+    };
+    // All four wait for this lock, and then read the file as nearly at once as they can.
+    let folder = std::fs::File::open(sandbox.path("")).unwrap();
+    folder.lock().unwrap();
+    let shards = [1, 2, 3, 4].map(start);
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert!(!sandbox.path("known.txt").exists());
+    folder.unlock().unwrap();
+    shards.into_iter().for_each(|mut shard| _ = shard.wait().unwrap());
+    assert_eq!(sandbox.read("known.txt").matches(",Fail\n").count(), 4);
+}
