@@ -23,6 +23,8 @@ jobs:
             target/debug
           key: cargo-1.95-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
           restore-keys: cargo-1.95-${{ runner.os }}-
+      # Two tests mount a folder in a namespace of their own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run --all
       - uses: actions/upload-artifact@v4
         if: always()
