@@ -20,6 +20,7 @@
 //! }
 //! ```
 
+mod app;
 mod case;
 mod cl;
 mod exit;
@@ -32,6 +33,7 @@ mod runner;
 mod source;
 mod text;
 
+pub use app::main;
 pub use case::{Check, IntoWant, Named, Need, Outcome, Printed, Result, Scalar, Stop, Test, Type, Want};
 pub use cl::trace::paused as untraced;
 pub use cl::{
@@ -42,7 +44,7 @@ pub use cl::{
 pub use half::f16;
 /// OpenCL's constants and raw types.
 pub use opencl_sys as sys;
-pub use runner::{Suite, main};
+pub use runner::Suite;
 pub use source::Source;
 pub use {bytemuck, rand};
 

@@ -4,7 +4,7 @@ use super::find::FileCase;
 use super::{KernelFile, Malformed, header, parse, run};
 use crate::case::registry::Body;
 use crate::source::{KernelFolder, read_limited};
-use crate::{Stop, Suite, Test};
+use crate::{Stop, Test};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -60,8 +60,8 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn new(suite: &Suite) -> Self {
-        Self { kernels: suite.kernel_folder(), loaded: RefCell::default() }
+    pub fn new(kernels: KernelFolder) -> Self {
+        Self { kernels, loaded: RefCell::default() }
     }
 
     pub fn body(&self, case: &FileCase) -> crate::Result<Body> {

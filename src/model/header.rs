@@ -50,6 +50,8 @@ pub struct RunOptions {
     pub thorough: bool,
     pub build_options: String,
     pub isolate: Isolation,
+    /// What `--share-programs` came to on this driver.
+    pub share_programs: bool,
     pub repeat: u16,
     /// In seconds.
     pub timeout: f64,

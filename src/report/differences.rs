@@ -42,6 +42,7 @@ pub fn in_settings(a: &Header, b: &Header) -> Vec<String> {
     phrases.compare("--thorough", a.options.thorough, b.options.thorough);
     phrases.compare("--build-options", &a.options.build_options, &b.options.build_options);
     phrases.compare("--isolate", a.options.isolate, b.options.isolate);
+    phrases.compare("--share-programs", a.options.share_programs, b.options.share_programs);
     phrases.compare("--repeat", a.options.repeat, b.options.repeat);
     let [wrapper_a, wrapper_b] = [a, b].map(|it| it.options.wrapper.as_deref().unwrap_or_default());
     phrases.compare("--wrapper", wrapper_a, wrapper_b);

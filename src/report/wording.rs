@@ -147,3 +147,15 @@ pub fn signature(symptom: &Symptom) -> String {
     let parts = [check, symptom.code.map(returned), symptom.signal.map(|signal| signal_name(signal).to_owned())];
     Vec::from_iter(parts.into_iter().flatten()).join(": ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_inconclusive_replay_claims_nothing_about_the_neighbours() {
+        let note = Note::Neighbours { built_with: Vec::new(), beside: vec!["a".into()], replay: Replay::Inconclusive };
+        let text = message(&CaseResult::from(Cause::Unchecked).noting(note), 0);
+        assert!(text.contains("was inconclusive") && !text.contains("only"), "{text}");
+    }
+}

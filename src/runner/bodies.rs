@@ -25,7 +25,7 @@ pub struct Bodies {
 
 impl Bodies {
     pub fn new(suite: &Suite) -> Self {
-        Self { files: Library::new(suite), expanded: RefCell::default() }
+        Self { files: Library::new(suite.kernel_folder()), expanded: RefCell::default() }
     }
 
     pub fn of(&self, entry: &Entry) -> Result<Body> {

@@ -28,6 +28,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn generated(recipe: Recipe) -> Self {
+        let group = format!("generated {} {}", recipe.seed, recipe.batch());
+        Self { name: recipe.to_string(), group, origin: Origin::Generated(Generated::Invented(recipe)) }
+    }
+
     pub fn probe() -> Self {
         Self { name: PROBE.into(), group: String::new(), origin: Origin::Probe }
     }
@@ -68,7 +73,7 @@ impl Catalog {
         Ok(Self {
             cases,
             by_name,
-            files: Library::new(suite),
+            files: Library::new(suite.kernel_folder()),
             has_generated_sample: suite.has_generated_sample,
             file_cases: RefCell::default(),
         })
@@ -88,7 +93,7 @@ impl Catalog {
             }
             entries.push(file);
         }
-        entries.extend(generate::fixed().filter(|_| self.has_generated_sample));
+        entries.extend(generate::fixed().filter(|_| self.has_generated_sample).map(Entry::generated));
         Ok(entries)
     }
 
@@ -114,7 +119,7 @@ impl Catalog {
     pub fn names(&self) -> Vec<String> {
         let files = self.file_cases.borrow();
         let in_files = files.iter().flat_map(|(file, tests)| tests.iter().map(move |test| format!("{file}::{test}")));
-        let generated = generate::fixed().filter(|_| self.has_generated_sample).map(|entry| entry.name);
+        let generated = generate::fixed().filter(|_| self.has_generated_sample).map(|recipe| recipe.to_string());
         self.by_name.keys().cloned().chain(in_files).chain(generated).collect()
     }
 

@@ -1,17 +1,48 @@
-//! `--list-devices`.
+//! Asks a worker which devices there are.
 
 use super::environment::Environment;
 use super::process::{Process, TICK, death_of, wait_readable};
 use super::protocol::{Event, Order};
 use crate::exit::Fatal;
 use crate::model::{CaseResult, Cause, Note};
-use crate::report::{one_line, wording};
 use crate::{Device, Need};
-use std::fmt::Write;
+use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
 
-/// Asks a worker for its [`table`].
-pub fn list(environment: &Environment, limit: Duration) -> Result<String, Fatal> {
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    pub name: String,
+    pub driver: String,
+    pub version: String,
+    pub languages: Vec<String>,
+    pub max_work_group_size: usize,
+    pub max_work_item_sizes: [usize; 3],
+    pub has_non_uniform_groups: bool,
+    pub has_sub_groups: bool,
+    pub has_images: bool,
+    /// The extensions and the OpenCL C features.
+    pub capabilities: Vec<String>,
+}
+
+impl Summary {
+    pub fn of(device: &Device) -> Self {
+        Self {
+            name: device.name.clone(),
+            driver: format!("{} {}", device.platform_name, device.driver_version),
+            version: device.version_text.clone(),
+            languages: device.languages.iter().map(ToString::to_string).collect(),
+            max_work_group_size: device.max_work_group_size,
+            max_work_item_sizes: device.max_work_item_sizes,
+            has_non_uniform_groups: device.offers(Need::NonUniformGroups),
+            has_sub_groups: device.offers(Need::SubGroups),
+            has_images: device.offers(Need::Images),
+            capabilities: device.capabilities.iter().cloned().collect(),
+        }
+    }
+}
+
+/// The inner error is the crash or the hang of the worker.
+pub fn ask(environment: &Environment, limit: Duration) -> Result<Result<Vec<Summary>, CaseResult>, Fatal> {
     let (mut process, began) = (Process::spawn(environment)?, Instant::now());
     process.send(&Order::ListDevices(environment.setup.clone()));
     while !process.gone && began.elapsed() < limit {
@@ -20,36 +51,12 @@ pub fn list(environment: &Environment, limit: Duration) -> Result<String, Fatal>
             process.collect_output();
         }
         match process.events().pop() {
-            Some(Event::Devices(table)) => return Ok(table),
+            Some(Event::Devices(devices)) => return Ok(Ok(devices)),
             Some(Event::Unavailable(reason)) => return Err(Fatal::nothing_tested(reason)),
             _ => {}
         }
     }
     let cause =
         if process.gone { Cause::Crash(death_of(process.end(Duration::from_secs(1)))) } else { Cause::Hang(limit) };
-    let message = wording::message(&CaseResult::from(cause).noting(Note::WhileLoading), 0);
-    Err(Fatal::nothing_tested(format!("{message}\n{}", process.take_output())))
-}
-
-pub fn table(devices: &[Device]) -> String {
-    let mut text = String::new();
-    for (index, device) in devices.iter().enumerate() {
-        let yes_no = |need| if device.offers(need) { "yes" } else { "no" }.to_owned();
-        let [x, y, z] = device.max_work_item_sizes;
-        let rows = [
-            ("driver", format!("{} {}", device.platform_name, device.driver_version)),
-            ("version", device.version_text.clone()),
-            ("OpenCL C", device.languages.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")),
-            ("work-groups", format!("up to {} items, {x}x{y}x{z}", device.max_work_group_size)),
-            ("non-uniform", yes_no(Need::NonUniformGroups)),
-            ("sub-groups", yes_no(Need::SubGroups)),
-            ("images", yes_no(Need::Images)),
-            ("offers", device.capabilities.iter().cloned().collect::<Vec<_>>().join(" ")),
-        ];
-        let _ = writeln!(text, "{index}: {}", one_line(&device.name));
-        for (name, value) in rows {
-            let _ = writeln!(text, "   {name:<12} {}", one_line(&value));
-        }
-    }
-    text
+    Ok(Err(CaseResult { output: process.take_output(), ..cause.into() }.noting(Note::WhileLoading)))
 }

@@ -1,12 +1,12 @@
 //! What workers are started with: the variables and the folders that give them one driver and cold caches.
 
-use super::options::Options;
 use super::protocol::Setup;
 use super::scheduler::Run;
 use super::scratch::{self, Scratch};
 use crate::exit::Fatal;
 use crate::model::variables::{self, CACHE_FOLDERS, CACHES_OFF};
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -18,6 +18,26 @@ pub fn use_cold_caches(command: &mut Command, folder: &Path) {
 /// The loader's variables that `--driver` takes the place of.
 pub const DRIVER_VARIABLES: [&str; 2] = ["OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
 
+/// Sets or removes a variable of this very process.
+pub fn set_own_variable(name: &OsStr, value: Option<&OsStr>) -> Result<(), Fatal> {
+    if !std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1) {
+        return Err(Fatal::usage(format!("cannot set {}: another thread may be reading it", name.display())));
+    }
+    // SAFETY: the process has no other thread, and so can get none before this returns.
+    unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
+    Ok(())
+}
+
+/// What the user has asked of the workers.
+pub struct Wishes<'a> {
+    pub driver: Option<&'a Path>,
+    pub device: Option<&'a str>,
+    pub build_options: String,
+    pub wrapper: &'a str,
+    pub shows_output: bool,
+    pub records_traces: bool,
+}
+
 pub struct Environment {
     pub setup: Setup,
     /// The command that workers run under; it may have no words.
@@ -26,22 +46,18 @@ pub struct Environment {
     pub scratch: Scratch,
     /// Those of the user's variables that reach the driver and matter to it.
     pub variables: BTreeMap<String, String>,
-    traces: bool,
+    pub records_traces: bool,
 }
 
 impl Environment {
-    pub fn prepare(options: &Options) -> Result<Self, Fatal> {
+    pub fn prepare(wishes: Wishes) -> Result<Self, Fatal> {
         if let Some(folder) = super::suite::kernel_path() {
             folder
                 .read_dir()
                 .map_err(|error| Fatal::usage(format!("OCL_KERNEL_PATH: {}: {error}", folder.display())))?;
         }
-        if let Some(folder) = &options.repro {
-            check_folder(folder)?;
-        }
-        let wrapper = shlex::split(options.wrapper.as_deref().unwrap_or_default())
-            .ok_or_else(|| Fatal::usage("--wrapper has an open quote"))?;
-        let library = options.driver.as_deref().map(library_of).transpose()?;
+        let wrapper = shlex::split(wishes.wrapper).ok_or_else(|| Fatal::usage("--wrapper has an open quote"))?;
+        let library = wishes.driver.map(library_of).transpose()?;
         let scratch = Scratch::create()?;
         if let Some(library) = &library {
             let vendors = scratch.path().join("vendors");
@@ -55,11 +71,11 @@ impl Environment {
         let all = std::env::vars_os().map(|(name, value)| (as_text(name), as_text(value)));
         Ok(Self {
             variables: all.filter(|(name, _)| matters(name)).collect(),
-            setup: Setup { library, device: options.device.clone(), build_options: options.build_options.join(" ") },
-            shows_output: options.show_output || !wrapper.is_empty(),
+            setup: Setup { library, device: wishes.device.map(Into::into), build_options: wishes.build_options },
+            shows_output: wishes.shows_output || !wrapper.is_empty(),
             wrapper,
             scratch,
-            traces: options.repro.is_some(),
+            records_traces: wishes.records_traces,
         })
     }
 
@@ -74,14 +90,8 @@ impl Environment {
 
     /// Where a run's calls are recorded, if reproducers are wanted.
     pub fn trace_file(&self, run: Run) -> Option<PathBuf> {
-        self.traces.then(|| self.scratch.path().join(format!("trace-{run}")))
+        self.records_traces.then(|| self.scratch.path().join(format!("trace-{run}")))
     }
-}
-
-/// Makes a folder for outputs, and sees that it takes a file.
-fn check_folder(folder: &Path) -> Result<(), Fatal> {
-    let file = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    file.map(drop).map_err(|error| Fatal::file(folder, error))
 }
 
 /// What to put in an `.icd` file. A bare name that is no file here is left to the dynamic linker.

@@ -85,7 +85,7 @@ impl Executor {
         libraries::loaded().into_iter().filter(is_new).collect()
     }
 
-    pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, trace: Option<&Path>) {
+    pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, shares_programs: bool, trace: Option<&Path>) {
         self.worker.programs.borrow_mut().start_batch();
         // The supervisor notices a folder that takes no file, and ends the run.
         trace::redirect(trace.and_then(|path| File::create(path).ok()));
@@ -93,7 +93,7 @@ impl Executor {
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
         for round in 0..=ROUNDS {
             let neighbours: Vec<Vec<Run>> = pending.iter().map(|case| kernel_neighbours(case, &pending)).collect();
-            let may_defer = batch.len() > 1 && round < ROUNDS && self.sharing_pays();
+            let may_defer = batch.len() > 1 && round < ROUNDS && shares_programs;
             let mut deferred = Vec::new();
             for (case, neighbours) in pending.into_iter().zip(neighbours) {
                 (self.emit)(Event::Started { run: case.run, neighbours });
@@ -103,12 +103,6 @@ impl Executor {
             self.build_awaited(&mut pending);
         }
         trace::redirect(None);
-    }
-
-    /// Rusticl's builds are cheap, but it compiles a whole kernel again at each use, so that sharing
-    /// costs it many times what it saves.
-    fn sharing_pays(&self) -> bool {
-        self.worker.session.device.platform_name != "rusticl"
     }
 
     /// Gives the case back if it stopped to wait for a build.

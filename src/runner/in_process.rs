@@ -2,7 +2,7 @@
 
 use super::Suite;
 use super::catalog::Entry;
-use super::environment::Environment;
+use super::environment::{Environment, set_own_variable};
 use super::executor::Executor;
 use super::protocol::{Event, Identity};
 use super::sink::{Ended, Pass, Runner, Sink};
@@ -19,13 +19,12 @@ pub struct InProcess<'a> {
 }
 
 impl<'a> InProcess<'a> {
-    /// Opens the device in the calling process, which must still have only one thread.
+    /// Opens the device in the calling process.
     pub fn open(suite: &Suite, environment: &'a Environment) -> Result<(Self, Identity), Fatal> {
         let mut unstarted_worker = Command::new("");
         environment.set_variables(&mut unstarted_worker, &environment.scratch.cache_folder()?.keep());
         for (name, value) in unstarted_worker.get_envs() {
-            // SAFETY: `main` is called before any thread starts, and the driver is not loaded yet.
-            unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) };
+            set_own_variable(name, value)?;
         }
         let (sender, events) = channel();
         let emit = Rc::new(move |event| _ = sender.send(event));
@@ -41,7 +40,7 @@ impl Runner for InProcess<'_> {
         let trace = self.environment.trace_file(0);
         for (position, entry) in (0..pass.repeat).flat_map(|_| entries.iter().enumerate()) {
             sink.started(entry)?;
-            self.executor.run_batch(&[(0, entry.clone())], pass.inputs, trace.as_deref());
+            self.executor.run_batch(&[(0, entry.clone())], pass.inputs, false, trace.as_deref());
             for event in self.events.try_iter() {
                 match event {
                     Event::Libraries(libraries) => sink.driver_loaded(libraries),

@@ -1,6 +1,7 @@
 //! What the supervisor and a worker say to each other, as JSON Lines over a socket.
 
 use super::catalog::Entry;
+use super::devices::Summary;
 use super::scheduler::Run;
 use super::usage::Spent;
 use crate::model::{Capabilities, CaseResult, Failure, Inputs};
@@ -23,6 +24,7 @@ pub enum Order {
     Run {
         batches: Vec<Vec<(Run, Entry)>>,
         inputs: Inputs,
+        shares_programs: bool,
         trace: Option<PathBuf>,
     },
     Quit,
@@ -44,7 +46,7 @@ pub struct Identity {
 
 #[derive(Serialize, Deserialize)]
 pub enum Event {
-    Devices(String),
+    Devices(Vec<Summary>),
     /// No device could be opened, for this reason.
     Unavailable(String),
     Ready(Box<Identity>),

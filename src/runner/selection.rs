@@ -2,12 +2,12 @@
 
 use super::Suite;
 use super::catalog::{Catalog, Entry, Origin};
-use super::options::Options;
 use super::quick::QuickList;
 use crate::case::registry::Case;
 use crate::exit::Fatal;
+use crate::generate::Recipe;
 use crate::kernel_file;
-use crate::model::{PROBE, Selection};
+use crate::model::PROBE;
 use globset::GlobMatcher;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -37,22 +37,41 @@ impl Selector {
     }
 }
 
-/// The cases to run, and what they are a shard of. `failed` has the names that `--rerun-failed` asks for.
-pub fn select(
-    suite: &Suite,
-    catalog: &Catalog,
-    options: &Options,
-    failed: Option<&HashSet<String>>,
-) -> Result<(Vec<Entry>, Selection), Fatal> {
-    let (mut entries, files, mut texts) = candidates(catalog, &options.selectors)?;
-    texts.extend(&options.cases);
-    entries = options.generation.selection(options.seed).unwrap_or(entries);
+/// What the user has asked to run.
+pub struct Request<'a> {
+    /// Names, globs, files and folders.
+    pub selectors: &'a [String],
+    /// Names and globs only.
+    pub names: &'a [String],
+    /// To choose from in place of the suite's cases.
+    pub generated: Option<Vec<Entry>>,
+    /// No case but these.
+    pub failed: Option<&'a HashSet<String>>,
+    pub known_issues: KnownIssues,
+    pub quick: bool,
+    pub shard: Option<[u32; 2]>,
+}
+
+/// Which of the cases that are marked as known issues run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KnownIssues {
+    All,
+    IfNamed,
+    None,
+}
+
+/// The cases to run, and a hash of the names of all that they are a shard of.
+pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec<Entry>, String), Fatal> {
+    let Request { selectors, failed, known_issues, .. } = request;
+    let (mut entries, files, mut texts) = candidates(catalog, selectors)?;
+    texts.extend(request.names);
+    entries = request.generated.unwrap_or(entries);
     let named = || texts.iter().copied().chain(failed.into_iter().flatten());
-    crate::generate::add_named(&mut entries, named());
+    add_generated(&mut entries, named());
     entries.extend(named().any(|name| name == PROBE).then(Entry::probe));
     let in_files: HashSet<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
     entries.retain(|entry| !in_files.contains(entry.name.as_str()));
-    if let Some(failed) = failed.filter(|_| options.selectors.is_empty() && texts.is_empty()) {
+    if let Some(failed) = failed.filter(|_| selectors.is_empty() && texts.is_empty()) {
         account_for(failed, &entries)?;
     }
     let mut groups = matching(&entries, &files, &texts)?;
@@ -64,11 +83,13 @@ pub fn select(
         failed.is_none_or(|failed| failed.contains(&entry.name))
             && catalog.registered(&entry.name).is_none_or(|case| {
                 let is_asked_for = || failed.is_some() || texts.iter().any(|text| asks_for(text, case));
-                case.registration.known_issue.is_empty() || options.all || !options.no_issues && is_asked_for()
+                case.registration.known_issue.is_empty()
+                    || known_issues == KnownIssues::All
+                    || known_issues == KnownIssues::IfNamed && is_asked_for()
             })
     };
     // Sampling what failed would hide failures.
-    let quick = (options.quick && failed.is_none()).then(|| QuickList::parse(suite.quick)).transpose()?;
+    let quick = (request.quick && failed.is_none()).then(|| QuickList::parse(suite.quick)).transpose()?;
     let mut chosen = HashSet::new();
     // Each argument is sampled by itself, so that none goes without a case for another's sake.
     for mut matches in groups {
@@ -82,10 +103,18 @@ pub fn select(
     let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     names.sort_unstable();
     let names = format!("{:016x}", crate::stable_hash(&names.join("\n")));
-    if let Some([k, n]) = options.shard {
+    if let Some([k, n]) = request.shard {
         entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
     }
-    Ok((entries, Selection { arguments: options.selecting_arguments(), names }))
+    Ok((entries, names))
+}
+
+/// Adds the generated cases among `names`, which exist as soon as they are named.
+fn add_generated<'a>(entries: &mut Vec<Entry>, names: impl Iterator<Item = &'a String>) {
+    let mut recipes: Vec<Recipe> = names.filter_map(|name| Recipe::parse(name)).collect();
+    recipes.sort_by_key(|recipe| (recipe.seed, recipe.number));
+    let mut known: HashSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
+    entries.extend(recipes.into_iter().map(Entry::generated).filter(|entry| known.insert(entry.name.clone())));
 }
 
 /// Whether `text` names this very case or its test, as a known issue must be named.

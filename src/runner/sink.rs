@@ -12,6 +12,10 @@ pub struct Pass {
     pub inputs: Inputs,
     pub repeat: u16,
     pub isolation: Isolation,
+    /// Whether the cases of a batch share programs and kernels, besides their process.
+    pub shares_programs: bool,
+    /// Whether a failure is to be confirmed before more cases run.
+    pub fails_fast: bool,
     /// Whether to give up on a driver that is broken throughout.
     pub stops_if_broken: bool,
 }

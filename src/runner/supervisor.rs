@@ -2,11 +2,11 @@
 
 use super::catalog::Entry;
 use super::environment::Environment;
-use super::options::Options;
 use super::pool::Pool;
 use super::protocol::{Identity, Order};
 use super::scheduler::{self, Action, Cases, Input, PROBE_RUN, Policy, Report, Run, Scheduler, Settled};
 use super::sink::{Ended, Pass, Runner, Sink};
+use super::usage::Usage;
 use crate::exit::Fatal;
 use crate::model::{CaseResult, Inputs, Isolation};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,8 +18,18 @@ use std::time::Duration;
 /// Each GPU context costs memory, and the driver creates them one at a time.
 const GPU_WORKERS: usize = 8;
 
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Absent for as many as suit the machine and the device.
+    pub workers: Option<usize>,
+    /// How long a case may take.
+    pub case: Duration,
+    /// How long loading or releasing the driver may take.
+    pub load: Duration,
+}
+
 pub struct Supervisor<'a> {
-    options: &'a Options,
+    workers: Option<usize>,
     environment: &'a Environment,
     scheduler: Scheduler,
     pool: Pool<'a>,
@@ -31,6 +41,7 @@ pub struct Supervisor<'a> {
 struct Work<'a> {
     entries: &'a [Entry],
     inputs: Inputs,
+    shares_programs: bool,
     sink: Option<&'a dyn Sink>,
 }
 
@@ -51,10 +62,10 @@ impl Cases for Work<'_> {
 }
 
 impl<'a> Supervisor<'a> {
-    pub fn new(options: &'a Options, environment: &'a Environment) -> Result<Self, Fatal> {
-        let pool = Pool::new(environment, options.timeout, options.load_limit());
+    pub fn new(limits: Limits, environment: &'a Environment) -> Result<Self, Fatal> {
+        let pool = Pool::new(environment, limits.case, limits.load);
         let interrupted = super::signals::watch().map_err(|error| Fatal::usage(error.to_string()))?;
-        Ok(Self { options, environment, scheduler: Scheduler::default(), pool, interrupted })
+        Ok(Self { workers: limits.workers, environment, scheduler: Scheduler::default(), pool, interrupted })
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -69,7 +80,11 @@ impl<'a> Supervisor<'a> {
     pub fn most_workers(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, Into::into);
         let is_cpu = self.pool.identity.as_ref().is_some_and(|identity| identity.is_cpu);
-        self.options.jobs.map_or_else(|| if is_cpu { cores() } else { cores().min(GPU_WORKERS) }, Into::into)
+        self.workers.unwrap_or_else(|| if is_cpu { cores() } else { cores().min(GPU_WORKERS) })
+    }
+
+    pub fn usage(&self) -> &Usage {
+        &self.pool.usage
     }
 
     /// Sets how long a case may take from now on.
@@ -78,9 +93,9 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Starts workers for these cases, and waits for one to say what the device is.
-    pub fn connect(&mut self, entries: &[Entry]) -> Result<Identity, Fatal> {
+    pub fn connect(&mut self, entries: &[Entry], pass: Pass) -> Result<Identity, Fatal> {
         self.scheduler.limit = self.most_workers();
-        self.tell(Input::Connect(batches(entries, self.options.pass()).len()), &Work::default())?;
+        self.tell(Input::Connect(batches(entries, pass).len()), &Work::default())?;
         while self.pool.identity.is_none() && !self.is_interrupted() && !self.scheduler.is_exhausted() {
             self.listen(&Work::default())?;
         }
@@ -97,9 +112,6 @@ impl<'a> Supervisor<'a> {
         self.tell(Input::Dismiss, &Work::default())?;
         while !self.pool.is_empty() && !self.is_interrupted() {
             self.listen(&Work::default())?;
-        }
-        if self.options.timing {
-            eprint!("{}", self.pool.usage);
         }
         Ok(self.scheduler.take_driver_failures())
     }
@@ -122,7 +134,12 @@ impl<'a> Supervisor<'a> {
     fn order(&self, batches: &[Vec<Run>], work: &Work) -> Order {
         let trace = if let [run] = batches.concat()[..] { self.environment.trace_file(run) } else { None };
         let named = |batch: &Vec<Run>| batch.iter().map(|&run| (run, work.entry(run))).collect();
-        Order::Run { batches: batches.iter().map(named).collect(), inputs: work.inputs, trace }
+        Order::Run {
+            batches: batches.iter().map(named).collect(),
+            inputs: work.inputs,
+            shares_programs: work.shares_programs,
+            trace,
+        }
     }
 
     fn listen(&mut self, work: &Work) -> Result<Vec<Settled>, Fatal> {
@@ -156,18 +173,18 @@ impl Runner for Supervisor<'_> {
     fn run(&mut self, entries: &[Entry], pass: Pass, sink: &mut dyn Sink) -> Result<ControlFlow<()>, Fatal> {
         let policy = Policy {
             fresh_processes: pass.isolation == Isolation::Process,
-            wants_traces: self.options.repro.is_some(),
-            fails_fast: self.options.fail_fast,
+            wants_traces: self.environment.records_traces,
+            fails_fast: pass.fails_fast,
             stops_if_broken: pass.stops_if_broken,
         };
-        let work = |sink| Work { entries, inputs: pass.inputs, sink };
-        let mut settled = self.tell(Input::Begin { batches: batches(entries, pass), policy }, &work(None))?;
+        let work = Work { entries, inputs: pass.inputs, shares_programs: pass.shares_programs, sink: None };
+        let mut settled = self.tell(Input::Begin { batches: batches(entries, pass), policy }, &work)?;
         let mut running = BTreeSet::new();
         loop {
             sink.driver_loaded(std::mem::take(&mut self.pool.libraries));
             let is_stopped = self.deliver(settled, entries, sink)? || self.is_interrupted();
             if is_stopped {
-                let settled = self.tell(Input::Stop, &work(None))?;
+                let settled = self.tell(Input::Stop, &work)?;
                 self.deliver(settled, entries, sink)?;
             }
             let now = self.scheduler.running();
@@ -180,7 +197,7 @@ impl Runner for Supervisor<'_> {
             if self.scheduler.is_done() {
                 return Ok(ControlFlow::Continue(()));
             }
-            settled = self.listen(&Work { entries, inputs: pass.inputs, sink: Some(sink) })?;
+            settled = self.listen(&Work { sink: Some(sink), ..work })?;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The worker process: the only one that loads a driver.
 
 use super::Suite;
-use super::devices;
+use super::devices::Summary;
 use super::executor::Executor;
 use super::protocol::{Event, Order};
 use super::usage::{self, Spent};
@@ -34,7 +34,7 @@ pub fn serve(suite: &Suite) -> ExitCode {
             Order::ListDevices(setup) => {
                 emit(
                     platform::devices(setup.library.as_deref())
-                        .map_or_else(Event::Unavailable, |all| Event::Devices(devices::table(&all))),
+                        .map_or_else(Event::Unavailable, |all| Event::Devices(all.iter().map(Summary::of).collect())),
                 );
             }
             Order::Open(setup) => match Executor::open(suite, setup, emit.clone()) {
@@ -44,12 +44,12 @@ pub fn serve(suite: &Suite) -> ExitCode {
                 }
                 Err(reason) => emit(Event::Unavailable(reason)),
             },
-            Order::Run { batches, inputs, trace } => {
+            Order::Run { batches, inputs, shares_programs, trace } => {
                 let executor = executor.as_ref().expect("only a ready worker gets cases");
                 let started = Instant::now();
                 call::take_driver_time();
                 for batch in &batches {
-                    executor.run_batch(batch, inputs, trace.as_deref());
+                    executor.run_batch(batch, inputs, shares_programs, trace.as_deref());
                 }
                 let (build, launch) = call::take_driver_time();
                 let host = started.elapsed().saturating_sub(build + launch);

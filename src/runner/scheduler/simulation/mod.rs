@@ -218,5 +218,4 @@ fn a_replay_that_ends_before_its_case_is_inconclusive() {
     }
     let Some(Action::Settle(Settled { run: 1, result, .. })) = actions.pop() else { panic!("run 1 has not settled") };
     assert!(matches!(result.notes[..], [Note::Neighbours { replay: Replay::Inconclusive, .. }]), "{result:?}");
-    assert!(crate::report::wording::message(&result, 0).contains("inconclusive"));
 }

@@ -1,9 +1,11 @@
 //! Running a failure again under the conditions that it had: its command line, and `--rerun-failed`.
 
 use super::options::Options;
+use super::sharing::Sharing;
 use crate::exit::Fatal;
 use crate::model::variables::{self, Role};
-use crate::model::{DEFAULT_SEED, Header};
+use crate::model::{DEFAULT_SEED, Header, Isolation};
+use crate::runner::{DRIVER_VARIABLES, set_own_variable};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use std::collections::BTreeMap;
@@ -44,10 +46,7 @@ pub fn command(options: &Options, variables: &BTreeMap<String, String>, selector
 }
 
 /// Takes over each setting of an earlier run that this command does not give.
-///
-/// # Safety
-/// Sets environment variables, so the process must have only one thread.
-pub unsafe fn adopt(options: &mut Options, given: &ArgMatches, earlier: &Header) -> Result<(), Fatal> {
+pub fn adopt(options: &mut Options, given: &ArgMatches, earlier: &Header) -> Result<(), Fatal> {
     let is_open = |option: &str| given.value_source(option) != Some(ValueSource::CommandLine);
     if is_open("seed") {
         options.seed = earlier.seed;
@@ -66,6 +65,9 @@ pub unsafe fn adopt(options: &mut Options, given: &ArgMatches, earlier: &Header)
     if is_open("isolate") {
         options.isolate = before.isolate;
     }
+    if is_open("share_programs") && before.isolate == Isolation::Batch {
+        options.share_programs = if before.share_programs { Sharing::Yes } else { Sharing::No };
+    }
     if is_open("repeat") {
         options.repeat = before.repeat.max(1);
     }
@@ -75,7 +77,7 @@ pub unsafe fn adopt(options: &mut Options, given: &ArgMatches, earlier: &Header)
         options.timeout = timeout;
     }
     let names_driver = !is_open("driver")
-        || super::environment::DRIVER_VARIABLES.iter().any(|name| {
+        || DRIVER_VARIABLES.iter().any(|name| {
             std::env::var(name)
                 .is_ok_and(|value| before.driver.is_none() && conditions.variables.get(*name) != Some(&value))
         });
@@ -90,8 +92,7 @@ pub unsafe fn adopt(options: &mut Options, given: &ArgMatches, earlier: &Header)
     for (name, value) in roles.into_iter().flat_map(|role| variables::with_role(&conditions.variables, role)) {
         if std::env::var_os(name).is_none() && !value.contains('\0') {
             eprintln!("note: {name}={}, as in that run", quoted(&crate::report::one_line(value)));
-            // SAFETY: the caller vouches for the single thread.
-            unsafe { std::env::set_var(name, value) };
+            set_own_variable(name.as_ref(), Some(value.as_ref()))?;
         }
     }
     Ok(())

@@ -1,9 +1,9 @@
 //! The command line's options for generating kernels.
 
-use super::feature::Feature;
-use super::recipe::{KERNELS_IN_BATCH, Recipe};
+use crate::app::options::parse_seconds;
 use crate::exit::Fatal;
-use crate::runner::{Entry, parse_seconds};
+use crate::generate::{Feature, KERNELS_IN_BATCH, Recipe};
+use crate::runner::Entry;
 use clap::{ArgAction, ArgGroup, Args};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ impl GenerateOptions {
 
     pub(super) fn entries(&self, seed: u64, numbers: Range<u64>) -> Vec<Entry> {
         numbers
-            .map(|number| super::entry(Recipe { seed, number, without: self.without.iter().copied().collect() }))
+            .map(|number| Entry::generated(Recipe { seed, number, without: self.without.iter().copied().collect() }))
             .collect()
     }
 

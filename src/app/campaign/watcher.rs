@@ -1,10 +1,11 @@
 //! Where the results of a campaign's rounds go.
 
 use super::progress::Progress;
-use super::{Generated, Recipe};
+use crate::app::results::Results;
 use crate::exit::Fatal;
+use crate::generate::{Generated, Recipe};
 use crate::model::{CaseResult, Kind};
-use crate::runner::{Ended, Entry, Origin, Results, Sink};
+use crate::runner::{Ended, Entry, Origin, Sink};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 

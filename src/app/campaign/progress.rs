@@ -1,6 +1,6 @@
 //! How far a campaign has got, and how large its next round should be.
 
-use super::recipe::KERNELS_IN_BATCH;
+use crate::generate::KERNELS_IN_BATCH;
 use std::time::{Duration, Instant};
 
 /// Workers idle at the end of a round, and its failures wait for it. So rounds start this short, and then grow.
@@ -20,8 +20,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn from_now(budget: Option<Duration>) -> Self {
-        let (now, (testing, round_began, kernels, failures)) = (Instant::now(), Default::default());
-        Self { began: now, budget, testing, round_began, last_line: now, kernels, failures }
+        let now = Instant::now();
+        Self { began: now, budget, testing: Duration::ZERO, round_began: None, last_line: now, kernels: 0, failures: 0 }
     }
 
     pub fn time_left(&self) -> Duration {

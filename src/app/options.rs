@@ -1,12 +1,13 @@
 //! The command line.
 
-use super::environment::Environment;
-use super::protocol::Identity;
-use super::sink::Pass;
-use crate::generate::GenerateOptions;
-use crate::model::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
+use super::campaign::GenerateOptions;
+use super::sharing::Sharing;
+use crate::model::{DEFAULT_SEED, Inputs, Isolation};
 use crate::report::ReportOptions;
+use crate::runner::selection::{KnownIssues, Request};
+use crate::runner::{Identity, Limits, Pass, Wishes};
 use clap::{ArgAction, Parser};
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -84,6 +85,9 @@ pub struct Options {
     /// How much cases share
     #[arg(long, value_name = "LEVEL", default_value = "batch", help_heading = "Running")]
     pub isolate: Isolation,
+    /// Whether the cases of a batch are built as one program
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Running")]
+    pub share_programs: Sharing,
     /// Add these options to every build, as in "-cl-opt-disable"
     #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true, action = ArgAction::Append, help_heading = "Running")]
     pub build_options: Vec<String>,
@@ -135,23 +139,46 @@ pub fn program_name() -> String {
 impl Options {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
-    /// Loading a driver can take longer than a short `--timeout` allows a case.
-    pub fn load_limit(&self) -> Duration {
-        self.timeout.max(SHORTEST_LOAD_LIMIT)
+    pub fn limits(&self) -> Limits {
+        // Loading a driver can take longer than a short `--timeout` allows a case.
+        Limits { workers: self.jobs.map(Into::into), case: self.timeout, load: self.timeout.max(SHORTEST_LOAD_LIMIT) }
     }
 
-    pub fn pass(&self) -> Pass {
+    pub fn wishes(&self) -> Wishes<'_> {
+        Wishes {
+            driver: self.driver.as_deref(),
+            device: self.device.as_deref(),
+            build_options: self.build_options.join(" "),
+            wrapper: self.wrapper.as_deref().unwrap_or_default(),
+            shows_output: self.show_output,
+            records_traces: self.repro.is_some(),
+        }
+    }
+
+    pub fn pass(&self, device: &Identity) -> Pass {
+        // Only a case that runs alone is traced.
+        let isolation =
+            if self.repro_all && self.isolate == Isolation::Batch { Isolation::Program } else { self.isolate };
         Pass {
             inputs: Inputs { thorough: self.thorough, seed: self.seed },
             repeat: self.repeat,
-            // Only a case that runs alone is traced.
-            isolation: if self.repro_all && self.isolate == Isolation::Batch {
-                Isolation::Program
-            } else {
-                self.isolate
-            },
+            isolation,
+            shares_programs: isolation == Isolation::Batch && self.share_programs.applies_to(&device.driver),
+            fails_fast: self.fail_fast,
             stops_if_broken: !self.keep_going && !self.fail_fast,
         }
+    }
+
+    /// `failed` has the names that `--rerun-failed` asks for.
+    pub fn request<'a>(&'a self, failed: Option<&'a HashSet<String>>) -> Request<'a> {
+        let known_issues = match (self.all, self.no_issues) {
+            (true, _) => KnownIssues::All,
+            (_, true) => KnownIssues::None,
+            _ => KnownIssues::IfNamed,
+        };
+        let generated = self.generation.selection(self.seed);
+        let (quick, shard) = (self.quick, self.shard);
+        Request { selectors: &self.selectors, names: &self.cases, generated, failed, known_issues, quick, shard }
     }
 
     /// The arguments that choose the cases.
@@ -161,24 +188,5 @@ impl Options {
         let generated = self.generation.generate.map(|count| format!("--generate={count}"));
         let rerun = self.reports.rerun_failed.as_ref().map(|path| format!("--rerun-failed={}", path.display()));
         self.selectors.iter().chain(&self.cases).cloned().chain(flags).chain(generated).chain(rerun).collect()
-    }
-
-    /// All but the driver's files, which the reporter adds if it has a use for them.
-    pub fn header(&self, suite: &str, identity: &Identity, environment: &Environment, selection: Selection) -> Header {
-        let options = RunOptions {
-            thorough: self.thorough,
-            build_options: environment.setup.build_options.clone(),
-            isolate: self.isolate,
-            repeat: self.repeat,
-            timeout: self.timeout.as_secs_f64(),
-            driver: environment.setup.library.clone(),
-            device: self.device.clone(),
-            wrapper: self.wrapper.clone(),
-        };
-        let Identity { device, driver, opencl, platform, capabilities, .. } = identity.clone();
-        let (suite, variables) = (suite.to_owned(), environment.variables.clone());
-        let conditions =
-            Conditions { suite, platform, options, selection, variables, capabilities, ..Conditions::default() };
-        Header { device, driver, opencl, seed: self.seed, shard: self.shard, conditions: Some(conditions) }
     }
 }

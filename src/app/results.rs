@@ -1,22 +1,20 @@
 //! Takes settled results to the reports: merges repeats, settles disputes with the baseline, and adds reproducers.
 
-use super::catalog::Entry;
-use super::environment::Environment;
 use super::options::Options;
 use super::repeats::Repeats;
-use super::scheduler::PROBE_RUN;
-use super::sink::{Ended, Pass, Runner, Sink};
 use super::{disputes, rerun};
 use crate::exit::Fatal;
 use crate::model::{CaseResult, PROBE};
 use crate::report::{Record, Reporter};
 use crate::repro;
+use crate::runner::{Ended, Entry, Environment, PROBE_RUN, Pass, Runner, Sink};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 pub struct Results<'a> {
     options: &'a Options,
+    pass: Pass,
     environment: &'a Environment,
     pub reporter: &'a mut Reporter,
     /// The cases that have repeats to come, with the reproducer of their first failure.
@@ -29,14 +27,14 @@ pub struct Results<'a> {
 type Reproducer = Option<Option<PathBuf>>;
 
 impl<'a> Results<'a> {
-    pub fn new(options: &'a Options, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
-        Self { options, environment, reporter, unfinished: BTreeMap::new(), disputed: Vec::new() }
+    pub fn new(options: &'a Options, pass: Pass, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
+        Self { options, pass, environment, reporter, unfinished: BTreeMap::new(), disputed: Vec::new() }
     }
 
     /// Runs the cases that the reports still want.
     pub fn run(&mut self, runner: &mut dyn Runner, mut entries: Vec<Entry>) -> Result<ControlFlow<()>, Fatal> {
         entries.retain(|entry| self.reporter.awaits(&entry.name));
-        let flow = runner.run(&entries, self.options.pass(), self)?;
+        let flow = runner.run(&entries, self.pass, self)?;
         self.conclude(runner, flow)
     }
 
@@ -50,7 +48,7 @@ impl<'a> Results<'a> {
         // After a stop they stay without a result, and so run again when the run is resumed.
         let disputed = std::mem::take(&mut self.disputed);
         if flow.is_continue() {
-            let pass = Pass { repeat: 1, ..self.options.pass() };
+            let pass = Pass { repeat: 1, ..self.pass };
             flow = disputes::settle(disputed, runner, pass, self.reporter)?;
         }
         Ok(flow)

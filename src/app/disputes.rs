@@ -3,11 +3,10 @@
 //! Garbage is sometimes right, another seed meets a bug in other checks, and a rare crash can come twice in a row.
 //! A change in the driver, though, shows in every try with the inputs that the entry was recorded with.
 
-use super::catalog::Entry;
-use super::sink::{Ended, Pass, Runner, Sink};
 use crate::exit::Fatal;
 use crate::model::{CaseResult, Inputs, Isolation};
 use crate::report::{Record, Reporter};
+use crate::runner::{Ended, Entry, Pass, Runner, Sink};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 

@@ -1,10 +1,6 @@
 //! Sorts failures into findings, and decides which failure is worth shrinking next.
 
-use super::case::LANES_CHECK;
-use super::feature::Feature;
-use super::plan::Plan;
-use super::render::KERNEL;
-use super::usage::Usage;
+use crate::generate::{Feature, KERNEL, LANES_CHECK, Plan, Usage};
 use crate::model::{CaseResult, Kind};
 use crate::report::wording;
 use std::collections::{BTreeSet, VecDeque};
@@ -48,12 +44,12 @@ pub fn symptom(result: &CaseResult) -> Option<Symptom> {
 
 /// A symptom, and what the kernel that shows it is made of.
 #[derive(Clone, PartialEq)]
-pub struct Look {
+pub struct Signature {
     pub symptom: Symptom,
     ingredients: BTreeSet<String>,
 }
 
-impl Look {
+impl Signature {
     pub fn of(symptom: Symptom, plan: &Plan) -> Self {
         let Usage { features, collectives, .. } = Usage::of(plan);
         Self { symptom, ingredients: features.into_iter().map(Feature::word).chain(collectives).collect() }
@@ -64,7 +60,7 @@ impl Look {
     }
 }
 
-impl fmt::Display for Look {
+impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
         write!(
@@ -76,16 +72,16 @@ impl fmt::Display for Look {
     }
 }
 
-pub struct Failure {
+pub struct FailedKernel {
     pub name: String,
     pub result: CaseResult,
     pub plan: Plan,
-    pub look: Look,
+    pub signature: Signature,
 }
 
 struct Finding {
-    look: Look,
-    /// A line for each failure that was shrunk to this look.
+    signature: Signature,
+    /// A line for each failure that was shrunk to this signature.
     examples: Vec<String>,
     /// The failures that were not shrunk, as this could explain them.
     alike: usize,
@@ -94,17 +90,17 @@ struct Finding {
 #[derive(Default)]
 pub struct Findings {
     found: Vec<Finding>,
-    waiting: Vec<Failure>,
+    waiting: Vec<FailedKernel>,
     /// Look-alikes that are shrunk when nothing new is waiting.
-    samples: VecDeque<Failure>,
+    samples: VecDeque<FailedKernel>,
     /// Failures that do not show in a kernel on its own.
-    elusive: Vec<String>,
+    unreproduced: Vec<String>,
 }
 
 impl Findings {
-    pub fn add_failure(&mut self, failure: Failure) {
-        let explaining = self.found.iter_mut().filter(|finding| finding.look.could_explain(&failure.look));
-        let Some(finding) = explaining.max_by_key(|finding| finding.look.ingredients.len()) else {
+    pub fn add_failure(&mut self, failure: FailedKernel) {
+        let explaining = self.found.iter_mut().filter(|finding| finding.signature.could_explain(&failure.signature));
+        let Some(finding) = explaining.max_by_key(|finding| finding.signature.ingredients.len()) else {
             return self.waiting.push(failure);
         };
         finding.alike += 1;
@@ -114,46 +110,46 @@ impl Findings {
     }
 
     /// Of the failures that nothing explains, the one with fewest ingredients, as it may explain most.
-    pub fn next_new(&mut self) -> Option<Failure> {
+    pub fn next_new(&mut self) -> Option<FailedKernel> {
         let cost = |&index: &usize| {
-            let Failure { result, look, .. } = &self.waiting[index];
-            (result.has(Kind::Hang), look.ingredients.len())
+            let FailedKernel { result, signature, .. } = &self.waiting[index];
+            (result.has(Kind::Hang), signature.ingredients.len())
         };
         (0..self.waiting.len()).min_by_key(cost).map(|index| self.waiting.remove(index))
     }
 
-    pub fn next_sample(&mut self) -> Option<Failure> {
+    pub fn next_sample(&mut self) -> Option<FailedKernel> {
         self.samples.pop_front()
     }
 
-    pub fn add_shrunk(&mut self, look: Look, example: String) {
+    pub fn add_shrunk(&mut self, signature: Signature, example: String) {
         match self
             .found
             .iter_mut()
-            .find(|finding| finding.look.could_explain(&look) && look.could_explain(&finding.look))
+            .find(|finding| finding.signature.could_explain(&signature) && signature.could_explain(&finding.signature))
         {
             Some(finding) => finding.examples.push(example),
-            None => self.found.push(Finding { look, examples: vec![example], alike: 0 }),
+            None => self.found.push(Finding { signature, examples: vec![example], alike: 0 }),
         }
         std::mem::take(&mut self.waiting).into_iter().for_each(|failure| self.add_failure(failure));
     }
 
-    pub fn add_elusive(&mut self, name: String) {
-        self.elusive.push(name);
+    pub fn add_unreproduced(&mut self, name: String) {
+        self.unreproduced.push(name);
     }
 }
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (number, Finding { look, examples, alike }) in (1..).zip(&self.found) {
-            writeln!(f, "Finding {number}: {look}")?;
+        for (number, Finding { signature, examples, alike }) in (1..).zip(&self.found) {
+            writeln!(f, "Finding {number}: {signature}")?;
             examples.iter().try_for_each(|example| writeln!(f, "    {example}"))?;
             if *alike > 0 {
                 writeln!(f, "    {alike} more failed the same way")?;
             }
         }
-        if !self.elusive.is_empty() {
-            writeln!(f, "Not seen to fail again in the same way: {}", self.elusive.join(" "))?;
+        if !self.unreproduced.is_empty() {
+            writeln!(f, "Not seen to fail again in the same way: {}", self.unreproduced.join(" "))?;
         }
         if !self.waiting.is_empty() {
             let names: Vec<&str> = self.waiting.iter().map(|failure| failure.name.as_str()).collect();
@@ -169,14 +165,14 @@ mod tests {
 
     use crate::model::{Cause, Death};
 
-    fn look(cause: Cause, output: &str, ingredient: &str) -> Look {
+    fn signature(cause: Cause, output: &str, ingredient: &str) -> Signature {
         let symptom = symptom(&CaseResult { output: output.into(), ..cause.into() }).unwrap();
-        Look { symptom, ingredients: [ingredient.to_owned()].into() }
+        Signature { symptom, ingredients: [ingredient.to_owned()].into() }
     }
 
     #[test]
     fn the_same_last_words_are_one_finding_whatever_the_kernels_hold() {
-        let crash = |output, ingredient| look(Cause::Crash(Death::Signal(6)), output, ingredient);
+        let crash = |output, ingredient| signature(Cause::Crash(Death::Signal(6)), output, ingredient);
         assert!(crash("no symbol in /tmp/1", "loops").could_explain(&crash("no symbol in /tmp/2", "calls")));
         assert!(crash("bad generated", "loops").could_explain(&crash("bad generated_utest2", "calls")));
         assert!(!crash("no symbol", "loops").could_explain(&crash("bad phi", "loops")));
@@ -185,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_stray_store_is_a_wrong_value() {
-        let stray = look(Cause::OutOfBounds { index: 4, len: 4, launch: None }, "", "loops");
-        assert!(stray == look(Cause::Rule("one value is wrong".into()), "", "loops"));
+        let stray = signature(Cause::OutOfBounds { index: 4, len: 4, launch: None }, "", "loops");
+        assert!(stray == signature(Cause::Rule("one value is wrong".into()), "", "loops"));
     }
 }

@@ -1,29 +1,33 @@
 //! Runs generated kernels in rounds, and between rounds shrinks and saves what failed.
 
-use super::Generated;
-use super::findings::{Failure, Findings, Look, symptom};
-use super::invent::invent;
-use super::options::FIRST_TIMED_ROUND;
-use super::plan::Plan;
-use super::progress::Progress;
-use super::recipe::{KERNELS_IN_BATCH, Recipe};
-use super::render::Printer;
-use super::save;
-use super::shrink::{Tried, shrink};
-use super::sinks::Watcher;
+mod findings;
+mod options;
+mod progress;
+mod watcher;
+
+pub use options::GenerateOptions;
+
+use super::options::Options;
+use super::results::Results;
 use crate::exit::Fatal;
-use crate::model::{CaseResult, Failure as FailedCheck, Kind};
+use crate::generate::{self, Generated, KERNELS_IN_BATCH, Plan, Printer, Recipe, Tried, invent, shrink};
+use crate::model::{CaseResult, Failure, Kind};
 use crate::report::{Reporter, wording};
-use crate::runner::{Entry, Identity, Options, Origin, Results, Runner, Supervisor, try_out};
+use crate::runner::{Entry, Identity, Origin, Pass, Runner, Supervisor, try_out};
+use findings::{FailedKernel, Findings, Signature, symptom};
+use options::FIRST_TIMED_ROUND;
+use progress::Progress;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
+use watcher::Watcher;
 
 /// Candidates are small, and many of them hang if the original did.
 const TIMEOUT_DIVISOR: u32 = 3;
 
 pub struct Campaign<'a> {
     options: &'a Options,
+    pass: Pass,
     identity: Identity,
     findings: Findings,
     progress: Progress,
@@ -31,9 +35,9 @@ pub struct Campaign<'a> {
 }
 
 impl<'a> Campaign<'a> {
-    pub fn new(options: &'a Options, identity: Identity) -> Self {
+    pub fn new(options: &'a Options, pass: Pass, identity: Identity) -> Self {
         let progress = Progress::from_now(options.generation.generate_for);
-        Self { options, identity, findings: Findings::default(), progress, stopped: false }
+        Self { options, pass, identity, findings: Findings::default(), progress, stopped: false }
     }
 
     /// Runs `selected`, and with a time budget the kernels after them. Breaks if the run was stopped early.
@@ -69,7 +73,7 @@ impl<'a> Campaign<'a> {
                 familiar: &mut familiar,
                 progress: &mut self.progress,
             };
-            is_stopped = supervisor.run(&round, self.options.pass(), &mut watcher)?.is_break();
+            is_stopped = supervisor.run(&round, self.pass, &mut watcher)?.is_break();
             watcher.failures.into_iter().for_each(|(recipe, result)| self.note(&recipe, result));
             let news = self.progress.end_round();
             if is_stopped {
@@ -94,9 +98,9 @@ impl<'a> Campaign<'a> {
     fn note(&mut self, recipe: &Recipe, result: CaseResult) {
         if let Some(symptom) = symptom(&result).filter(|_| !self.options.generation.no_shrink) {
             let plan = invent(recipe, &self.identity.offer);
-            self.findings.add_failure(Failure {
+            self.findings.add_failure(FailedKernel {
                 name: recipe.to_string(),
-                look: Look::of(symptom, &plan),
+                signature: Signature::of(symptom, &plan),
                 result,
                 plan,
             });
@@ -110,13 +114,13 @@ impl<'a> Campaign<'a> {
             return Ok(false);
         }
         let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
-        let Some(Failure { name, result: first, plan, look }) = next else { return Ok(false) };
-        reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", look.symptom.text)));
+        let Some(FailedKernel { name, result: first, plan, signature }) = next else { return Ok(false) };
+        reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", signature.symptom.text)));
         let fails_alike =
-            |result: &Option<CaseResult>| result.as_ref().and_then(symptom).as_ref() == Some(&look.symptom);
+            |result: &Option<CaseResult>| result.as_ref().and_then(symptom).as_ref() == Some(&signature.symptom);
         // Waiting for a hang again would take too long.
         if !first.has(Kind::Hang) && !fails_alike(&self.try_plans(supervisor, std::slice::from_ref(&plan))?[0]) {
-            self.findings.add_elusive(name);
+            self.findings.add_unreproduced(name);
             return Ok(true);
         }
         let (started, limit) = (Instant::now(), self.options.generation.shrink_for);
@@ -140,17 +144,17 @@ impl<'a> Campaign<'a> {
         for plan in Some(shrunk).filter(|shrunk| *shrunk != plan).into_iter().chain([plan.clone()]) {
             let result = self.try_plans(supervisor, std::slice::from_ref(&plan))?.remove(0);
             if let Some(result) = result.clone().filter(|_| fails_alike(&result)) {
-                let look = Look::of(look.symptom, &plan);
-                let example = self.save(&name, &plan, &look, &result)?;
-                reporter.say(&self.progress.dated(&format!("{look}: {example}")));
-                self.findings.add_shrunk(look, example);
+                let signature = Signature::of(signature.symptom, &plan);
+                let example = self.save(&name, &plan, &signature, &result)?;
+                reporter.say(&self.progress.dated(&format!("{signature}: {example}")));
+                self.findings.add_shrunk(signature, example);
                 return Ok(true);
             }
         }
         if supervisor.is_interrupted() {
-            self.findings.add_failure(Failure { name, result: first, plan, look });
+            self.findings.add_failure(FailedKernel { name, result: first, plan, signature });
         } else {
-            self.findings.add_elusive(name);
+            self.findings.add_unreproduced(name);
         }
         Ok(true)
     }
@@ -162,21 +166,21 @@ impl<'a> Campaign<'a> {
             group: String::new(),
             origin: Origin::Generated(Generated::Described(Box::new(plan.clone()))),
         };
-        try_out(supervisor, &plans.iter().map(entry).collect::<Vec<_>>(), self.options.pass())
+        try_out(supervisor, &plans.iter().map(entry).collect::<Vec<_>>(), self.pass)
     }
 
     /// Writes a finding's file, and gives a line about it.
-    fn save(&self, name: &str, plan: &Plan, look: &Look, result: &CaseResult) -> Result<String, Fatal> {
+    fn save(&self, name: &str, plan: &Plan, signature: &Signature, result: &CaseResult) -> Result<String, Fatal> {
         let Identity { device, driver, .. } = &self.identity;
         let extra = self.options.build_options.join(" ");
         let mut remarks = vec![
-            format!("Shrunk from {name}: {look}."),
+            format!("Shrunk from {name}: {signature}."),
             format!("On {device} ({driver}):"),
             wording::message(result, result.fatal_failure().unwrap_or(0)),
         ];
         remarks.extend((!extra.is_empty()).then(|| format!("Run it with --build-options \"{extra}\".")));
-        let lanes = result.failures.iter().find_map(FailedCheck::picture).map_or(&[][..], |picture| &picture.lanes);
-        let text = save::kernel_file(plan, &remarks, device, lanes);
+        let lanes = result.failures.iter().find_map(Failure::picture).map_or(&[][..], |picture| &picture.lanes);
+        let text = generate::kernel_file(plan, &remarks, device, lanes);
 
         let folder = self.options.generation.findings_folder();
         // With the hash, a finding on another driver does not replace this one.

@@ -1,0 +1,87 @@
+//! The command line, from its arguments to its exit status.
+
+mod campaign;
+mod devices;
+mod disputes;
+mod options;
+mod repeats;
+mod rerun;
+mod results;
+mod sharing;
+mod test_run;
+
+use crate::exit::{Exit, Fatal};
+use crate::report::{Reporter, one_line};
+use crate::runner::{Catalog, Environment, Suite, describe, scratch, selection, worker};
+use campaign::Campaign;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use options::Options;
+use std::io::Write;
+use std::process::ExitCode;
+use test_run::TestRun;
+
+/// Runs a suite as the command line asks. Call it first thing in `main`, before any thread starts.
+pub fn main(suite: Suite) -> ExitCode {
+    // SAFETY: no thread has started yet.
+    unsafe { crate::cl::platform::prefer_preloaded() };
+    match &std::env::args_os().skip(1).take(3).collect::<Vec<_>>()[..] {
+        [flag] if flag == worker::FLAG => return worker::serve(&suite),
+        [flag, folder] if flag == scratch::CLEANER_FLAG => return scratch::clean_after_supervisor(folder.as_ref()),
+        _ => {}
+    }
+    let given = Options::command().get_matches();
+    let options = Options::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    let exit = run(&suite, options, &given).unwrap_or_else(|fatal| {
+        let lines: Vec<_> = fatal.message.lines().map(one_line).collect();
+        let _ = writeln!(std::io::stderr(), "error: {}", lines.join("\n"));
+        fatal.exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn print(text: &str) -> Result<Exit, Fatal> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Fatal::usage(format!("cannot print: {error}")))
+        }
+        _ => Ok(Exit::AsExpected),
+    }
+}
+
+fn run(suite: &Suite, mut options: Options, given: &ArgMatches) -> Result<Exit, Fatal> {
+    if let Some(shell) = options.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Options::command(), options::program_name(), &mut script);
+        return print(&String::from_utf8_lossy(&script));
+    }
+    if let Some(compared) = options.reports.compare() {
+        return compared;
+    }
+    if options.list_devices {
+        return print(&devices::list(&Environment::prepare(options.wishes())?, options.limits().load)?);
+    }
+    let earlier = options.reports.failed_before()?;
+    if let Some((header, _)) = &earlier {
+        rerun::adopt(&mut options, given, header)?;
+    }
+    // The process ends after this run, and freeing thousands of cases would only delay that.
+    let catalog = std::mem::ManuallyDrop::new(Catalog::new(suite)?);
+    let failed = earlier.as_ref().map(|(_, names)| names);
+    let (selected, names) = selection::select(suite, &catalog, options.request(failed))?;
+    if options.list {
+        return print(&selected.iter().map(|entry| format!("{}\n", entry.name)).collect::<String>());
+    }
+    if options.describe {
+        return print(&describe::cases(suite, &catalog, &selected));
+    }
+    let mut reporter = Reporter::open(&options.reports, failed)?;
+    let run = TestRun { suite, options: &options, catalog: &catalog, selected, names };
+    match run.carry_out(&mut reporter) {
+        Ok((flow, campaign)) => {
+            let exit = reporter.finish(flow.is_break());
+            campaign.iter().for_each(Campaign::conclude);
+            exit
+        }
+        Err(fatal) => Err(reporter.abort(fatal)),
+    }
+}
