@@ -35,6 +35,7 @@ mod text;
 
 pub use app::main;
 pub use case::{Check, IntoWant, Named, Need, Outcome, Printed, Result, Scalar, Stop, Test, Type, Want};
+pub use cl::api;
 pub use cl::trace::paused as untraced;
 pub use cl::{
     AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Handle, ImageDescription, Kernel,

@@ -1,5 +1,6 @@
 //! What a test author touches: registration, the context, inputs and checks.
 
+mod answers;
 mod check;
 mod expect;
 mod need;
@@ -9,6 +10,7 @@ pub(crate) mod programs;
 pub(crate) mod registry;
 mod relation;
 mod scalar;
+mod shared_memory;
 mod stop;
 mod test;
 mod want;

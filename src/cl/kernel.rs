@@ -1,11 +1,11 @@
 //! Kernels, their typed arguments and their launches.
 
-use super::param::Param;
+use super::api::{Command, on};
 use super::trace;
 use super::{AddressOf, Buffer, Data, Device, Handle, NULL, NdRange, Null, Object, Program, Session};
 use crate::{Outcome, Result, Scalar, Stop, Version, call, create, query};
 use bytemuck::Pod;
-use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_event, cl_mem};
+use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_mem};
 use std::cell::OnceCell;
 
 /// A kernel, ready to launch.
@@ -39,33 +39,22 @@ impl<'t> Kernel<'t> {
             return Err(Stop::skip("needs OpenCL 1.1"));
         }
         let mut event = Handle::launch_event();
-        self.enqueue(&self.session.queue, range, arguments, &mut event)?;
+        self.enqueue(on(&self.session.queue).recording(&mut event), range, arguments)?;
         self.session.watch(event, range);
         Ok(())
     }
 
     /// As [`launch`](Self::launch) on any queue and with no event, leaving it to the driver to refuse a shape.
     pub fn launch_on(&self, queue: &Handle, range: NdRange, arguments: impl Args) -> Outcome {
-        self.enqueue(queue, range, arguments, NULL)
+        self.enqueue(on(queue), range, arguments)
     }
 
-    fn enqueue(
-        &self,
-        queue: &Handle,
-        range: NdRange,
-        arguments: impl Args,
-        event: impl Param<*mut cl_event>,
-    ) -> Outcome {
+    fn enqueue(&self, command: Command, range: NdRange, arguments: impl Args) -> Outcome {
         self.bind(arguments, Some(range))?;
-        let dimensions = range.dimensions;
-        let offset = if range.offset == [0; 3] { &[] } else { &range.offset[..dimensions] };
-        let local = range.local.as_ref().map_or(&[][..], |local| &local[..dimensions]);
-        let global = &range.global[..dimensions];
-        // SAFETY: each list is NULL or has one entry for each dimension.
-        unsafe { call!(clEnqueueNDRangeKernel(queue, self, dimensions as u32, offset, global, local, 0, NULL, event)) }
+        command.launch_range(self, range)
     }
 
-    /// Sets the arguments, for a launch through [`call!`].
+    /// Sets the arguments, for a launch through a [`Command`].
     pub fn set_args(&self, arguments: impl Args) -> Outcome {
         self.bind(arguments, None)
     }

@@ -1,6 +1,7 @@
 //! The only OpenCL calls. Each goes through [`call!`](crate::call) or [`create!`](crate::create),
 //! which time it and record it for reproducers.
 
+pub mod api;
 mod buffer;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
 pub(crate) mod call;

@@ -1,7 +1,7 @@
 //! Programs built from source.
 
 use super::{Data, Handle, NULL, Object, Session, trace};
-use crate::{Result, Stop, call, create, query};
+use crate::{Result, Stop, create, query};
 use opencl_sys::CL_PROGRAM_BUILD_LOG;
 use std::collections::HashMap;
 
@@ -19,8 +19,7 @@ impl Program {
         }
         // SAFETY: one NUL-terminated string is passed, as the count says.
         let program = unsafe { create!(clCreateProgramWithSource(&session.context, 1, &[text], NULL)) }?;
-        // SAFETY: one device is passed, as the count says, and the options end in a NUL.
-        match unsafe { call!(clBuildProgram(&program, 1, &[&session.device], options, NULL, NULL)) } {
+        match super::api::build_program(&program, &[&session.device], Some(options), None) {
             Err(Stop::Refused { code, .. }) => {
                 // SAFETY: `query!` sizes the answer.
                 let log: Result<Data<u8>> = trace::paused(|| unsafe {
@@ -42,7 +41,7 @@ impl Program {
     }
 }
 
-/// For a program that a test has built through [`call!`].
+/// For a program that a test has built through [`api`](crate::api).
 impl From<Handle> for Program {
     fn from(handle: Handle) -> Self {
         Self { handle, renamed: HashMap::new() }

@@ -2,9 +2,8 @@
 
 use super::library::Location;
 use super::{Code, FEATURE_PREFIX, KernelFile, Requirements};
-use crate::cl::trace;
-use crate::{Data, Device, NULL, Need, Outcome, Program, Result, Source, Stop, Test, Type, Verbatim, Version};
-use crate::{call, create, query};
+use crate::api::{Info, build_program, program_with_binary};
+use crate::{Data, Device, Need, Outcome, Program, Result, Source, Stop, Test, Type, Version, constant, untraced};
 use opencl_sys::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_EXTENSIONS};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -61,9 +60,8 @@ fn require(t: &Test, requirements: &Requirements) -> Outcome {
         return Err(needs(format!("{FEATURE_PREFIX}{missing}")));
     }
     for extension in &requirements.platform_extensions {
-        let offered = trace::paused(|| {
-            // SAFETY: `query!` sizes the answer.
-            unsafe { query!(clGetPlatformInfo(&device.platform, CL_PLATFORM_EXTENSIONS)) }.map(|all| Data::text(&all))
+        let offered = untraced(|| {
+            Info::Platform(&device.platform).get::<u8>(constant!(CL_PLATFORM_EXTENSIONS)).map(|all| all.text())
         })?;
         if !offered.split_whitespace().any(|name| name == extension) {
             return Err(needs(format!("{extension} on the platform")));
@@ -115,12 +113,7 @@ fn language(device: &Device, file: &KernelFile) -> Result<Option<Version>> {
 }
 
 fn from_binary(t: &Test, bytes: &[u8], options: &str) -> Result<Program> {
-    let (binary, devices) = (Data::new(bytes), [t.device()]);
-    let pointers = [binary.peek().as_ptr()];
-    let list = Verbatim(pointers.as_ptr(), format!("(const unsigned char *[]){{{}}}", binary.name));
-    // SAFETY: one device, one length and one binary of that length are passed, as the count says.
-    let program = unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &devices, &[bytes.len()], list, NULL)) }?;
-    // SAFETY: one device is passed, as the count says, and the options end in a NUL.
-    unsafe { call!(clBuildProgram(&program, 1, &devices, options, NULL, NULL)) }?;
+    let program = program_with_binary(t.context(), t.device(), &Data::new(bytes), None)?;
+    build_program(&program, &[t.device()], Some(options), None)?;
     Ok(program.into())
 }

@@ -1,11 +1,11 @@
 //! What the device says about its atomics.
 
+use cl_utest::api::Info;
 use cl_utest::sys::*;
-use cl_utest::{Data, Need, Outcome, Result, Test, make_utest, query};
+use cl_utest::{Constant, Need, Outcome, Result, Test, constant, make_utest};
 
-fn reported(t: &Test, name: cl_device_info) -> Result<u64> {
-    // SAFETY: `query!` sizes the answer.
-    let answer: Data<u64> = unsafe { query!(clGetDeviceInfo(t.device(), name)) }?;
+fn reported(t: &Test, name: Constant<u32>) -> Result<u64> {
+    let answer = Info::Device(t.device()).get::<u64>(name)?;
     t.premise(|| t.expect_eq("bit-fields in the answer", answer.len(), 1))?;
     Ok(answer[0])
 }
@@ -14,14 +14,18 @@ fn reported(t: &Test, name: cl_device_info) -> Result<u64> {
 fn minimum_capabilities(t: &Test) -> Outcome {
     let relaxed = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
     let fences = relaxed | CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
-    t.expect_eq("required atomic bits", reported(t, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES)? & relaxed, relaxed)?;
-    t.expect_eq("required fence bits", reported(t, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES)? & fences, fences)
+    t.expect_eq(
+        "required atomic bits",
+        reported(t, constant!(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES))? & relaxed,
+        relaxed,
+    )?;
+    t.expect_eq("required fence bits", reported(t, constant!(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES))? & fences, fences)
 }
 make_utest!(minimum_capabilities, requires = [Need::OpenCl(3, 0)]);
 
 /// The compiler lists an order or scope as a feature if and only if the device reports it as a capability.
 fn capabilities_match_features(t: &Test) -> Outcome {
-    let capabilities = reported(t, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES)?;
+    let capabilities = reported(t, constant!(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES))?;
     let features = [
         ("__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
         ("__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST),

@@ -1,7 +1,6 @@
 //! The largest group that a kernel allows, when the kernel needs much private or local memory.
 
 use super::queries::group_info;
-use crate::support::api::value_of;
 use crate::support::groups::require_buffer;
 use cl_utest::sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_KERNEL_LOCAL_MEM_SIZE};
 use cl_utest::{Kernel, Local, NdRange, Outcome, Result, Source, Test, constant, make_utest};
@@ -52,7 +51,7 @@ fn largest_group_local_memory(t: &Test, given_as: &str) -> Outcome {
     // The implementation may pad each allocation, which no query tells in advance.
     const PADDING: u64 = 512;
     let bare = t.kernel(local_table(0))?;
-    let reserved = value_of::<u64>(group_info(t, &bare), constant!(CL_KERNEL_LOCAL_MEM_SIZE))?.saturating_add(PADDING);
+    let reserved = group_info(t, &bare).value::<u64>(constant!(CL_KERNEL_LOCAL_MEM_SIZE))?.saturating_add(PADDING);
     let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(reserved);
     let words = (room / 4).clamp(1, 1 << 20) as usize;
     let (kernel, argument_words) =

@@ -1,9 +1,9 @@
 //! `clGetKernelWorkGroupInfo`, against the device's limits and what really launches.
 
 use super::{heavy, roll_call};
-use crate::support::api::{Info, value_of};
+use cl_utest::api::Info;
 use cl_utest::sys::*;
-use cl_utest::{Data, Kernel, Local, NULL, NdRange, Need, Object, Outcome, Test, constant, make_utest, query};
+use cl_utest::{Kernel, Local, NdRange, Need, Object, Outcome, Test, constant, make_utest};
 
 pub fn group_info<'a>(t: &Test<'a>, kernel: &'a Kernel) -> Info<'a> {
     Info::WorkGroup(kernel.handle(), t.device())
@@ -11,7 +11,7 @@ pub fn group_info<'a>(t: &Test<'a>, kernel: &'a Kernel) -> Info<'a> {
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` is from 1 to `CL_DEVICE_MAX_WORK_GROUP_SIZE`.
 fn query_work_group_size(t: &Test) -> Outcome {
-    let size: usize = value_of(group_info(t, &t.kernel(roll_call::source())?), constant!(CL_KERNEL_WORK_GROUP_SIZE))?;
+    let size: usize = group_info(t, &t.kernel(roll_call::source())?).value(constant!(CL_KERNEL_WORK_GROUP_SIZE))?;
     let most = t.device().max_work_group_size;
     t.expect((1..=most).contains(&size), || {
         format!("CL_KERNEL_WORK_GROUP_SIZE is {size}; the device's limit is {most}")
@@ -22,7 +22,7 @@ make_utest!(query_work_group_size);
 /// The preferred multiple is only a hint: groups of that size run, and so do groups of one item more.
 fn query_preferred_multiple(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
-    let multiple: usize = value_of(group_info(t, &kernel), constant!(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))?;
+    let multiple: usize = group_info(t, &kernel).value(constant!(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))?;
     t.premise(|| t.expect(multiple > 0, || "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0".into()))?;
     [multiple, multiple.saturating_add(1)]
         .into_iter()
@@ -38,7 +38,7 @@ fn query_local_mem_size(t: &Test, counted: &str) -> Outcome {
     let argument_sizes: &[usize] = if declared_words > 0 { &[4] } else { &[36, 900] };
     argument_sizes.iter().try_for_each(|&bytes| {
         kernel.set_args((&out, 1_u32, Local(bytes)))?;
-        let used: u64 = value_of(group_info(t, &kernel), constant!(CL_KERNEL_LOCAL_MEM_SIZE))?;
+        let used: u64 = group_info(t, &kernel).value(constant!(CL_KERNEL_LOCAL_MEM_SIZE))?;
         let least = bytes.max(declared_words * 4) as u64;
         t.expect(used >= least, || format!("CL_KERNEL_LOCAL_MEM_SIZE is {used}, but the {counted} has {least} bytes"))
     })
@@ -48,8 +48,7 @@ make_utest!(query_local_mem_size, params = ["variable", "argument"]);
 /// The device may be NULL when the kernel has only one, and the answer is then that device's.
 fn query_without_device(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
-    // SAFETY: `query!` sizes the answer.
-    let answer: Data<usize> = unsafe { query!(clGetKernelWorkGroupInfo(&kernel, NULL, CL_KERNEL_WORK_GROUP_SIZE)) }?;
+    let answer = Info::WorkGroupOfOnlyDevice(kernel.handle()).get::<usize>(constant!(CL_KERNEL_WORK_GROUP_SIZE))?;
     t.expect_eq("CL_KERNEL_WORK_GROUP_SIZE", &answer[..], &[kernel.max_group_size()?])
 }
 make_utest!(query_without_device);

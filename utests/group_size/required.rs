@@ -2,7 +2,6 @@
 
 use super::queries::group_info;
 use super::roll_call::{self, RollCall};
-use crate::support::api::expect_value;
 use crate::support::groups::offset_if_offered;
 use cl_utest::sys::*;
 use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Stop, Test, Version, constant, make_utest};
@@ -67,7 +66,7 @@ make_utest!(reqd_work_group_size_null_local, params = [SIZES[1], SIZES[4]]);
 /// `CL_KERNEL_COMPILE_WORK_GROUP_SIZE` is the required size.
 fn reqd_work_group_size_query(t: &Test, size: Required) -> Outcome {
     let kernel = size.kernel(t, roll_call::source())?;
-    expect_value(t, group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), size.0)
+    t.expect_info(group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), size.0)
 }
 make_utest!(reqd_work_group_size_query, params = SIZES);
 
@@ -75,6 +74,6 @@ make_utest!(reqd_work_group_size_query, params = SIZES);
 fn work_group_size_hint(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source().define("ATTRIBUTE", "__attribute__((work_group_size_hint(4, 2, 1)))"))?;
     roll_call::take(t, &kernel, NdRange::of_groups([2, 3], kernel.fit([7, 3])?))?;
-    expect_value(t, group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), [0_usize; 3])
+    t.expect_info(group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), [0_usize; 3])
 }
 make_utest!(work_group_size_hint);

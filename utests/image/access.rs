@@ -1,12 +1,12 @@
 //! `read_image*` without a sampler, and `write_image*`.
 
 use super::format::{CHANNEL_TYPES, Encoding, Format, HALF, Images, RGBA, UINT32, supported};
-use super::kind::{KINDS, Kind, PLANE};
+use super::kind::{IMAGE_2D, KINDS, Kind};
 use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
-use crate::support::api::{Row, pairs};
 use crate::support::groups::any_groups;
+use crate::support::tables::{Row, pairs};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
 use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
@@ -90,7 +90,7 @@ pub fn saturating() -> impl Iterator<Item = Images> {
     let is_narrow = |channel: &super::format::ChannelType| {
         channel.encoding != Encoding::Real && channel.stored != channel.value_type()
     };
-    CHANNEL_TYPES.into_iter().filter(is_narrow).map(|channel| Images::usual(PLANE, channel))
+    CHANNEL_TYPES.into_iter().filter(is_narrow).map(|channel| Images::usual(IMAGE_2D, channel))
 }
 
 /// A write saturates values that the channel cannot hold.
@@ -150,7 +150,7 @@ make_utest!(read_write, requires = [Need::Images, Need::Feature("__opencl_c_read
 /// Each of a kernel's images and samplers keeps its identity, also when passed to a function.
 fn several_images(t: &Test) -> Outcome {
     let kernel = t.kernel(Source::template("image/access", "mix_images"))?;
-    let image = |access| Tracked::new(t, PLANE, WORDS, access);
+    let image = |access| Tracked::new(t, IMAGE_2D, WORDS, access);
     let (a, b) = (image(CL_MEM_READ_ONLY)?, image(CL_MEM_READ_ONLY)?);
     let (sum, difference) = (image(CL_MEM_WRITE_ONLY)?, image(CL_MEM_WRITE_ONLY)?);
     let edge = Sampler::nearest(constant!(CL_ADDRESS_CLAMP_TO_EDGE)).create(t)?;

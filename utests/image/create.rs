@@ -2,12 +2,12 @@
 
 use super::access::expect_reads;
 use super::format::{Format, RGBA, UINT8, is_required, listed_formats, supported};
-use super::kind::{BUFFER, KINDS, Kind, PLANE, SAMPLED_KINDS, VOLUME};
+use super::kind::{IMAGE_1D_BUFFER, IMAGE_2D, IMAGE_3D, KINDS, Kind, SAMPLED_KINDS, host_size};
 use super::tracked::{IMAGES, Tracked, create, description, source};
-use super::transfer::span;
-use crate::support::api::{Info, Row, buffer_holding, expect_value, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{HostMemory, Image, Info, Rect, buffer_holding, on};
 use cl_utest::sys::*;
-use cl_utest::{Data, Handle, ImageDescription, Need, Outcome, Result, Test, constant, create, make_utest};
+use cl_utest::{Handle, ImageDescription, Need, Outcome, Result, Test, constant, make_utest};
 
 const FORMAT: Format = Format(RGBA, UINT8);
 
@@ -15,20 +15,20 @@ const FORMAT: Format = Format(RGBA, UINT8);
 fn laid_out(t: &Test, kind: Kind, pitches: [usize; 2]) -> (Vec<u8>, Vec<u8>) {
     let [width, height, depth] = kind.size();
     let texels = t.random::<u8>(4 * width * height * depth);
-    let mut memory = vec![0; kind.texels([0; 3], kind.size()).room(pitches)];
+    let mut memory = vec![0; host_size(kind.texels([0; 3], kind.size()), pitches)];
     kind.in_host(pitches).scatter([4 * width, height, depth], &mut memory, &texels);
     (texels, memory)
 }
 
-fn tracking(handle: Handle, buffer: Option<Handle>, kind: Kind, model: Vec<u8>) -> Tracked {
+fn tracking(handle: Image, buffer: Option<Handle>, kind: Kind, model: Vec<u8>) -> Tracked {
     Tracked { handle, buffer, kind, format: FORMAT, size: kind.size(), model }
 }
 
-fn on_pitched_memory(t: &Test, kind: Kind, flags: u64) -> Result<(Tracked, Data<u8>, [usize; 2])> {
+fn on_pitched_memory(t: &Test, kind: Kind, flags: u64) -> Result<(Tracked, HostMemory, [usize; 2])> {
     kind.require(t)?;
     let pitches = kind.padded_pitches(kind.size(), 4);
     let (texels, memory) = laid_out(t, kind, pitches);
-    let (host, described) = (Data::new(&memory), ImageDescription { pitches, ..description(kind, kind.size()) });
+    let (host, described) = (HostMemory::new(&memory), ImageDescription { pitches, ..description(kind, kind.size()) });
     let handle = create(t, CL_MEM_READ_ONLY | flags, FORMAT.codes(), &described, Some(&host))?;
     Ok((tracking(handle, None, kind, texels), host, pitches))
 }
@@ -58,15 +58,19 @@ make_utest!(
 
 /// With `CL_MEM_USE_HOST_PTR`, a map returns the box's place in the host memory, which then holds the latest texels.
 fn map_is_in_host_memory(t: &Test, kind: Kind) -> Outcome {
-    let (image, host, pitches) = on_pitched_memory(t, kind, CL_MEM_USE_HOST_PTR)?;
+    let (image, mut host, pitches) = on_pitched_memory(t, kind, CL_MEM_USE_HOST_PTR)?;
     let at = kind.boxes()[0];
     on(t.queue()).fill_image(&image.handle, at, [1, 2, 3, 4])?;
-    let (mapping, _) = on(t.queue()).map_image(&image.handle, CL_MAP_READ, at, |pitches| span(&image, at, pitches))?;
-    let place =
-        crate::support::api::Rect { origin: [4 * at.origin[0], at.origin[1], at.origin[2]], ..kind.in_host(pitches) };
+    let mapping = on(t.queue()).map_image(&image.handle, CL_MAP_READ, at)?.wait()?;
+    image.mapped(&mapping)?;
+    let place = Rect { origin: [4 * at.origin[0], at.origin[1], at.origin[2]], ..kind.in_host(pitches) };
     let offsets: Vec<usize> = place.offsets(image.bytes(at)).collect();
-    t.expect_mapped_at(&mapping.pointer, host.at(offsets[0]))?;
-    t.check(&host).title("the host memory").each(|i| offsets.binary_search(&i).ok().map(|byte| byte as u8 % 4 + 1))?;
+    t.expect_mapped_at(mapping.pointer(), host.at(offsets[0]))?;
+    // SAFETY: the queue is idle after the blocking map, which is neither read nor written.
+    let contents = &*unsafe { host.contents() };
+    t.check(contents)
+        .title("the host memory")
+        .each(|i| offsets.binary_search(&i).ok().map(|byte| byte as u8 % 4 + 1))?;
     on(t.queue()).unmap(mapping)
 }
 make_utest!(map_is_in_host_memory, requires = [Need::Images, IMAGES], params = SAMPLED_KINDS);
@@ -77,37 +81,29 @@ fn image2d_from_buffer(t: &Test) -> Outcome {
         t.require(Need::Extension("cl_khr_image2d_from_buffer"))?;
     }
     let alignment = t.device().info::<u32>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT)?.max(1) as usize;
-    let pitches = [4 * (PLANE.size()[0] + 1).next_multiple_of(alignment), 0];
-    let (texels, memory) = laid_out(t, PLANE, pitches);
+    let pitches = [4 * (IMAGE_2D.size()[0] + 1).next_multiple_of(alignment), 0];
+    let (texels, memory) = laid_out(t, IMAGE_2D, pitches);
     let buffer = buffer_holding(t.context(), 0, &memory)?;
-    let described = ImageDescription { pitches, buffer: Some(&buffer), ..description(PLANE, PLANE.size()) };
+    let described = ImageDescription { pitches, buffer: Some(&buffer), ..description(IMAGE_2D, IMAGE_2D.size()) };
     let handle = create(t, CL_MEM_READ_ONLY, FORMAT.codes(), &described, None)?;
-    expect_value(t, Info::Image(&handle), constant!(CL_IMAGE_ROW_PITCH), pitches[0])?;
-    expect_contents(t, &tracking(handle, Some(buffer), PLANE, texels))
+    t.expect_info(Info::Image(&handle), constant!(CL_IMAGE_ROW_PITCH), pitches[0])?;
+    expect_contents(t, &tracking(handle, Some(buffer), IMAGE_2D, texels))
 }
 make_utest!(image2d_from_buffer, requires = [Need::Images, IMAGES]);
 
 /// The calls of OpenCL 1.1 create images like `clCreateImage`.
 fn legacy_creation(t: &Test, Row(_, kind): Row<Kind>) -> Outcome {
     kind.require(t)?;
-    let pitches @ [row, slice] = kind.padded_pitches(kind.size(), 4);
-    let ((texels, memory), [width, height, depth]) = (laid_out(t, kind, pitches), kind.size());
-    let (format, host, context) = (Data::new(&FORMAT.codes()), Data::new(&memory), t.context());
-    let (format, host) = (format.at(0), host.at(0));
-    // SAFETY: the host memory holds the image, which the driver copies before it returns.
-    let handle = unsafe {
-        if kind == PLANE {
-            create!(clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, format, width, height, row, host))
-        } else {
-            create!(clCreateImage3D(context, CL_MEM_COPY_HOST_PTR, format, width, height, depth, row, slice, host))
-        }
-    }?;
+    let pitches = kind.padded_pitches(kind.size(), 4);
+    let (texels, memory) = laid_out(t, kind, pitches);
+    let (host, described) = (HostMemory::new(&memory), ImageDescription { pitches, ..description(kind, kind.size()) });
+    let handle = Image::legacy(t.context(), CL_MEM_COPY_HOST_PTR, FORMAT.codes(), &described, Some(&host))?;
     tracking(handle, None, kind, texels).verify(t, "its creation")
 }
 make_utest!(
     legacy_creation,
     requires = [Need::Images],
-    unnamed_params = [Row("clCreateImage2D", PLANE), Row("clCreateImage3D", VOLUME)]
+    unnamed_params = [Row("clCreateImage2D", IMAGE_2D), Row("clCreateImage3D", IMAGE_3D)]
 );
 
 /// An image may be as long as the device says on any one axis, and kernels reach its far end.
@@ -115,8 +111,8 @@ fn largest(t: &Test, (kind, Row(_, axis)): (Kind, Row<usize>)) -> Outcome {
     kind.require(t)?;
     let kernel = t.kernel(source("read_texels", kind, FORMAT))?;
     let limit = match kind {
-        BUFFER => CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
-        VOLUME => [CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH][axis],
+        IMAGE_1D_BUFFER => CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
+        IMAGE_3D => [CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH][axis],
         _ if axis == kind.axes => CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
         _ => [CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT][axis],
     };
@@ -137,7 +133,7 @@ make_utest!(
     largest,
     requires = [Need::Images, IMAGES],
     params = (pairs(KINDS, [Row("x", 0), Row("y", 1), Row("z", 2)]).into_iter())
-        .filter(|(kind, axis)| axis.1 < kind.coordinates())
+        .filter(|(kind, axis)| axis.value() < kind.coordinates())
 );
 
 /// A device with images lists the formats that all versions of the specification require.
@@ -168,13 +164,13 @@ make_utest!(
 fn unlisted_format(t: &Test, _: &str) -> Outcome {
     let mut listed = Vec::new();
     for access in [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE] {
-        listed.extend(supported(t, PLANE, access, Format::all())?);
+        listed.extend(supported(t, IMAGE_2D, access, Format::all())?);
     }
     // Orders from later versions may also be refused as invalid.
     let is_old = |format: &Format| format.0.code <= CL_LUMINANCE;
     let format = Format::all().find(|format| is_old(format) && !listed.contains(format));
     let format = format.ok_or_else(|| cl_utest::Stop::skip("the device lists every image format"))?;
-    let created = create(t, CL_MEM_READ_ONLY, format.codes(), &description(PLANE, PLANE.size()), None);
+    let created = create(t, CL_MEM_READ_ONLY, format.codes(), &description(IMAGE_2D, IMAGE_2D.size()), None);
     t.expect_error(created, &[CL_IMAGE_FORMAT_NOT_SUPPORTED])
 }
 make_utest!(

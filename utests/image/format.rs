@@ -1,9 +1,10 @@
 //! Channel orders, channel types, and which of their pairs a device supports.
 
-use super::kind::{KINDS, Kind, PLANE};
-use crate::support::api::{mem_flags, pairs};
+use super::kind::{IMAGE_2D, KINDS, Kind};
+use crate::support::tables::pairs;
+use cl_utest::api::supported_image_formats;
 use cl_utest::sys::*;
-use cl_utest::{Data, NULL, Named, Result, Stop, Test, Type, call};
+use cl_utest::{Data, Named, Result, Stop, Test, Type};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -164,17 +165,7 @@ impl Format {
 
 /// The answer of `clGetSupportedImageFormats`.
 pub fn listed_formats(t: &Test, kind: Kind, access: u64) -> Result<Data<[u32; 2]>> {
-    let mut count = Data::new(&[0_u32]);
-    // SAFETY: only the count is asked for.
-    unsafe { call!(clGetSupportedImageFormats(t.context(), mem_flags(access), kind.code, 0, NULL, &mut count)) }?;
-    let mut formats = Data::poisoned(count[0].min(1 << 16) as usize);
-    if let room @ 1.. = formats.len() as u32 {
-        // SAFETY: there is room for as many formats as are asked for.
-        unsafe {
-            call!(clGetSupportedImageFormats(t.context(), mem_flags(access), kind.code, room, &mut formats, NULL))
-        }?;
-    }
-    Ok(formats)
+    supported_image_formats(t.context(), access, kind.code)
 }
 
 /// Whether every version of the specification makes this device list the format for this access.
@@ -230,8 +221,8 @@ impl Images {
     /// Every format of every type. Only 2D images have a case for each order.
     pub fn all() -> impl Iterator<Item = Self> {
         let planes =
-            Format::all().map(|Format(order, channel)| Self { kind: PLANE, channel, orders: Orders::One(order) });
-        let others = pairs(KINDS.into_iter().filter(|&kind| kind != PLANE), CHANNEL_TYPES).into_iter();
+            Format::all().map(|Format(order, channel)| Self { kind: IMAGE_2D, channel, orders: Orders::One(order) });
+        let others = pairs(KINDS.into_iter().filter(|&kind| kind != IMAGE_2D), CHANNEL_TYPES).into_iter();
         planes.chain(
             others.flat_map(|(kind, channel)| {
                 [Self::usual(kind, channel), Self { kind, channel, orders: Orders::Others }]

@@ -1,6 +1,6 @@
 //! The six types of image.
 
-use crate::support::api::{Rect, Texels};
+use cl_utest::api::{Rect, Texels};
 use cl_utest::sys::*;
 use cl_utest::{Constant, Named, Need, Outcome, Test, constant};
 
@@ -17,15 +17,21 @@ const fn kind(name: &'static str, code: Constant<u32>, axes: usize, is_array: bo
     Kind { name, code, axes, is_array }
 }
 
-pub const LINE: Kind = kind("image1d", constant!(CL_MEM_OBJECT_IMAGE1D), 1, false);
-pub const BUFFER: Kind = kind("image1d_buffer", constant!(CL_MEM_OBJECT_IMAGE1D_BUFFER), 1, false);
-pub const LINES: Kind = kind("image1d_array", constant!(CL_MEM_OBJECT_IMAGE1D_ARRAY), 1, true);
-pub const PLANE: Kind = kind("image2d", constant!(CL_MEM_OBJECT_IMAGE2D), 2, false);
-pub const PLANES: Kind = kind("image2d_array", constant!(CL_MEM_OBJECT_IMAGE2D_ARRAY), 2, true);
-pub const VOLUME: Kind = kind("image3d", constant!(CL_MEM_OBJECT_IMAGE3D), 3, false);
-pub const KINDS: [Kind; 6] = [LINE, BUFFER, LINES, PLANE, PLANES, VOLUME];
+pub const IMAGE_1D: Kind = kind("image1d", constant!(CL_MEM_OBJECT_IMAGE1D), 1, false);
+pub const IMAGE_1D_BUFFER: Kind = kind("image1d_buffer", constant!(CL_MEM_OBJECT_IMAGE1D_BUFFER), 1, false);
+pub const IMAGE_1D_ARRAY: Kind = kind("image1d_array", constant!(CL_MEM_OBJECT_IMAGE1D_ARRAY), 1, true);
+pub const IMAGE_2D: Kind = kind("image2d", constant!(CL_MEM_OBJECT_IMAGE2D), 2, false);
+pub const IMAGE_2D_ARRAY: Kind = kind("image2d_array", constant!(CL_MEM_OBJECT_IMAGE2D_ARRAY), 2, true);
+pub const IMAGE_3D: Kind = kind("image3d", constant!(CL_MEM_OBJECT_IMAGE3D), 3, false);
+pub const KINDS: [Kind; 6] = [IMAGE_1D, IMAGE_1D_BUFFER, IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D];
 /// Those that have memory of their own and take samplers.
-pub const SAMPLED_KINDS: [Kind; 5] = [LINE, LINES, PLANE, PLANES, VOLUME];
+pub const SAMPLED_KINDS: [Kind; 5] = [IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D];
+
+/// Host memory that is enough for a box in any format.
+pub fn host_size(Texels { region: [width, height, depth], .. }: Texels, [row, slice]: [usize; 2]) -> usize {
+    const LARGEST_TEXEL: usize = 16;
+    slice.max(row.max(width * LARGEST_TEXEL) * height) * depth
+}
 
 impl Named for Kind {
     fn name(&self) -> String {
@@ -36,15 +42,15 @@ impl Named for Kind {
 impl Kind {
     /// Skips the case unless the device has images of this type.
     pub fn require(self, t: &Test) -> Outcome {
-        t.require(if self == VOLUME { Need::Images3d } else { Need::Images })
+        t.require(if self == IMAGE_3D { Need::Images3d } else { Need::Images })
     }
 
     /// Skips the case unless kernels can also write them.
     pub fn require_writes(self, t: &Test) -> Outcome {
         self.require(t)?;
         match self {
-            VOLUME => t.require(Need::Extension("cl_khr_3d_image_writes")),
-            PLANES => t.require(Need::ImageArrayWrites),
+            IMAGE_3D => t.require(Need::Extension("cl_khr_3d_image_writes")),
+            IMAGE_2D_ARRAY => t.require(Need::ImageArrayWrites),
             _ => Ok(()),
         }
     }
@@ -85,18 +91,12 @@ impl Kind {
     /// Row and slice pitches that leave gaps after the rows and slices of a region.
     pub fn padded_pitches(self, region: [usize; 3], texel_size: usize) -> [usize; 2] {
         let row = (region[0] + 3) * texel_size;
-        [row, if self == LINES { row } else { usize::from(self.has_slices()) * row * (region[1] + 2) }]
+        [row, if self == IMAGE_1D_ARRAY { row } else { usize::from(self.has_slices()) * row * (region[1] + 2) }]
     }
 
-    /// The place of a box in host memory with these pitches. Those that the type lacks are ignored, and
-    /// a 1D array's second axis steps by slices.
-    pub fn in_host(self, [row, slice]: [usize; 2]) -> Rect {
-        match self {
-            LINES => Rect::new([0; 3], slice, 0),
-            LINE | BUFFER => Rect::default(),
-            PLANE => Rect::new([0; 3], row, 0),
-            _ => Rect::new([0; 3], row, slice),
-        }
+    /// The place of a box in host memory with these pitches.
+    pub fn in_host(self, pitches: [usize; 2]) -> Rect {
+        Rect::of_image(self.code.0, pitches)
     }
 
     /// The components of a 4-vector that hold a coordinate.

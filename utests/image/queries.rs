@@ -1,10 +1,11 @@
 //! What the host and kernels can ask about an image.
 
 use super::format::{Format, INT16, RGBA};
-use super::kind::{BUFFER, KINDS, Kind, LINES, VOLUME};
+use super::kind::{IMAGE_1D_ARRAY, IMAGE_1D_BUFFER, IMAGE_3D, KINDS, Kind};
 use super::tracked::{IMAGES, Tracked};
 use super::transfer::formats;
-use crate::support::api::{Info, expect_value, pairs};
+use crate::support::tables::pairs;
+use cl_utest::api::{Info, SIZE_T};
 use cl_utest::sys::*;
 use cl_utest::{Constant, Named, NdRange, Need, Outcome, Source, Test, Want, constant, make_utest};
 
@@ -17,23 +18,21 @@ fn host_query(t: &Test, ((_, name), kind): ((&str, Constant<u32>), Kind)) -> Out
         let row = width * format.texel_size();
         let at_least = |least: usize| {
             let most = if least == 0 { 0 } else { u32::MAX.into() };
-            t.check(&info.get::<u8>(name)?)
-                .title(name.1)
-                .each_as(crate::support::api::SIZE_T, |_| Want::Between(least as u64, most))
+            t.check(&info.get::<u8>(name)?).title(name.1).each_as(SIZE_T, |_| Want::Between(least as u64, most))
         };
         match name.0 {
-            CL_IMAGE_FORMAT => expect_value(t, info, name, format.codes()),
-            CL_IMAGE_ELEMENT_SIZE => expect_value(t, info, name, format.texel_size()),
+            CL_IMAGE_FORMAT => t.expect_info(info, name, format.codes()),
+            CL_IMAGE_ELEMENT_SIZE => t.expect_info(info, name, format.texel_size()),
             CL_IMAGE_ROW_PITCH => at_least(row),
             CL_IMAGE_SLICE_PITCH => {
-                at_least(if kind == LINES { row } else { usize::from(kind.has_slices()) * row * height })
+                at_least(if kind == IMAGE_1D_ARRAY { row } else { usize::from(kind.has_slices()) * row * height })
             }
-            CL_IMAGE_WIDTH => expect_value(t, info, name, width),
-            CL_IMAGE_HEIGHT => expect_value(t, info, name, height),
-            CL_IMAGE_DEPTH => expect_value(t, info, name, depth),
-            CL_IMAGE_ARRAY_SIZE => expect_value(t, info, name, layers),
-            CL_IMAGE_BUFFER => info.expect_address(t, name, image.buffer.as_ref()),
-            _ => expect_value(t, info, name, 0_u32),
+            CL_IMAGE_WIDTH => t.expect_info(info, name, width),
+            CL_IMAGE_HEIGHT => t.expect_info(info, name, height),
+            CL_IMAGE_DEPTH => t.expect_info(info, name, depth),
+            CL_IMAGE_ARRAY_SIZE => t.expect_info(info, name, layers),
+            CL_IMAGE_BUFFER => t.expect_info_address(info, name, image.buffer.as_ref()),
+            _ => t.expect_info(info, name, 0_u32),
         }?;
     }
     Ok(())
@@ -66,7 +65,7 @@ make_utest!(
 fn memory_type(t: &Test, kind: Kind) -> Outcome {
     kind.require(t)?;
     let image = Tracked::new(t, kind, Format(RGBA, INT16), CL_MEM_READ_ONLY)?;
-    expect_value(t, Info::Memory(&image.handle), constant!(CL_MEM_TYPE), kind.code.0)
+    t.expect_info(Info::Memory(&image.handle), constant!(CL_MEM_TYPE), kind.code.0)
 }
 make_utest!(memory_type, requires = [Need::Images, IMAGES], params = KINDS);
 
@@ -103,14 +102,14 @@ fn which(code: u32, choices: [u32; 4]) -> [usize; 4] {
 const BUILTINS: [Builtin; 8] = [
     builtin("get_image_width", "get_image_width(image)", |_| true, |extent, _| [extent[0]; 4]),
     builtin("get_image_height", "get_image_height(image)", |kind| kind.axes > 1, |extent, _| [extent[1]; 4]),
-    builtin("get_image_depth", "get_image_depth(image)", |kind| kind == VOLUME, |extent, _| [extent[2]; 4]),
+    builtin("get_image_depth", "get_image_depth(image)", |kind| kind == IMAGE_3D, |extent, _| [extent[2]; 4]),
     builtin(
         "get_image_array_size",
         "(int)get_image_array_size(image)",
         |kind| kind.is_array,
         |extent, _| [extent[3]; 4],
     ),
-    builtin("get_image_dim", "get_image_dim(image)", |kind| kind == VOLUME, |extent, _| extent),
+    builtin("get_image_dim", "get_image_dim(image)", |kind| kind == IMAGE_3D, |extent, _| extent),
     builtin("get_image_dim", "get_image_dim(image).xyxy", |kind| kind.axes == 2, |[x, y, ..], _| [x, y, x, y]),
     builtin(
         "get_image_channel_order",
@@ -144,6 +143,6 @@ make_utest!(
     requires = [Need::Images, IMAGES],
     unnamed_params = (pairs(pairs(KINDS, ["read_only", "write_only"]), BUILTINS).into_iter())
         .filter(|&((kind, access), builtin)| (builtin.exists)(kind)
-            && (access == "read_only" || kind != VOLUME && kind != BUFFER))
+            && (access == "read_only" || kind != IMAGE_3D && kind != IMAGE_1D_BUFFER))
         .map(|((kind, access), builtin)| (builtin, kind, access))
 );

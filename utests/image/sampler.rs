@@ -1,8 +1,9 @@
 //! Sampler objects, and the texels that the specification has a sampler select.
 
-use crate::support::api::{Info, Row, expect_value};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, create_sampler, create_sampler_with_properties};
 use cl_utest::sys::*;
-use cl_utest::{Constant, Handle, Named, Need, Outcome, Result, Test, constant, create, make_utest};
+use cl_utest::{Constant, Handle, Named, Need, Outcome, Result, Test, constant, make_utest};
 
 #[derive(Clone, Copy)]
 pub struct Sampler {
@@ -46,8 +47,7 @@ impl Sampler {
     }
 
     pub fn create(self, t: &Test) -> Result<Handle> {
-        // SAFETY: no host memory is passed.
-        unsafe { create!(clCreateSampler(t.context(), u32::from(self.normalized), self.addressing, self.filter)) }
+        create_sampler(t.context(), self.normalized, self.addressing, self.filter)
     }
 
     /// The initialiser of a `sampler_t`.
@@ -79,16 +79,15 @@ impl Sampler {
 
 fn expect_state(t: &Test, handle: &Handle, sampler: Sampler) -> Outcome {
     let info = Info::Sampler(handle);
-    expect_value(t, info, constant!(CL_SAMPLER_NORMALIZED_COORDS), u32::from(sampler.normalized))?;
-    expect_value(t, info, constant!(CL_SAMPLER_ADDRESSING_MODE), sampler.addressing.0)?;
-    expect_value(t, info, constant!(CL_SAMPLER_FILTER_MODE), sampler.filter.0)?;
-    info.expect_address(t, constant!(CL_SAMPLER_CONTEXT), t.context())
+    t.expect_info(info, constant!(CL_SAMPLER_NORMALIZED_COORDS), u32::from(sampler.normalized))?;
+    t.expect_info(info, constant!(CL_SAMPLER_ADDRESSING_MODE), sampler.addressing.0)?;
+    t.expect_info(info, constant!(CL_SAMPLER_FILTER_MODE), sampler.filter.0)?;
+    t.expect_info_address(info, constant!(CL_SAMPLER_CONTEXT), t.context())
 }
 
 fn with_properties(t: &Test, list: &[u64]) -> Result<Handle> {
     t.require(Need::OpenCl(2, 0))?;
-    // SAFETY: the list ends in 0.
-    unsafe { create!(clCreateSamplerWithProperties(t.context(), list)) }
+    create_sampler_with_properties(t.context(), list)
 }
 
 type Creation = fn(&Test, Sampler) -> Result<Handle>;

@@ -1,11 +1,11 @@
 //! `read_image*` through samplers.
 
 use super::format::{FLOAT, Format, INT16, R, RGBA, UINT32, UNORM8, supported};
-use super::kind::{Kind, LINE, LINES, PLANE, PLANES, VOLUME};
+use super::kind::{IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, Kind};
 use super::sampler::Sampler;
 use super::texel::{Interval, within};
 use super::tracked::{IMAGES, Tracked};
-use crate::support::api::{Row, pairs};
+use crate::support::tables::{Row, pairs};
 use cl_utest::rand::RngExt;
 use cl_utest::sys::*;
 use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
@@ -152,7 +152,7 @@ type Case = ((Row<&'static [Format]>, Kind), Sampler);
 
 /// Integer images are not filtered. 2D images come last, to share a kernel with the tests after these.
 fn cases(keep: impl Fn(Sampler) -> bool) -> Vec<Case> {
-    let all = pairs([LINE, LINES, PLANES, VOLUME, PLANE], BUILTINS)
+    let all = pairs([IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_2D_ARRAY, IMAGE_3D, IMAGE_2D], BUILTINS)
         .into_iter()
         .flat_map(|(kind, builtin)| Sampler::all().into_iter().map(move |sampler| ((builtin, kind), sampler)));
     all.filter(|&((builtin, _), sampler)| keep(sampler) && (builtin.0 == "read_imagef" || !sampler.is_linear()))
@@ -178,7 +178,8 @@ make_utest!(
 
 /// A sampler declared in a kernel acts like one created with the same modes.
 fn sampler_declared(t: &Test, sampler: Sampler) -> Outcome {
-    Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Kernel }.check(t, [Format(RGBA, UNORM8)])
+    Sampling { kind: IMAGE_2D, sampler, coordinate: Type::Float, origin: Origin::Kernel }
+        .check(t, [Format(RGBA, UNORM8)])
 }
 make_utest!(
     sampler_declared,
@@ -191,14 +192,15 @@ make_utest!(
 fn sampler_declared_in_program(t: &Test) -> Outcome {
     let sampler =
         Sampler { normalized: true, addressing: constant!(CL_ADDRESS_REPEAT), filter: constant!(CL_FILTER_LINEAR) };
-    Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Program }.check(t, [Format(RGBA, UNORM8)])
+    Sampling { kind: IMAGE_2D, sampler, coordinate: Type::Float, origin: Origin::Program }
+        .check(t, [Format(RGBA, UNORM8)])
 }
 make_utest!(sampler_declared_in_program, requires = [Need::Images, IMAGES]);
 
 /// The border is transparent for orders that have an alpha channel, and opaque for the others.
 fn sampler_border(t: &Test, Row(_, format): Row<Format>) -> Outcome {
     let sampler = Sampler::nearest(constant!(CL_ADDRESS_CLAMP));
-    Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Argument }.check(t, [format])
+    Sampling { kind: IMAGE_2D, sampler, coordinate: Type::Float, origin: Origin::Argument }.check(t, [format])
 }
 make_utest!(
     sampler_border,

@@ -1,26 +1,23 @@
 //! An image with a host model of its texels.
 
 use super::format::Format;
-use super::kind::{BUFFER, Kind};
+use super::kind::{IMAGE_1D_BUFFER, Kind, host_size};
 use super::texel::{Colour, Interval};
-use crate::support::api::{Rect, Texels, buffer_holding, mem_flags, on};
+use cl_utest::api::{HostMemory, Image, Mapping, Rect, Texels, buffer_holding, on};
 use cl_utest::sys::*;
-use cl_utest::{Data, Handle, ImageDescription, Named, Need, Outcome, Result, Source, Test, Want, create};
+use cl_utest::{Data, Handle, ImageDescription, Named, Need, Outcome, Result, Source, Stop, Test, Want};
 
 /// `clCreateImage`, and the types other than 2D and 3D.
 pub const IMAGES: Need = Need::OpenCl(1, 2);
 
-/// `host`, if given, must hold the image that is described.
 pub fn create(
     t: &Test,
     flags: u64,
     codes: [u32; 2],
     description: &ImageDescription,
-    host: Option<&Data<u8>>,
-) -> Result<Handle> {
-    let host = host.map(|host| host.lasting().at(0));
-    // SAFETY: a `cl_image_format` is two `cl_uint`, and the host memory holds the image and lasts.
-    unsafe { create!(clCreateImage(t.context(), mem_flags(flags), &Data::new(&codes), description, host)) }
+    host: Option<&HostMemory>,
+) -> Result<Image> {
+    Image::new(t.context(), flags, codes, description, host)
 }
 
 pub fn description(kind: Kind, size: [usize; 3]) -> ImageDescription<'static> {
@@ -41,7 +38,7 @@ pub fn source(template: &str, kind: Kind, format: Format) -> Source {
 }
 
 pub struct Tracked {
-    pub handle: Handle,
+    pub handle: Image,
     /// The buffer that holds the image.
     pub buffer: Option<Handle>,
     pub kind: Kind,
@@ -66,11 +63,13 @@ impl Tracked {
         size: [usize; 3],
         model: Vec<u8>,
     ) -> Result<Self> {
-        let buffer = (kind == BUFFER).then(|| buffer_holding(t.context(), 0, &model)).transpose()?;
+        let buffer = (kind == IMAGE_1D_BUFFER).then(|| buffer_holding(t.context(), 0, &model)).transpose()?;
         let described = ImageDescription { buffer: buffer.as_ref(), ..description(kind, size) };
         let handle = match buffer {
             Some(_) => create(t, access, format.codes(), &described, None),
-            None => create(t, access | CL_MEM_COPY_HOST_PTR, format.codes(), &described, Some(&Data::new(&model))),
+            None => {
+                create(t, access | CL_MEM_COPY_HOST_PTR, format.codes(), &described, Some(&HostMemory::new(&model)))
+            }
         }?;
         Ok(Self { handle, buffer, kind, format, size, model })
     }
@@ -118,6 +117,11 @@ impl Tracked {
         self.format.decode(&self.model[((z * self.size[1] + y) * self.size[0] + x) * texel..][..texel], ulps)
     }
 
+    /// The bytes that a map of the image spans.
+    pub fn mapped<'a>(&self, mapping: &'a Mapping) -> Result<&'a Data<u8>> {
+        mapping.bytes().map_err(|stop| Stop::fail(format!("{}: {stop}", self.format)))
+    }
+
     /// Checks that the image holds the model.
     pub fn verify(&self, t: &Test, after: &str) -> Outcome {
         self.verify_written(t, after, |_| None)
@@ -125,8 +129,8 @@ impl Tracked {
 
     /// Checks that each texel is the colour written to its index or, where none was, that of the model.
     pub fn verify_written(&self, t: &Test, after: &str, written: impl Fn(usize) -> Option<Colour>) -> Outcome {
-        let host = Data::poisoned(self.everything().room([0; 2]));
-        on(t.queue()).read_image(&self.handle, self.everything(), [0; 2], &host)?;
+        let host = Data::poisoned(host_size(self.everything(), [0; 2]));
+        let host = on(t.queue()).read_image(&self.handle, self.everything(), [0; 2], host)?.wait()?;
         let (stored, words) = (self.format.1.stored, self.format.words());
         let model: Vec<u64> = stored.decode(&self.model).collect();
         let note = |i: usize| {

@@ -2,12 +2,13 @@
 
 use super::access::saturating;
 use super::format::{Format, Images, supported};
-use super::kind::{BUFFER, KINDS, Kind, LINE, PLANE};
+use super::kind::{IMAGE_1D, IMAGE_1D_BUFFER, IMAGE_2D, KINDS, Kind, host_size};
 use super::texel::Range;
 use super::tracked::{IMAGES, Tracked};
-use crate::support::api::{Row, Texels, buffer_holding, expect_bytes, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Rect, Texels, buffer_holding, on};
 use cl_utest::sys::*;
-use cl_utest::{Data, Need, Outcome, POISON, Result, Stop, Test, make_utest};
+use cl_utest::{Data, Need, Outcome, POISON, Result, Test, make_utest};
 
 /// The formats that the device lists for this type. By default, a sample with every order, channel
 /// type and texel size.
@@ -55,11 +56,11 @@ fn pitches(image: &Tracked, at: Texels, is_padded: bool) -> [usize; 2] {
 fn read_image(t: &Test, ((_, kind), Row(_, is_padded)): Pitched) -> Outcome {
     each_box(t, kind, |image, at| {
         let pitches = pitches(image, at, is_padded);
-        let mut expected = vec![POISON; at.room(pitches)];
+        let mut expected = vec![POISON; host_size(at, pitches)];
         let host = Data::poisoned(expected.len());
-        on(t.queue()).read_image(&image.handle, at, pitches, &host)?;
+        let host = on(t.queue()).read_image(&image.handle, at, pitches, host)?.wait()?;
         kind.in_host(pitches).scatter(image.bytes(at), &mut expected, &image.gather(at));
-        expect_bytes(t, format!("{}, a read of {at:?} with pitches {pitches:?}", image.format), &host, &expected)
+        t.expect_bytes(format!("{}, a read of {at:?} with pitches {pitches:?}", image.format), &host, &expected)
     })
 }
 make_utest!(read_image, requires = [Need::Images, IMAGES], unnamed_params = pitched("clEnqueueReadImage"));
@@ -68,9 +69,9 @@ make_utest!(read_image, requires = [Need::Images, IMAGES], unnamed_params = pitc
 fn write_image(t: &Test, ((_, kind), Row(_, is_padded)): Pitched) -> Outcome {
     each_box(t, kind, |image, at| {
         let (pitches, texels) = (pitches(image, at, is_padded), fresh(t, image, at));
-        let mut host = vec![0; at.room(pitches)];
+        let mut host = vec![0; host_size(at, pitches)];
         kind.in_host(pitches).scatter(image.bytes(at), &mut host, &texels);
-        on(t.queue()).write_image(&image.handle, at, pitches, &Data::new(&host))?;
+        on(t.queue()).write_image(&image.handle, at, pitches, Data::new(&host))?.wait()?;
         image.scatter(at, &texels);
         image.verify(t, &format!("a write of {at:?} with pitches {pitches:?}"))
     })
@@ -84,7 +85,7 @@ fn fill_with(t: &Test, images: Images, range: Range) -> Outcome {
         for (turn, at) in images.kind.boxes().into_iter().enumerate() {
             let colour = format.colour(t, range, turn);
             on(t.queue()).fill_image(&image.handle, at, format.colour_bits(colour))?;
-            let texels = crate::support::api::Rect::new(at.origin, image.size[0], image.size[0] * image.size[1]);
+            let texels = Rect::new(at.origin, image.size[0], image.size[0] * image.size[1]);
             texels.offsets(at.region).for_each(|index| written[index] = Some(colour));
             image.verify_written(t, &format!("a fill of {at:?}"), |index| written[index])?;
         }
@@ -160,7 +161,7 @@ fn image_to_buffer(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
         let buffer = buffer_holding(t.context(), 0, &vec![POISON; expected.len()])?;
         on(t.queue()).image_to_buffer((&image.handle, at), &buffer, offset)?;
         let title = format!("{}, a copy of {at:?} to offset {offset}", image.format);
-        expect_bytes(t, title, &on(t.queue()).read(&buffer, 0, expected.len())?, &expected)
+        t.expect_bytes(title, &on(t.queue()).read(&buffer, 0, expected.len())?, &expected)
     })
 }
 make_utest!(
@@ -185,33 +186,24 @@ make_utest!(
     unnamed_params = pairs(["clEnqueueCopyBufferToImage"], KINDS)
 );
 
-/// The bytes that a mapped box spans, if the pitches can hold it.
-pub fn span(image: &Tracked, at: Texels, pitches @ [row, slice]: [usize; 2]) -> Result<usize> {
-    const IMPLAUSIBLE: usize = 1 << 30;
-    let ([width, height, _], kind) = (image.bytes(at), image.kind);
-    let least_slice = if kind.axes == 1 { width } else { row.saturating_mul(height - 1).saturating_add(width) };
-    let bad_row = kind.axes > 1 && !(width..IMPLAUSIBLE).contains(&row);
-    if bad_row || kind.has_slices() && !(least_slice..IMPLAUSIBLE).contains(&slice) {
-        return Err(Stop::fail(format!("{}: a map of {at:?} has the row and slice pitches {pitches:?}", image.format)));
-    }
-    Ok(kind.in_host(pitches).end(image.bytes(at)))
-}
-
 /// A map shows its box with the pitches that it returns. What the host writes there is in the image
 /// after the unmap.
 fn map_image(t: &Test, (Row(_, flags), kind): (Row<u64>, Kind)) -> Outcome {
     each_box(t, kind, |image, at| {
-        let (mut mapping, pitches) =
-            on(t.queue()).map_image(&image.handle, flags, at, |pitches| span(image, at, pitches))?;
+        let mut mapping = on(t.queue()).map_image(&image.handle, flags, at)?.wait()?;
+        let (mapped, pitches) = (image.mapped(&mapping)?, mapping.pitches());
         let offsets: Vec<usize> = kind.in_host(pitches).offsets(image.bytes(at)).collect();
         if flags != CL_MAP_WRITE_INVALIDATE_REGION {
-            let mut expected = vec![None; mapping.bytes.size()];
+            let mut expected = vec![None; mapped.size()];
             offsets.iter().zip(image.gather(at)).for_each(|(&offset, byte)| expected[offset] = Some(byte));
-            t.check(&mapping.bytes).title(format!("{}, a map of {at:?}", image.format)).each(|i| expected[i])?;
+            t.check(mapped).title(format!("{}, a map of {at:?}", image.format)).each(|i| expected[i])?;
         }
         let texels = if flags == CL_MAP_READ { Vec::new() } else { fresh(t, image, at) };
         let width = image.bytes(at)[0];
-        texels.chunks(width).zip(offsets.chunks(width)).for_each(|(row, offsets)| mapping.bytes.write(offsets[0], row));
+        texels
+            .chunks(width)
+            .zip(offsets.chunks(width))
+            .try_for_each(|(row, offsets)| mapping.write(offsets[0], row))?;
         on(t.queue()).unmap(mapping)?;
         image.scatter(at, &texels);
         image.verify(t, &format!("a map of {at:?}"))
@@ -233,19 +225,20 @@ make_utest!(
 /// A map gives a slice pitch of 0 for 1D and 2D images. The specification gives none for a 1D image buffer.
 fn map_without_slices(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
     let image = Tracked::new(t, kind, formats(t, kind)?[0], CL_MEM_READ_WRITE)?;
-    let (mapping, [_, slice]) = on(t.queue()).map_image(&image.handle, CL_MAP_READ, image.everything(), |_| Ok(0))?;
+    let mapping = on(t.queue()).map_image(&image.handle, CL_MAP_READ, image.everything())?.wait()?;
+    let [_, slice] = mapping.pitches();
     t.expect_eq("the slice pitch", slice, 0)?;
     on(t.queue()).unmap(mapping)
 }
 make_utest!(
     map_without_slices,
     requires = [Need::Images, IMAGES],
-    unnamed_params = pairs(["clEnqueueMapImage::slice_pitch"], [LINE, PLANE])
+    unnamed_params = pairs(["clEnqueueMapImage::slice_pitch"], [IMAGE_1D, IMAGE_2D])
 );
 
 /// A 1D image buffer and its buffer are one memory: each sees what was written through the other.
 fn shares_its_buffer(t: &Test) -> Outcome {
-    each_box(t, BUFFER, |image, at| {
+    each_box(t, IMAGE_1D_BUFFER, |image, at| {
         let buffer = image.buffer.as_ref().expect("this type has a buffer").retain()?;
         let texels = fresh(t, image, at);
         on(t.queue()).write(&buffer, at.origin[0] * image.format.texel_size(), &texels)?;
@@ -253,10 +246,10 @@ fn shares_its_buffer(t: &Test) -> Outcome {
         image.verify(t, "a write to its buffer")?;
         let mut texels = fresh(t, image, at);
         image.scatter(at, &texels);
-        texels.resize(at.room([0; 2]), 0);
-        on(t.queue()).write_image(&image.handle, at, [0; 2], &Data::new(&texels))?;
+        texels.resize(host_size(at, [0; 2]), 0);
+        on(t.queue()).write_image(&image.handle, at, [0; 2], Data::new(&texels))?.wait()?;
         let read = on(t.queue()).read(&buffer, 0, image.model.len())?;
-        expect_bytes(t, format!("the buffer after a write to its {} image", image.format), &read, &image.model)
+        t.expect_bytes(format!("the buffer after a write to its {} image", image.format), &read, &image.model)
     })
 }
 make_utest!(shares_its_buffer, requires = [Need::Images, IMAGES]);

@@ -1,7 +1,8 @@
 //! Local, constant and null pointers as kernel arguments.
 
 use super::tracked::{Allocation, DEVICE, SIZE, SUB_BUFFER, Tracked, bytes_kernel};
-use crate::support::api::{Info, Row, expect_bytes, on, value_of};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, on};
 use cl_utest::sys::*;
 use cl_utest::{
     Kernel, Local, NULL, NdRange, Need, Object, Outcome, Result, Source, Stop, Test, Type, Want, constant, make_utest,
@@ -41,7 +42,7 @@ fn two_blocks<'t>(t: &Test<'t>) -> Result<Kernel<'t>> {
 }
 
 fn local_memory_used(t: &Test, kernel: &Kernel) -> Result<u64> {
-    value_of(Info::WorkGroup(kernel.handle(), t.device()), constant!(CL_KERNEL_LOCAL_MEM_SIZE))
+    Info::WorkGroup(kernel.handle(), t.device()).value(constant!(CL_KERNEL_LOCAL_MEM_SIZE))
 }
 
 fn fill_two_blocks(t: &Test, kernel: &Kernel, groups: usize, first: usize, second: usize) -> Outcome {
@@ -94,7 +95,7 @@ fn constant_argument(t: &Test, allocation: Allocation) -> Outcome {
         let dst = t.output::<u8>(SIZE - first)?;
         kernel.set_args((buffer.handle(), &dst, first as u32))?;
         on(t.queue()).launch(&kernel, SIZE - first)?;
-        expect_bytes(t, "what the kernel read", &dst.read()?, &buffer.model()[first..])?;
+        t.expect_bytes("what the kernel read", &dst.read()?, &buffer.model()[first..])?;
         buffer.change_on_device(t)?;
     }
     Ok(())
@@ -109,7 +110,7 @@ fn constant_argument_largest(t: &Test) -> Outcome {
     let src = t.input(&bytes)?;
     kernel.set_args((&src, &dst, size as u32 - 100))?;
     on(t.queue()).launch(&kernel, 100)?;
-    expect_bytes(t, format!("the last 100 of {size} bytes"), &dst.read()?, &bytes[size - 100..])
+    t.expect_bytes(format!("the last 100 of {size} bytes"), &dst.read()?, &bytes[size - 100..])
 }
 make_utest!(constant_argument_largest);
 

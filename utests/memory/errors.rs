@@ -1,9 +1,10 @@
 //! The errors that the specification defines for buffer calls, one mistake at a time.
 
 use super::tracked::base_alignment;
-use crate::support::api::{Info, Misuse, Rect, buffer, buffer_holding, context, on, sub_buffer};
+use crate::support::tables::Misuse;
+use cl_utest::api::{HostMemory, Info, Rect, buffer_holding, create_buffer, create_context, create_sub_buffer, on};
 use cl_utest::sys::*;
-use cl_utest::{Constant, Data, Handle, Need, Outcome, Result, Test, constant, make_utest};
+use cl_utest::{Constant, Data, Handle, NULL, Need, Outcome, Result, Test, call, constant, make_utest};
 
 const SIZE: usize = 256;
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
@@ -19,11 +20,11 @@ fn with(t: &Test, flags: u64) -> Result<Handle> {
 }
 
 fn create(t: &Test, flags: u64, has_host: bool) -> Outcome {
-    buffer(t.context(), flags, SIZE, has_host.then(|| Data::poisoned(SIZE)).as_ref()).map(drop)
+    create_buffer(t.context(), flags, SIZE, has_host.then(|| HostMemory::poisoned(SIZE)).as_ref()).map(drop)
 }
 
 fn narrow(t: &Test, parent: u64, flags: u64) -> Outcome {
-    sub_buffer(&with(t, parent)?, flags, 0, 16).map(drop)
+    create_sub_buffer(&with(t, parent)?, flags, 0, 16).map(drop)
 }
 
 fn map(t: &Test, buffer: &Handle, flags: u64, offset: usize, size: usize) -> Outcome {
@@ -35,32 +36,38 @@ fn fill(t: &Test, buffer: &Handle, pattern: usize, offset: usize, size: usize) -
 }
 
 fn read_rect(t: &Test, buffer: &Handle, in_buffer: Rect, in_host: Rect, region: [usize; 3]) -> Outcome {
-    on(t.queue()).read_rect((buffer, in_buffer), (&Data::poisoned(4 * SIZE), in_host), region)
+    on(t.queue()).read_rect((buffer, in_buffer), (Data::poisoned(4 * SIZE), in_host), region).map(drop)
 }
 
 fn write_rect(t: &Test, buffer: &Handle, in_buffer: Rect, in_host: Rect, region: [usize; 3]) -> Outcome {
-    on(t.queue()).write_rect((buffer, in_buffer), (&Data::poisoned(4 * SIZE), in_host), region)
+    on(t.queue()).write_rect((buffer, in_buffer), (Data::poisoned(4 * SIZE), in_host), region).map(drop)
 }
 
 fn copy_rect(t: &Test, buffer: &Handle, from: Rect, to: Rect, region: [usize; 3]) -> Outcome {
     on(t.queue()).copy_rect((buffer, from), (&with(t, 0)?, to), region)
 }
 
+fn unmap_host_memory(t: &Test, buffer: &Handle) -> Outcome {
+    let host = HostMemory::poisoned(SIZE);
+    // SAFETY: a driver that takes the pointer for a map finds as many bytes as the buffer has, which are never freed.
+    unsafe { call!(clEnqueueUnmapMemObject(t.queue(), buffer, host.at(0), 0, NULL, NULL)) }
+}
+
 /// A sub-buffer of 64 bytes with room after it in its parent, so that only its own size is exceeded.
 fn short(buffer: &Handle) -> Result<Handle> {
-    sub_buffer(buffer, 0, 0, 64)
+    create_sub_buffer(buffer, 0, 0, 64)
 }
 
 /// Runs `command` with a buffer of another context.
-fn foreign(t: &Test, command: impl FnOnce(&Handle) -> Outcome) -> Outcome {
-    let context = context(t)?;
+fn in_other_context(t: &Test, command: impl FnOnce(&Handle) -> Outcome) -> Outcome {
+    let context = create_context(t.device())?;
     command(&buffer_holding(&context, 0, &[0; SIZE])?)
 }
 
 #[rustfmt::skip]
 static CREATION: &[Misuse<Handle>] = &[
-    Misuse("clCreateBuffer::size_0", &[CL_INVALID_BUFFER_SIZE], |t, _| buffer(t.context(), 0, 0, None).map(drop)),
-    Misuse("clCreateBuffer::too_large", TOO_LARGE, |t, _| buffer(t.context(), 0, usize::MAX, None).map(drop)),
+    Misuse("clCreateBuffer::size_0", &[CL_INVALID_BUFFER_SIZE], |t, _| create_buffer(t.context(), 0, 0, None).map(drop)),
+    Misuse("clCreateBuffer::too_large", TOO_LARGE, |t, _| create_buffer(t.context(), 0, usize::MAX, None).map(drop)),
     Misuse("clCreateBuffer::read_only_and_write_only", VALUE, |t, _| create(t, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, false)),
     Misuse("clCreateBuffer::read_write_and_read_only", VALUE, |t, _| create(t, CL_MEM_READ_WRITE | CL_MEM_READ_ONLY, false)),
     Misuse("clCreateBuffer::two_host_accesses", VALUE, |t, _| create(t, CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS, false)),
@@ -69,12 +76,12 @@ static CREATION: &[Misuse<Handle>] = &[
     Misuse("clCreateBuffer::use_without_pointer", &[CL_INVALID_HOST_PTR], |t, _| create(t, CL_MEM_USE_HOST_PTR, false)),
     Misuse("clCreateBuffer::copy_without_pointer", &[CL_INVALID_HOST_PTR], |t, _| create(t, CL_MEM_COPY_HOST_PTR, false)),
     Misuse("clCreateBuffer::pointer_without_flag", &[CL_INVALID_HOST_PTR], |t, _| create(t, 0, true)),
-    Misuse("clCreateSubBuffer::size_0", &[CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE], |_, b| sub_buffer(b, 0, 0, 0).map(drop)),
-    Misuse("clCreateSubBuffer::past_the_end", VALUE, |_, b| sub_buffer(b, 0, 0, SIZE + 1).map(drop)),
-    Misuse("clCreateSubBuffer::of_a_sub_buffer", &[CL_INVALID_MEM_OBJECT], |_, b| sub_buffer(&short(b)?, 0, 0, 8).map(drop)),
+    Misuse("clCreateSubBuffer::size_0", &[CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE], |_, b| create_sub_buffer(b, 0, 0, 0).map(drop)),
+    Misuse("clCreateSubBuffer::past_the_end", VALUE, |_, b| create_sub_buffer(b, 0, 0, SIZE + 1).map(drop)),
+    Misuse("clCreateSubBuffer::of_a_sub_buffer", &[CL_INVALID_MEM_OBJECT], |_, b| create_sub_buffer(&short(b)?, 0, 0, 8).map(drop)),
     Misuse("clCreateSubBuffer::misaligned", &[CL_MISALIGNED_SUB_BUFFER_OFFSET], |t, _| {
         let step = base_alignment(t)?;
-        sub_buffer(&buffer(t.context(), 0, 4 * step, None)?, 0, step + step / 2, 8).map(drop)
+        create_sub_buffer(&create_buffer(t.context(), 0, 4 * step, None)?, 0, step + step / 2, 8).map(drop)
     }),
     Misuse("clCreateSubBuffer::reads_write_only_parent", VALUE, |t, _| narrow(t, CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY)),
     Misuse("clCreateSubBuffer::writes_read_only_parent", VALUE, |t, _| narrow(t, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE)),
@@ -91,7 +98,7 @@ static TRANSFERS: &[Misuse<Handle>] = &[
     Misuse("clEnqueueReadBuffer::offset_wraps", VALUE, |t, b| on(t.queue()).read(b, usize::MAX - 3, 8).map(drop)),
     Misuse("clEnqueueReadBuffer::host_write_only", OPERATION, |t, _| on(t.queue()).read(&with(t, CL_MEM_HOST_WRITE_ONLY)?, 0, 8).map(drop)),
     Misuse("clEnqueueReadBuffer::host_no_access", OPERATION, |t, _| on(t.queue()).read(&with(t, CL_MEM_HOST_NO_ACCESS)?, 0, 8).map(drop)),
-    Misuse("clEnqueueReadBuffer::other_context", &[CL_INVALID_CONTEXT], |t, _| foreign(t, |b| on(t.queue()).read(b, 0, 8).map(drop))),
+    Misuse("clEnqueueReadBuffer::other_context", &[CL_INVALID_CONTEXT], |t, _| in_other_context(t, |b| on(t.queue()).read(b, 0, 8).map(drop))),
     Misuse("clEnqueueWriteBuffer::past_a_sub_buffer", VALUE, |t, b| on(t.queue()).write(&short(b)?, 57, &[1; 8])),
     Misuse("clEnqueueWriteBuffer::host_read_only", OPERATION, |t, _| on(t.queue()).write(&with(t, CL_MEM_HOST_READ_ONLY)?, 0, &[1; 8])),
     Misuse("clEnqueueWriteBuffer::host_no_access", OPERATION, |t, _| on(t.queue()).write(&with(t, CL_MEM_HOST_NO_ACCESS)?, 0, &[1; 8])),
@@ -101,8 +108,8 @@ static TRANSFERS: &[Misuse<Handle>] = &[
     Misuse("clEnqueueCopyBuffer::overlap_backwards", OVERLAP, |t, b| on(t.queue()).copy((b, 29), (b, 10), 20)),
     Misuse("clEnqueueCopyBuffer::overlap_of_sub_buffers", OVERLAP, |t, _| {
         let step = base_alignment(t)?;
-        let parent = buffer(t.context(), 0, 4 * step, None)?;
-        let (first, second) = (sub_buffer(&parent, 0, 0, 2 * step)?, sub_buffer(&parent, 0, step, 2 * step)?);
+        let parent = create_buffer(t.context(), 0, 4 * step, None)?;
+        let (first, second) = (create_sub_buffer(&parent, 0, 0, 2 * step)?, create_sub_buffer(&parent, 0, step, 2 * step)?);
         on(t.queue()).copy((&first, step), (&second, 2), 8)
     }),
     Misuse("clEnqueueFillBuffer::past_the_end", VALUE, |t, b| fill(t, &short(b)?, 4, 60, 8)),
@@ -152,7 +159,7 @@ static MAPS: &[Misuse<Handle>] = &[
         map(t, &with(t, CL_MEM_HOST_NO_ACCESS)?, CL_MAP_WRITE_INVALIDATE_REGION, 0, 8)
     }),
     Misuse("clEnqueueMapBuffer::inherited_host_no_access", OPERATION, |t, _| map(t, &short(&with(t, CL_MEM_HOST_NO_ACCESS)?)?, CL_MAP_READ, 0, 8)),
-    Misuse("clEnqueueUnmapMemObject::never_mapped", VALUE, |t, b| on(t.queue()).unmap_pointer(b, Data::<u8>::poisoned(SIZE).lasting().at(0))),
+    Misuse("clEnqueueUnmapMemObject::never_mapped", VALUE, unmap_host_memory),
 ];
 
 /// Each call refuses the mistake that the case is named after, with the code that the specification lists.
@@ -168,7 +175,7 @@ make_utest!(
 /// From OpenCL 2.0 on, a map for writing that overlaps another gives `CL_INVALID_OPERATION`.
 fn overlapping_write_maps(t: &Test, _: &str) -> Outcome {
     let buffer = with(t, 0)?;
-    let first = on(t.queue()).map(&buffer, CL_MAP_WRITE, 0, 64)?;
+    let first = on(t.queue()).map(&buffer, CL_MAP_WRITE, 0, 64)?.wait()?;
     let refused = t.expect_error(on(t.queue()).map(&buffer, CL_MAP_WRITE, 63, 64), OPERATION);
     refused.and(on(t.queue()).unmap(first))
 }

@@ -1,14 +1,8 @@
 //! When a buffer is deleted.
 
 use super::tracked::{SIZE, base_alignment, bytes_kernel};
-use crate::support::api::{buffer_holding, expect_bytes, finish, on, sub_buffer};
-use cl_utest::{Callback, Handle, Need, Outcome, Result, Test, call, let_the_driver_run, make_utest};
-
-fn on_deletion(memory: &Handle) -> Result<Callback> {
-    let callback = Callback::default();
-    // SAFETY: the callback gets its own record.
-    unsafe { call!(clSetMemObjectDestructorCallback(memory, &callback, &callback)) }.map(|()| callback)
-}
+use cl_utest::api::{UserEvent, buffer_holding, create_sub_buffer, finish, on, set_memory_destructor_callback};
+use cl_utest::{Need, Outcome, Test, let_the_driver_run, make_utest};
 
 fn expect_calls(t: &Test, when: &str, record: &cl_utest::Data<i32>, calls: i32) -> Outcome {
     t.check(record)
@@ -19,7 +13,7 @@ fn expect_calls(t: &Test, when: &str, record: &cl_utest::Data<i32>, calls: i32) 
 /// Destructor callbacks run once, after the last release, in the reverse order of their registration.
 fn destructor_callbacks(t: &Test) -> Outcome {
     let buffer = buffer_holding(t.context(), 0, &[1; 16])?;
-    let (first, second) = (on_deletion(&buffer)?, on_deletion(&buffer)?);
+    let (first, second) = (set_memory_destructor_callback(&buffer)?, set_memory_destructor_callback(&buffer)?);
     buffer.retain()?.release()?;
     let_the_driver_run();
     expect_calls(t, "while a reference is left", second.record(), 0)?;
@@ -35,10 +29,10 @@ fn sub_buffer_outlives_parent(t: &Test) -> Outcome {
     let origin = base_alignment(t)?;
     let bytes = t.random::<u8>(origin + SIZE);
     let parent = buffer_holding(t.context(), 0, &bytes)?;
-    let (part, deleted) = (sub_buffer(&parent, 0, origin, SIZE)?, on_deletion(&parent)?);
+    let (part, deleted) = (create_sub_buffer(&parent, 0, origin, SIZE)?, set_memory_destructor_callback(&parent)?);
     parent.release()?;
     let _reuses_freed_memory = buffer_holding(t.context(), 0, &vec![0; bytes.len()])?;
-    expect_bytes(t, "the sub-buffer", &on(t.queue()).read(&part, 0, SIZE)?, &bytes[origin..])?;
+    t.expect_bytes("the sub-buffer", &on(t.queue()).read(&part, 0, SIZE)?, &bytes[origin..])?;
     expect_calls(t, "while a sub-buffer is left", deleted.record(), 0)?;
     finish(t.queue())?;
     part.release()?;
@@ -51,11 +45,11 @@ fn commands_outlive_buffer(t: &Test) -> Outcome {
     let (kernel, bytes) = (bytes_kernel(t, "copy_bytes")?, t.random::<u8>(SIZE));
     let (source, target) = (buffer_holding(t.context(), 0, &bytes)?, t.output::<u8>(SIZE)?);
     kernel.set_args((&source, &target))?;
-    let gate = crate::support::api::Gate::new(t.context())?;
-    on(t.queue()).after(&[gate.event()]).launch(&kernel, SIZE)?;
+    let user_event = UserEvent::new(t.context())?;
+    on(t.queue()).after(&[user_event.event()]).launch(&kernel, SIZE)?;
     source.release()?;
     let _reuses_freed_memory = buffer_holding(t.context(), 0, &[0; SIZE])?;
-    gate.open()?;
-    expect_bytes(t, "the kernel's copy", &target.read()?, &bytes)
+    user_event.complete()?;
+    t.expect_bytes("the kernel's copy", &target.read()?, &bytes)
 }
 make_utest!(commands_outlive_buffer, requires = [Need::OpenCl(1, 1)]);

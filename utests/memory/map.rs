@@ -1,9 +1,10 @@
 //! `clEnqueueMapBuffer` and `clEnqueueUnmapMemObject`.
 
 use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete};
-use crate::support::api::{Info, Row, expect_bytes, expect_value, finish, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Info, Mapping, finish, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{Need, Outcome, Test, constant, make_utest};
+use cl_utest::{Handle, Need, Outcome, Test, constant, make_utest};
 
 const ACCESSES: [Row<u64>; 4] = [
     Row("clEnqueueMapBuffer::read", CL_MAP_READ),
@@ -11,6 +12,16 @@ const ACCESSES: [Row<u64>; 4] = [
     Row("clEnqueueMapBuffer::read_write", CL_MAP_READ | CL_MAP_WRITE),
     Row("clEnqueueMapBuffer::invalidate", CL_MAP_WRITE_INVALIDATE_REGION),
 ];
+
+/// An unmap cannot block, so only the mode that uses events waits for it.
+fn unmap(t: &Test, Row(_, blocks): Mode, mapping: Mapping) -> Outcome {
+    if blocks {
+        return on(t.queue()).unmap(mapping);
+    }
+    let mut event = Handle::event();
+    on(t.queue()).recording(&mut event).unmap(mapping)?;
+    wait(&[&event])
+}
 
 /// A map shows the latest bytes of its region, unless it invalidates them. After the unmap the device
 /// has what the host wrote, and all other bytes are as they were.
@@ -25,7 +36,7 @@ fn map(t: &Test, ((Row(_, flags), allocation), mode): ((Row<u64>, Allocation), M
         buffer.change_on_device(t)?;
         let mut mapping = complete(t, mode, |command| command.map(buffer.handle(), flags, offset, size))?;
         if !invalidates {
-            expect_bytes(t, &what, &mapping.bytes, &buffer.model()[offset..][..size])?;
+            t.expect_bytes(&what, mapping.bytes()?, &buffer.model()[offset..][..size])?;
         }
         let (skipped, written) = match flags {
             CL_MAP_READ => (0, 0),
@@ -34,9 +45,9 @@ fn map(t: &Test, ((Row(_, flags), allocation), mode): ((Row<u64>, Allocation), M
         };
         let bytes = t.random::<u8>(written);
         if written > 0 {
-            mapping.bytes.write(skipped, &bytes);
+            mapping.write(skipped, &bytes)?;
         }
-        complete(t, mode, |command| command.unmap(mapping))?;
+        unmap(t, mode, mapping)?;
         buffer.stored(offset + skipped, &bytes);
         buffer.verify_on_device(t, &what)?;
         buffer.verify(t, &what)?;
@@ -49,8 +60,8 @@ make_utest!(map, requires = [Need::OpenCl(1, 1)], unnamed_params = pairs(pairs(A
 fn map_is_in_host_memory(t: &Test, allocation: Allocation) -> Outcome {
     let buffer = Tracked::new(t, allocation)?;
     for (flags, (offset, size)) in pairs([CL_MAP_READ, CL_MAP_WRITE], RANGES) {
-        let mapping = on(t.queue()).map(buffer.handle(), flags, offset, size)?;
-        t.expect_mapped_at(&mapping.pointer, buffer.host_address(offset).expect("a buffer on host memory"))?;
+        let mapping = on(t.queue()).map(buffer.handle(), flags, offset, size)?.wait()?;
+        t.expect_mapped_at(mapping.pointer(), buffer.host_address(offset).expect("a buffer on host memory"))?;
         on(t.queue()).unmap(mapping)?;
     }
     Ok(())
@@ -58,7 +69,7 @@ fn map_is_in_host_memory(t: &Test, allocation: Allocation) -> Outcome {
 make_utest!(
     map_is_in_host_memory,
     requires = [Need::OpenCl(1, 1)],
-    params = ALLOCATIONS.into_iter().filter(|allocation| allocation.1.flags == CL_MEM_USE_HOST_PTR)
+    params = ALLOCATIONS.into_iter().filter(|allocation| allocation.value().flags == CL_MEM_USE_HOST_PTR)
 );
 
 /// Regions may be mapped for reading many times over, a kernel may read them meanwhile, and each map
@@ -69,14 +80,13 @@ fn overlapping_read_maps(t: &Test, allocation: Allocation) -> Outcome {
     let ranges = [(17, 300), (100, 900), (17, 300), (17, 40), (0, SIZE)];
     let mut mappings = Vec::new();
     for (offset, size) in ranges {
-        mappings.push(on(t.queue()).map(buffer.handle(), CL_MAP_READ, offset, size)?);
+        mappings.push(on(t.queue()).map(buffer.handle(), CL_MAP_READ, offset, size)?.wait()?);
     }
     buffer.verify_on_device(t, "maps for reading")?;
     for (mapping, (offset, size)) in mappings.into_iter().zip(ranges) {
-        expect_bytes(
-            t,
+        t.expect_bytes(
             format!("the map of {size} bytes at {offset}"),
-            &mapping.bytes,
+            mapping.bytes()?,
             &buffer.model()[offset..][..size],
         )?;
         on(t.queue()).unmap(mapping)?;
@@ -93,8 +103,8 @@ fn adjacent_write_maps(t: &Test, allocation: Allocation) -> Outcome {
     let (first, bytes) = (5, t.random::<u8>(700));
     let mut mappings = Vec::new();
     for part in [130..131, 0..130, 131..700] {
-        let mut mapping = on(t.queue()).map(buffer.handle(), CL_MAP_WRITE, first + part.start, part.len())?;
-        mapping.bytes.write(0, &bytes[part]);
+        let mut mapping = on(t.queue()).map(buffer.handle(), CL_MAP_WRITE, first + part.start, part.len())?.wait()?;
+        mapping.write(0, &bytes[part])?;
         mappings.push(mapping);
     }
     mappings.rotate_left(1);
@@ -110,12 +120,12 @@ fn map_count(t: &Test, allocation: Allocation) -> Outcome {
     let buffer = Tracked::new(t, allocation)?;
     let expect_count = |count: usize| {
         finish(t.queue())?;
-        expect_value(t, Info::Memory(buffer.handle()), constant!(CL_MEM_MAP_COUNT), count as u32)
+        t.expect_info(Info::Memory(buffer.handle()), constant!(CL_MEM_MAP_COUNT), count as u32)
     };
     let mut mappings = Vec::new();
     for offset in [0, 64, 200] {
         expect_count(mappings.len())?;
-        mappings.push(on(t.queue()).map(buffer.handle(), CL_MAP_READ, offset, 50)?);
+        mappings.push(on(t.queue()).map(buffer.handle(), CL_MAP_READ, offset, 50)?.wait()?);
     }
     while let Some(mapping) = mappings.pop() {
         expect_count(mappings.len() + 1)?;

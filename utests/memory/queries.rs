@@ -1,9 +1,10 @@
 //! `clGetMemObjectInfo`.
 
 use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked};
-use crate::support::api::{Info, Row, buffer, expect_bytes, expect_value, on, pairs, sub_buffer};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{HostMemory, Info, create_buffer, create_buffer_with_properties, create_sub_buffer, on};
 use cl_utest::sys::*;
-use cl_utest::{Constant, Data, NULL, Need, Outcome, Test, constant, create, make_utest};
+use cl_utest::{Constant, Need, Outcome, Test, constant, make_utest};
 
 /// A buffer reports what it was created with. A sub-buffer reports its own size and origin, and its
 /// place in the parent's host memory.
@@ -11,13 +12,13 @@ fn buffer_query(t: &Test, ((_, name), allocation): ((&str, Constant<u32>), Alloc
     let buffer = Tracked::new(t, allocation)?;
     let info = Info::Memory(buffer.handle());
     match name.0 {
-        CL_MEM_TYPE => expect_value(t, info, name, CL_MEM_OBJECT_BUFFER),
-        CL_MEM_SIZE => expect_value(t, info, name, SIZE),
-        CL_MEM_OFFSET => expect_value(t, info, name, buffer.origin),
-        CL_MEM_CONTEXT => info.expect_address(t, name, t.context()),
-        CL_MEM_HOST_PTR => info.expect_address(t, name, buffer.host_address(0)),
+        CL_MEM_TYPE => t.expect_info(info, name, CL_MEM_OBJECT_BUFFER),
+        CL_MEM_SIZE => t.expect_info(info, name, SIZE),
+        CL_MEM_OFFSET => t.expect_info(info, name, buffer.origin),
+        CL_MEM_CONTEXT => t.expect_info_address(info, name, t.context()),
+        CL_MEM_HOST_PTR => t.expect_info_address(info, name, buffer.host_address(0)),
         CL_MEM_ASSOCIATED_MEMOBJECT => {
-            info.expect_address(t, name, allocation.1.is_sub_buffer.then_some(&buffer.whole))
+            t.expect_info_address(info, name, allocation.value().is_sub_buffer.then_some(&buffer.whole))
         }
         _ => t.require(Need::OpenCl(2, 0)).and_then(|()| {
             // Where all host memory is shared, a driver may count any host pointer as an SVM pointer.
@@ -58,12 +59,16 @@ type Inheritance = Option<fn(u64) -> (u64, u64)>;
 fn flags_query(t: &Test, Row(_, inheritance): Row<Inheritance>) -> Outcome {
     for ((kernel, host), pointer) in pairs(pairs(KERNEL_ACCESS, HOST_ACCESS), HOST_POINTER) {
         let flags = kernel | host | pointer;
-        let memory = (pointer & !CL_MEM_ALLOC_HOST_PTR != 0).then(|| Data::new(&[0; 64]));
-        let parent = buffer(t.context(), flags, 64, memory.as_ref())?;
+        let memory = (pointer & !CL_MEM_ALLOC_HOST_PTR != 0).then(|| HostMemory::new(&[0; 64]));
+        let parent = create_buffer(t.context(), flags, 64, memory.as_ref())?;
         match inheritance.map(|inherit| inherit(flags)) {
-            None => expect_value(t, Info::Memory(&parent), constant!(CL_MEM_FLAGS), flags)?,
+            None => t.expect_info(Info::Memory(&parent), constant!(CL_MEM_FLAGS), flags)?,
             Some((given, expected)) => {
-                expect_value(t, Info::Memory(&sub_buffer(&parent, given, 0, 32)?), constant!(CL_MEM_FLAGS), expected)?;
+                t.expect_info(
+                    Info::Memory(&create_sub_buffer(&parent, given, 0, 32)?),
+                    constant!(CL_MEM_FLAGS),
+                    expected,
+                )?;
             }
         }
     }
@@ -95,15 +100,11 @@ make_utest!(
 /// `clCreateBufferWithProperties` takes no list or an empty one, and `CL_MEM_PROPERTIES` repeats it.
 fn buffer_with_properties(t: &Test, Row(_, list): Row<&[u64]>) -> Outcome {
     let bytes = t.random::<u8>(SIZE);
-    let host = Data::new(&bytes);
-    // SAFETY: the list is NULL or ends in 0, and the driver copies the `SIZE` bytes of `host` before it returns.
-    let buffer =
-        unsafe { create!(clCreateBufferWithProperties(t.context(), list, CL_MEM_COPY_HOST_PTR, SIZE, host.at(0))) }?;
-    expect_bytes(t, "the buffer", &on(t.queue()).read(&buffer, 0, SIZE)?, &bytes)?;
-    let mut size = Data::<usize>::poisoned(1);
-    // SAFETY: only the size is asked for.
-    unsafe { cl_utest::call!(clGetMemObjectInfo(&buffer, CL_MEM_PROPERTIES, 0, NULL, &mut size)) }?;
-    t.expect_eq("the size of CL_MEM_PROPERTIES", size[0], size_of_val(list))
+    let host = HostMemory::new(&bytes);
+    let buffer = create_buffer_with_properties(t.context(), list, CL_MEM_COPY_HOST_PTR, SIZE, Some(&host))?;
+    t.expect_bytes("the buffer", &on(t.queue()).read(&buffer, 0, SIZE)?, &bytes)?;
+    let size = Info::Memory(&buffer).size(constant!(CL_MEM_PROPERTIES))?;
+    t.expect_eq("the size of CL_MEM_PROPERTIES", size, size_of_val(list))
 }
 make_utest!(
     buffer_with_properties,

@@ -2,7 +2,8 @@
 
 use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, SUB_BUFFER, Tracked, complete};
 use super::transfer::{copy_ends, directions};
-use crate::support::api::{Rect, Row, expect_bytes, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Rect, on};
 use cl_utest::{Data, Need, Outcome, POISON, Test, make_utest};
 
 /// A region, and its place on the two sides of a command.
@@ -27,9 +28,10 @@ fn read_rect(t: &Test, ((_, allocation), mode): ((&str, Allocation), Mode)) -> O
     for shape @ (region, in_buffer, in_host) in BOXES {
         let mut expected = vec![POISON; in_host.end(region) + 32];
         let host = Data::poisoned(expected.len());
-        complete(t, mode, |command| command.read_rect((buffer.handle(), in_buffer), (&host, in_host), region))?;
+        let host =
+            complete(t, mode, |command| command.read_rect((buffer.handle(), in_buffer), (host, in_host), region))?;
         in_host.scatter(region, &mut expected, &in_buffer.gather(region, buffer.model()));
-        expect_bytes(t, describe("a read", shape), &host, &expected)?;
+        t.expect_bytes(describe("a read", shape), &host, &expected)?;
     }
     Ok(())
 }
@@ -46,7 +48,7 @@ fn write_rect(t: &Test, ((_, allocation), mode): ((&str, Allocation), Mode)) -> 
     for shape @ (region, in_buffer, in_host) in BOXES {
         let bytes = t.random::<u8>(in_host.end(region));
         let host = Data::new(&bytes);
-        complete(t, mode, |command| command.write_rect((buffer.handle(), in_buffer), (&host, in_host), region))?;
+        complete(t, mode, |command| command.write_rect((buffer.handle(), in_buffer), (host, in_host), region))?;
         in_buffer.scatter(region, buffer.model_mut(), &in_host.gather(region, &bytes));
         buffer.verify(t, &describe("a write", shape))?;
     }
@@ -82,7 +84,7 @@ fn copy_rect_within(t: &Test, ((_, allocation), Row(_, origin)): ((&str, Allocat
     for (source, target) in [(first, second), (second, first)] {
         buffer.change_on_device(t)?;
         let bytes = t.random::<u8>(30);
-        on(t.queue()).write_rect((buffer.handle(), source), (&Data::new(&bytes), Rect::default()), region)?;
+        on(t.queue()).write_rect((buffer.handle(), source), (Data::new(&bytes), Rect::default()), region)?.wait()?;
         on(t.queue()).copy_rect((buffer.handle(), source), (buffer.handle(), target), region)?;
         source.scatter(region, buffer.model_mut(), &bytes);
         target.scatter(region, buffer.model_mut(), &bytes);

@@ -1,7 +1,8 @@
 //! Sub-buffers as views of their parent and of each other.
 
 use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, add_to, base_alignment, bytes_kernel};
-use crate::support::api::{Rect, Row, buffer_holding, expect_bytes, on, sub_buffer};
+use crate::support::tables::Row;
+use cl_utest::api::{Rect, buffer_holding, create_sub_buffer, on};
 use cl_utest::{Handle, Need, Outcome, Test, make_utest};
 
 /// A sub-buffer may start at any multiple of `CL_DEVICE_MEM_BASE_ADDR_ALIGN`, have any size, and end
@@ -12,12 +13,12 @@ fn sub_buffer_origins(t: &Test) -> Outcome {
     let parent = buffer_holding(t.context(), 0, &model)?;
     for (steps, size) in [(0, 1), (1, step + 1), (2, 3), (5, 77), (7, 9), (0, model.len())] {
         let origin = steps * step;
-        let part = sub_buffer(&parent, 0, origin, size)?;
+        let part = create_sub_buffer(&parent, 0, origin, size)?;
         kernel.set_args((&part, 11_u8))?;
         on(t.queue()).launch(&kernel, size)?;
         add_to(&mut model[origin..][..size], 11);
         let title = format!("the parent, after a kernel changed {size} bytes at {origin}");
-        expect_bytes(t, title, &on(t.queue()).read(&parent, 0, model.len())?, &model)?;
+        t.expect_bytes(title, &on(t.queue()).read(&parent, 0, model.len())?, &model)?;
     }
     Ok(())
 }
@@ -35,12 +36,12 @@ fn sub_buffer_follows_parent(t: &Test, allocation: Allocation) -> Outcome {
     on(t.queue()).launch(&kernel, buffer.origin + 600)?;
     add_to(&mut buffer.model_mut()[..600], 5);
     let read = on(t.queue()).read(buffer.handle(), 0, SIZE)?;
-    expect_bytes(t, "the sub-buffer after a kernel changed its parent", &read, buffer.model())
+    t.expect_bytes("the sub-buffer after a kernel changed its parent", &read, buffer.model())
 }
 make_utest!(
     sub_buffer_follows_parent,
     requires = [Need::OpenCl(1, 1)],
-    params = ALLOCATIONS.into_iter().filter(|allocation| allocation.1.is_sub_buffer)
+    params = ALLOCATIONS.into_iter().filter(|allocation| allocation.value().is_sub_buffer)
 );
 
 /// Sub-buffers that overlap see each other's changes when they are used in turn.
@@ -48,13 +49,14 @@ fn sub_buffers_that_overlap(t: &Test) -> Outcome {
     let (kernel, step) = (bytes_kernel(t, "add_to_bytes")?, base_alignment(t)?);
     let mut model = t.random::<u8>(5 * step);
     let parent = buffer_holding(t.context(), 0, &model)?;
-    let parts = [sub_buffer(&parent, 0, step, 2 * step + 1)?, sub_buffer(&parent, 0, 2 * step, 2 * step + 1)?];
+    let parts =
+        [create_sub_buffer(&parent, 0, step, 2 * step + 1)?, create_sub_buffer(&parent, 0, 2 * step, 2 * step + 1)?];
     for (index, amount) in [(0, 3_u8), (1, 50), (0, 101)] {
         kernel.set_args((&parts[index], amount))?;
         on(t.queue()).launch(&kernel, 2 * step + 1)?;
         add_to(&mut model[(index + 1) * step..][..=2 * step], amount);
         let other = on(t.queue()).read(&parts[1 - index], 0, 2 * step + 1)?;
-        expect_bytes(t, "the other sub-buffer", &other, &model[(2 - index) * step..][..=2 * step])?;
+        t.expect_bytes("the other sub-buffer", &other, &model[(2 - index) * step..][..=2 * step])?;
     }
     Ok(())
 }
@@ -68,13 +70,13 @@ fn sub_buffer_siblings(t: &Test, Row(name, move_bytes): Row<Move>) -> Outcome {
     let step = MOVED.next_multiple_of(base_alignment(t)?);
     let mut model = t.random::<u8>(4 * step);
     let parent = buffer_holding(t.context(), 0, &model)?;
-    move_bytes(t, &sub_buffer(&parent, 0, step, step)?, &sub_buffer(&parent, 0, 2 * step, step)?)?;
+    move_bytes(t, &create_sub_buffer(&parent, 0, step, step)?, &create_sub_buffer(&parent, 0, 2 * step, step)?)?;
     let (first, second) = model[step..].split_at_mut(step);
     match name {
         "kernel" => first[..MOVED].swap_with_slice(&mut second[..MOVED]),
         _ => second[..MOVED].copy_from_slice(&first[..MOVED]),
     }
-    expect_bytes(t, "the parent", &on(t.queue()).read(&parent, 0, model.len())?, &model)
+    t.expect_bytes("the parent", &on(t.queue()).read(&parent, 0, model.len())?, &model)
 }
 make_utest!(
     sub_buffer_siblings,

@@ -1,9 +1,10 @@
 //! A buffer of any allocation kind, with a host model of what it holds.
 
-use crate::support::api::{self, Command, Row, expect_bytes, on, wait};
+use crate::support::tables::Row;
+use cl_utest::api::{Command, HostMemory, Pending, create_buffer, create_sub_buffer, on};
 use cl_utest::rand::RngExt;
 use cl_utest::sys::*;
-use cl_utest::{At, Data, Handle, Kernel, Outcome, Result, Source, Test};
+use cl_utest::{At, Handle, Kernel, Outcome, Result, Source, Test};
 use std::cell::OnceCell;
 
 /// A prime, so that no block size divides it.
@@ -65,14 +66,17 @@ pub fn add_to(bytes: &mut [u8], amount: u8) {
 pub type Mode = Row<bool>;
 pub const MODES: [Mode; 2] = [Row("blocking", true), Row("non_blocking", false)];
 
-/// Runs a command to its end.
-pub fn complete<R>(t: &Test, mode: Mode, command: impl FnOnce(Command) -> Result<R>) -> Result<R> {
-    if mode.1 {
-        return command(on(t.queue()));
+/// Runs a read, a write or a map to its end.
+pub fn complete<R>(
+    t: &Test,
+    Row(_, blocks): Mode,
+    enqueue: impl FnOnce(Command<'_>) -> Result<Pending<'_, R>>,
+) -> Result<R> {
+    if blocks {
+        return enqueue(on(t.queue()))?.wait();
     }
     let mut event = Handle::event();
-    let result = command(on(t.queue()).non_blocking().recording(&mut event))?;
-    wait(&[&event]).map(|()| result)
+    enqueue(on(t.queue()).non_blocking().recording(&mut event))?.wait()
 }
 
 /// [`SIZE`] bytes. A sub-buffer has bytes of its parent on both sides, which are checked too.
@@ -85,7 +89,7 @@ pub struct Tracked<'t> {
     pub origin: usize,
     whole_model: Vec<u8>,
     /// With `CL_MEM_USE_HOST_PTR`: the memory, and where the whole buffer starts in it.
-    host: Option<(Data<u8>, usize)>,
+    host: Option<(HostMemory, usize)>,
 }
 
 impl<'t> Tracked<'t> {
@@ -93,15 +97,16 @@ impl<'t> Tracked<'t> {
         let origin = if storage.is_sub_buffer { 3 * base_alignment(t)? } else { 0 };
         let size = if storage.is_sub_buffer { origin + SIZE + 70 } else { SIZE };
         let bytes = t.random::<u8>(storage.misalignment + size);
-        let mut host = (storage.flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR) != 0).then(|| Data::new(&bytes));
-        let whole = api::buffer(t.context(), storage.flags, size, host.as_ref())?;
+        let mut host =
+            (storage.flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR) != 0).then(|| HostMemory::new(&bytes));
+        let whole = create_buffer(t.context(), storage.flags, size, host.as_ref())?;
         match &mut host {
             None => on(t.queue()).write(&whole, 0, &bytes)?,
             // The driver has taken its copy by now.
             Some(host) if storage.flags & CL_MEM_COPY_HOST_PTR != 0 => host.write(0, &vec![0; size]),
             Some(_) => {}
         }
-        let part = storage.is_sub_buffer.then(|| api::sub_buffer(&whole, 0, origin, SIZE)).transpose()?;
+        let part = storage.is_sub_buffer.then(|| create_sub_buffer(&whole, 0, origin, SIZE)).transpose()?;
         let host = host.filter(|_| storage.flags & CL_MEM_USE_HOST_PTR != 0).map(|host| (host, storage.misalignment));
         let (add, copy) = Default::default();
         Ok(Self { add, copy, part, whole, origin, whole_model: bytes[storage.misalignment..].to_vec(), host })
@@ -143,7 +148,7 @@ impl<'t> Tracked<'t> {
         let (kernel, seen) = (kept(&self.copy, t, "copy_bytes")?, t.output::<u8>(SIZE)?);
         kernel.set_args((self.handle(), &seen))?;
         on(t.queue()).launch(kernel, SIZE)?;
-        expect_bytes(t, format!("what a kernel reads after {after}"), &seen.read()?, self.model())
+        t.expect_bytes(format!("what a kernel reads after {after}"), &seen.read()?, self.model())
     }
 
     /// Checks what the host reads from the buffer, or from a sub-buffer's parent.
@@ -151,6 +156,6 @@ impl<'t> Tracked<'t> {
         let read = on(t.queue()).read(&self.whole, 0, self.whole_model.len())?;
         let subject =
             if self.part.is_some() { format!("the parent (origin {})", self.origin) } else { "the buffer".into() };
-        expect_bytes(t, format!("{subject} after {after}"), &read, &self.whole_model)
+        t.expect_bytes(format!("{subject} after {after}"), &read, &self.whole_model)
     }
 }

@@ -1,7 +1,8 @@
 //! Reads, writes, copies, fills and migrations of linear ranges.
 
 use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, RANGES, SIZE, Tracked, complete};
-use crate::support::api::{self, Row, expect_bytes, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{buffer_holding, create_buffer, on};
 use cl_utest::sys::*;
 use cl_utest::{Data, Need, Outcome, POISON, Result, Test, make_utest};
 
@@ -10,9 +11,9 @@ fn read(t: &Test, (_, (allocation, mode)): (&str, (Allocation, Mode))) -> Outcom
     let mut buffer = Tracked::new(t, allocation)?;
     for (offset, size) in RANGES {
         let host = Data::poisoned(size + 32);
-        complete(t, mode, |command| command.read_into(buffer.handle(), offset, size, &host))?;
+        let host = complete(t, mode, |command| command.read_into(buffer.handle(), offset, size, host))?;
         let expected = [&buffer.model()[offset..][..size], &[POISON; 32]].concat();
-        expect_bytes(t, format!("a read of {size} bytes at {offset}"), &host, &expected)?;
+        t.expect_bytes(format!("a read of {size} bytes at {offset}"), &host, &expected)?;
         buffer.change_on_device(t)?;
     }
     Ok(())
@@ -29,8 +30,7 @@ fn write(t: &Test, (_, (allocation, mode)): (&str, (Allocation, Mode))) -> Outco
     for (offset, size) in RANGES {
         buffer.change_on_device(t)?;
         let bytes = t.random::<u8>(size);
-        let mut host = Data::new(&bytes);
-        complete(t, mode, |command| command.write_from(buffer.handle(), offset, &host))?;
+        let mut host = complete(t, mode, |command| command.write_from(buffer.handle(), offset, Data::new(&bytes)))?;
         host.write(0, &vec![0; size]);
         buffer.stored(offset, &bytes);
         buffer.verify(t, &format!("a write of {size} bytes at {offset}"))?;
@@ -135,7 +135,7 @@ make_utest!(
 fn large_transfers(t: &Test) -> Outcome {
     let most = t.device().info::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?;
     let size = most.min(if t.thorough() { 70 << 20 } else { 5 << 20 }) as usize - 13;
-    let (from, to) = (api::buffer(t.context(), 0, size, None)?, api::buffer(t.context(), 0, size, None)?);
+    let (from, to) = (create_buffer(t.context(), 0, size, None)?, create_buffer(t.context(), 0, size, None)?);
     // A period that is prime shows a piece in the wrong place.
     let mut model = t.random::<u8>(65521).repeat(size / 65521 + 1);
     model.truncate(size);
@@ -145,8 +145,8 @@ fn large_transfers(t: &Test) -> Outcome {
     on(t.queue()).fill(&to, &Data::new(&pattern), 0, 4 * filled)?;
     model.copy_within(..size - 7, 7);
     model[..4 * filled].copy_from_slice(&pattern.repeat(filled));
-    let mapping = on(t.queue()).map(&to, CL_MAP_READ, 1, size - 1)?;
-    expect_bytes(t, "a map from byte 1 on", &mapping.bytes, &model[1..])?;
+    let mapping = on(t.queue()).map(&to, CL_MAP_READ, 1, size - 1)?.wait()?;
+    t.expect_bytes("a map from byte 1 on", mapping.bytes()?, &model[1..])?;
     on(t.queue()).unmap(mapping)
 }
 make_utest!(large_transfers, requires = [Need::OpenCl(1, 2)]);
@@ -155,7 +155,7 @@ make_utest!(large_transfers, requires = [Need::OpenCl(1, 2)]);
 fn limited_access(t: &Test, Row(_, (source_flags, target_flags)): Row<(u64, u64)>) -> Outcome {
     let (kernel, mut bytes) = (super::tracked::bytes_kernel(t, "copy_bytes")?, t.random::<u8>(SIZE));
     let (source, target) =
-        (api::buffer_holding(t.context(), source_flags, &bytes)?, api::buffer(t.context(), target_flags, SIZE, None)?);
+        (buffer_holding(t.context(), source_flags, &bytes)?, create_buffer(t.context(), target_flags, SIZE, None)?);
     if source_flags & CL_MEM_HOST_NO_ACCESS == 0 {
         bytes[40..60].reverse();
         on(t.queue()).write(&source, 40, &bytes[40..60])?;
@@ -167,7 +167,7 @@ fn limited_access(t: &Test, Row(_, (source_flags, target_flags)): Row<(u64, u64)
     on(t.queue()).launch(&kernel, SIZE)?;
     on(t.queue()).copy((&source, 1), (&target, 500), 30)?;
     bytes.copy_within(1..31, 500);
-    expect_bytes(t, "the target", &on(t.queue()).read(&target, 0, SIZE)?, &bytes)
+    t.expect_bytes("the target", &on(t.queue()).read(&target, 0, SIZE)?, &bytes)
 }
 make_utest!(
     limited_access,

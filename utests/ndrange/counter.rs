@@ -1,6 +1,7 @@
 //! A kernel that counts its work-items, for launches that must run none.
 
-use cl_utest::{Buffer, Kernel, NULL, NdRange, Need, Outcome, Result, Source, Test, call};
+use cl_utest::api::on;
+use cl_utest::{Buffer, Kernel, NdRange, Need, Outcome, Result, Source, Test};
 
 pub struct Counter<'t> {
     pub kernel: Kernel<'t>,
@@ -31,9 +32,7 @@ impl<'t> Counter<'t> {
 
     /// As [`enqueue`](Self::enqueue) for shapes that are no [`NdRange`]; no sizes mean NULL.
     pub fn enqueue_sizes(&self, t: &Test, dimensions: u32, global: &[usize]) -> Outcome {
-        assert!(global.is_empty() || global.len() >= dimensions as usize);
-        // SAFETY: the list is NULL or has an entry for each dimension.
-        unsafe { call!(clEnqueueNDRangeKernel(t.queue(), &self.kernel, dimensions, NULL, global, NULL, 0, NULL, NULL)) }
+        on(t.queue()).nd_range_kernel(&self.kernel, dimensions, &[], global, &[])
     }
 
     pub fn expect(&self, t: &Test, items: usize) -> Outcome {

@@ -1,9 +1,9 @@
 //! Ranges with no work-items.
 
 use super::counter::Counter;
-use crate::support::api::{Gate, Info};
+use cl_utest::api::{Info, UserEvent, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{Handle, NULL, NdRange, Need, Outcome, Test, Version, Want, call, constant, make_utest};
+use cl_utest::{Handle, NdRange, Need, Outcome, Test, Version, Want, constant, make_utest};
 
 fn status_of_empty_range(t: &Test) -> i32 {
     if t.device().version >= Version(2, 1) { CL_SUCCESS } else { CL_INVALID_GLOBAL_WORK_SIZE }
@@ -54,15 +54,15 @@ make_utest!(empty_range_null_size);
 fn empty_range_event(t: &Test) -> Outcome {
     let counter = Counter::new(t)?;
     let status = |event: &Handle| Info::Event(event).get::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS));
-    let (gate, mut done) = (Gate::new(t.context())?, Handle::event());
-    let (kernel, pending) = (&counter.kernel, gate.event());
-    // SAFETY: each list has one entry, as the counts say.
-    unsafe { call!(clEnqueueNDRangeKernel(t.queue(), kernel, 1, NULL, &[0_usize], NULL, 1, &[pending], &mut done)) }?;
+    let (user_event, mut done) = (UserEvent::new(t.context())?, Handle::event());
+    on(t.queue())
+        .after(&[user_event.event()])
+        .recording(&mut done)
+        .launch_range(&counter.kernel, NdRange::any_local([0]))?;
     let waiting = Want::Between(CL_SUBMITTED, CL_QUEUED);
     t.check(&status(&done)?).title("status while the wait list is pending").each(|_| waiting.clone())?;
-    gate.open()?;
-    // SAFETY: the list has one event.
-    unsafe { call!(clWaitForEvents(1, &[&done])) }?;
+    user_event.complete()?;
+    wait(&[&done])?;
     t.check(&status(&done)?).title("status after the wait").each(|_| CL_COMPLETE)?;
     counter.expect_none_ran(t)
 }

@@ -2,9 +2,9 @@
 
 use super::counter::Counter;
 use super::source;
-use crate::support::api::{Gate, context};
+use cl_utest::api::{UserEvent, create_context, create_queue, on};
 use cl_utest::sys::*;
-use cl_utest::{Arg, Handle, NULL, Need, Object, Outcome, Result, Test, call, create, make_utest};
+use cl_utest::{Arg, Handle, NULL, NdRange, Need, Object, Outcome, Result, Test, call, make_utest};
 
 /// Launches one work-item, with the objects and the wait list as they are written.
 macro_rules! one_item {
@@ -15,9 +15,8 @@ macro_rules! one_item {
 }
 
 /// An event that has completed, so that a driver that wrongly takes it does not wait for ever.
-fn completed_event(context: &Handle) -> Result<Gate> {
-    let gate = Gate::new(context)?;
-    gate.open().map(|()| gate)
+fn completed_event(context: &Handle) -> Result<UserEvent> {
+    UserEvent::completed(context)
 }
 
 /// A NULL queue gives `CL_INVALID_COMMAND_QUEUE`, and a NULL kernel `CL_INVALID_KERNEL`.
@@ -34,10 +33,9 @@ make_utest!(error_null_object, params = ["queue", "kernel"]);
 /// A queue or an awaited event of another context than the kernel's gives `CL_INVALID_CONTEXT`.
 fn error_other_context(t: &Test, object: &str) -> Outcome {
     let counter = Counter::new(t)?;
-    let other = context(t)?;
+    let other = create_context(t.device())?;
     if object == "queue" {
-        // SAFETY: no host memory is passed.
-        let queue = unsafe { create!(clCreateCommandQueue(&other, t.device(), 0)) }?;
+        let queue = create_queue(&other, t.device(), 0)?;
         t.expect_error(one_item!(&queue, &counter.kernel, 0, NULL), &[CL_INVALID_CONTEXT])?;
     } else {
         let event = completed_event(&other)?;
@@ -57,7 +55,7 @@ fn error_unset_argument(t: &Test, unset: &str) -> Outcome {
     }?;
     t.expect_error(one_item!(t.queue(), &kernel, 0, NULL), &[CL_INVALID_KERNEL_ARGS])?;
     kernel.set_args((&values, 7_u32))?;
-    one_item!(t.queue(), &kernel, 0, NULL)?;
+    on(t.queue()).launch_range(&kernel, NdRange::any_local([1]))?;
     t.expect_each(&values.read()?, |_| 2 * 33 + 7)
 }
 make_utest!(error_unset_argument, params = ["buffer", "scalar"]);

@@ -3,7 +3,8 @@
 use super::source;
 use crate::group_size::roll_call::{self, RollCall};
 use crate::support::groups::offset_if_offered;
-use cl_utest::{NdRange, Outcome, Result, Test, call, make_utest};
+use cl_utest::api::{finish, flush};
+use cl_utest::{NdRange, Outcome, Result, Test, make_utest};
 
 /// Two queues run one kernel at the same time, each in its own order and on its own buffer.
 fn concurrent_compute(t: &Test) -> Outcome {
@@ -18,13 +19,11 @@ fn concurrent_compute(t: &Test) -> Outcome {
     for round in 0..ROUNDS {
         for (queue, range, values, _, salts) in &lanes {
             kernel.launch_on(queue, *range, (values, salts[round]))?;
-            // SAFETY: no host memory is passed.
-            unsafe { call!(clFlush(queue)) }?;
+            flush(queue)?;
         }
     }
     for (queue, ..) in lanes.iter().rev() {
-        // SAFETY: no host memory is passed.
-        unsafe { call!(clFinish(queue)) }?;
+        finish(queue)?;
     }
     lanes.iter().try_for_each(|(_, _, values, start, salts)| {
         let stir = |item: usize, value: u32, salt: u32| value.wrapping_mul(33).wrapping_add(salt ^ item as u32);

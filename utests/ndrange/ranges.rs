@@ -4,7 +4,8 @@ use super::counter::Counter;
 use super::{AXES, axis_named, source};
 use crate::group_size::roll_call::{self, RollCall};
 use crate::support::groups::{OFFSETS, offset_if_offered};
-use cl_utest::{Kernel, NULL, NdRange, Need, Outcome, Test, call, make_utest};
+use cl_utest::api::on;
+use cl_utest::{Kernel, NdRange, Need, Outcome, Test, make_utest};
 
 /// Each of 16 by 8 groups sees its own `get_group_id`, whatever the groups' size.
 fn workgroup_id(t: &Test) -> Outcome {
@@ -114,8 +115,7 @@ make_utest!(non_uniform, requires = [Need::NonUniformGroups], params = ["x", "y"
 /// `clEnqueueTask` runs exactly one work-item.
 fn task(t: &Test) -> Outcome {
     let counter = Counter::new(t)?;
-    // SAFETY: no host memory is passed.
-    unsafe { call!(clEnqueueTask(t.queue(), &counter.kernel, 0, NULL, NULL)) }?;
+    on(t.queue()).task(&counter.kernel)?;
     counter.expect(t, 1)
 }
 make_utest!(task);

@@ -3,8 +3,9 @@
 use super::counter::Counter;
 use super::{AXES, axis_named, size_max};
 use crate::group_size::required::Required;
+use cl_utest::api::on;
 use cl_utest::sys::*;
-use cl_utest::{NULL, NdRange, Need, Outcome, Source, Stop, Test, call, make_utest};
+use cl_utest::{NdRange, Need, Outcome, Source, Stop, Test, make_utest};
 
 fn refuses(t: &Test, counter: &Counter, ranges: &[NdRange], codes: &[i32]) -> Outcome {
     ranges.iter().try_for_each(|&range| t.expect_error(counter.enqueue(t, range), codes))?;
@@ -117,8 +118,7 @@ fn error_reqd_work_group_size(t: &Test, fault: &str) -> Outcome {
         "z" => enqueue(&[4, 2, 1]),
         "swapped" => enqueue(&[2, 4, 3]),
         "fewer_dimensions" => enqueue(&[4, 2]),
-        // SAFETY: no host memory is passed.
-        _ => unsafe { call!(clEnqueueTask(t.queue(), &counter.kernel, 0, NULL, NULL)) },
+        _ => on(t.queue()).task(&counter.kernel),
     };
     t.expect_error(launched, &[CL_INVALID_WORK_GROUP_SIZE])?;
     enqueue(&[4, 2, 3])?;

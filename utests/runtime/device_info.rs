@@ -1,7 +1,8 @@
 //! `clGetDeviceInfo`: the types of the answers, their least values, and their agreement with each other.
 
 use super::object_info::{expect_profile, expect_version, text_answer};
-use crate::support::api::{Info, Row, SIZE_T, value_of};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, SIZE_T};
 use cl_utest::sys::*;
 use cl_utest::{Constant, NULL, Named, Need, Outcome, Test, Type, Version, Want, constant, make_utest};
 
@@ -138,7 +139,7 @@ fn agrees<T: cl_utest::bytemuck::Pod + Into<u64>>(t: &Test, feature: &str, name:
     if !t.device().has_compiler {
         return Err(cl_utest::Stop::skip("the device has no compiler"));
     }
-    let is_offered = value_of::<T>(Info::Device(t.device()), name)?.into() != 0;
+    let is_offered = Info::Device(t.device()).value::<T>(name)?.into() != 0;
     t.expect_eq(&format!("whether {feature} is listed, given {}", name.1), t.device().has(feature), is_offered)
 }
 
@@ -170,21 +171,21 @@ type Agreement = Row<fn(&Test) -> Outcome>;
 
 #[rustfmt::skip]
 const AGREEMENTS: [Agreement; 14] = [
-    Row("platform", |t| Info::Device(t.device()).expect_address(t, constant!(CL_DEVICE_PLATFORM), &t.device().platform)),
-    Row("no_parent", |t| Info::Device(t.device()).expect_address(t, constant!(CL_DEVICE_PARENT_DEVICE), NULL)),
+    Row("platform", |t| t.expect_info_address(Info::Device(t.device()), constant!(CL_DEVICE_PLATFORM), &t.device().platform)),
+    Row("no_parent", |t| t.expect_info_address(Info::Device(t.device()), constant!(CL_DEVICE_PARENT_DEVICE), NULL)),
     Row("work_item_sizes", |t| {
-        let axes: u32 = value_of(Info::Device(t.device()), constant!(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))?;
+        let axes: u32 = Info::Device(t.device()).value(constant!(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS))?;
         let sizes = Info::Device(t.device()).get::<usize>(constant!(CL_DEVICE_MAX_WORK_ITEM_SIZES))?;
         t.expect_eq("the axes with a limit above 0", sizes.iter().filter(|&&size| size > 0).count(), axes as usize)
     }),
     Row("double_config", |t| {
-        let config: u64 = value_of(Info::Device(t.device()), constant!(CL_DEVICE_DOUBLE_FP_CONFIG))?;
+        let config: u64 = Info::Device(t.device()).value(constant!(CL_DEVICE_DOUBLE_FP_CONFIG))?;
         let least = CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_DENORM;
         t.expect_eq("CL_DEVICE_DOUBLE_FP_CONFIG", config, if t.device().offers(Need::Type(Type::Double)) { config | least } else { 0 })
     }),
     Row("numeric_version", |t| {
         t.require(Need::OpenCl(3, 0))?;
-        let packed: u32 = value_of(Info::Device(t.device()), constant!(CL_DEVICE_NUMERIC_VERSION))?;
+        let packed: u32 = Info::Device(t.device()).value(constant!(CL_DEVICE_NUMERIC_VERSION))?;
         t.expect_eq("CL_DEVICE_NUMERIC_VERSION", Version(packed >> 22, packed >> 12 & 0x3ff), t.device().version)
     }),
     Row("extension_lists", extension_lists_agree),

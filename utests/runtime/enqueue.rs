@@ -1,18 +1,16 @@
 //! Kernels that enqueue kernels.
 
-use super::stage::{ITEMS, stepped};
-use crate::support::api::{Info, Row, expect_value, finish, on};
+use super::fixtures::{ITEMS, stepped};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, create_queue_with_properties, finish, on};
 use cl_utest::sys::*;
-use cl_utest::{Handle, Need, Outcome, Result, Source, Test, constant, create, make_utest};
+use cl_utest::{Handle, Need, Outcome, Result, Source, Test, constant, make_utest};
 
 const DEVICE_ENQUEUE: Need = Need::Feature("__opencl_c_device_enqueue");
 const DEFAULT: u64 = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
 
 fn default_queue(t: &Test) -> Result<Handle> {
-    // SAFETY: the list ends in 0.
-    unsafe {
-        create!(clCreateCommandQueueWithProperties(t.context(), t.device(), &[CL_QUEUE_PROPERTIES.into(), DEFAULT, 0]))
-    }
+    create_queue_with_properties(t.context(), t.device(), &[CL_QUEUE_PROPERTIES.into(), DEFAULT, 0])
 }
 
 /// A child runs over its range with the values that its block captured, after whatever it was told to
@@ -43,9 +41,9 @@ make_utest!(
 /// A device has one default queue, which has the properties that it was created with.
 fn device_queue(t: &Test) -> Outcome {
     let queue = default_queue(t)?;
-    expect_value(t, Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), DEFAULT)?;
+    t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), DEFAULT)?;
     if t.device().offers(Need::OpenCl(2, 1)) {
-        Info::Queue(t.queue()).expect_address(t, constant!(CL_QUEUE_DEVICE_DEFAULT), &queue)?;
+        t.expect_info_address(Info::Queue(t.queue()), constant!(CL_QUEUE_DEVICE_DEFAULT), &queue)?;
     }
     Ok(())
 }

@@ -1,12 +1,14 @@
 //! The errors that the specification defines for the other calls, one mistake at a time.
 
-use super::kernels::{described, kernel_named};
+use super::kernels::described;
 use super::programs::{build, built, unbuilt};
-use crate::support::api::{Gate, Info, Misuse, context, on, wait};
+use crate::support::tables::Misuse;
+use cl_utest::api::{
+    Info, UserEvent, create_context, create_kernel, on, program_with_binary, set_event_callback, wait,
+};
 use cl_utest::sys::*;
 use cl_utest::{
-    AddressOf, Arg, Constant, Data, Handle, Local, NULL, Need, Object, Outcome, Result, Stop, Test, call, constant,
-    create, make_utest,
+    AddressOf, Arg, Constant, Data, Local, NULL, Need, Object, Outcome, Stop, Test, call, constant, create, make_utest,
 };
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
@@ -26,15 +28,8 @@ fn set_invalid_value(t: &Test, index: u32, argument: impl Arg) -> Outcome {
     set(t, index, argument)
 }
 
-fn open_gate(context: &Handle) -> Result<Gate> {
-    Gate::new(context).and_then(|gate| gate.open().map(|()| gate))
-}
-
 fn load(t: &Test, bytes: &[u8]) -> Outcome {
-    let binary = Data::new(bytes);
-    // SAFETY: each list has one entry, and the binary has the length given.
-    unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[bytes.len()], &[&binary], NULL)) }
-        .map(drop)
+    program_with_binary(t.context(), t.device(), &Data::new(bytes), None).map(drop)
 }
 
 fn marker_with_null_list(t: &Test) -> Outcome {
@@ -53,7 +48,7 @@ fn program_of_no_strings(t: &Test) -> Outcome {
 }
 
 fn kernel_before_build(t: &Test, (): &()) -> Outcome {
-    kernel_named(&unbuilt(t, "programs")?, "answer").map(drop)
+    create_kernel(&unbuilt(t, "programs")?, "answer").map(drop)
 }
 
 #[rustfmt::skip]
@@ -67,15 +62,15 @@ static MISUSES: &[Misuse<()>] = &[
     Misuse("clGetCommandQueueInfo::short_answer", VALUE, |t, ()| Info::Queue(t.queue()).get_into(constant!(CL_QUEUE_PROPERTIES), 4).map(drop)),
     Misuse("clCreateContext::no_devices", VALUE, |t, ()| context_of_no_devices(t)),
     Misuse("clCreateCommandQueue::unknown_property", &[CL_INVALID_VALUE, CL_INVALID_QUEUE_PROPERTIES], |t, ()| t.new_queue(1 << 20).map(drop)),
-    Misuse("clSetUserEventStatus::set_twice", &[CL_INVALID_OPERATION], |t, ()| open_gate(t.context())?.open()),
-    Misuse("clSetUserEventStatus::running", VALUE, |t, ()| Gate::new(&context(t)?)?.set(CL_RUNNING)),
-    Misuse("clSetEventCallback::queued", VALUE, |t, ()| super::events::on_status(open_gate(t.context())?.event(), constant!(CL_QUEUED)).map(drop)),
+    Misuse("clSetUserEventStatus::set_twice", &[CL_INVALID_OPERATION], |t, ()| UserEvent::completed(t.context())?.complete()),
+    Misuse("clSetUserEventStatus::running", VALUE, |t, ()| UserEvent::new(&create_context(t.device())?)?.set_status(CL_RUNNING)),
+    Misuse("clSetEventCallback::queued", VALUE, |t, ()| set_event_callback(UserEvent::completed(t.context())?.event(), constant!(CL_QUEUED)).map(drop)),
     Misuse("clWaitForEvents::no_events", VALUE, |_, ()| wait(&[])),
-    Misuse("clWaitForEvents::two_contexts", &[CL_INVALID_CONTEXT], |t, ()| wait(&[open_gate(t.context())?.event(), open_gate(&context(t)?)?.event()])),
+    Misuse("clWaitForEvents::two_contexts", &[CL_INVALID_CONTEXT], |t, ()| wait(&[UserEvent::completed(t.context())?.event(), UserEvent::completed(&create_context(t.device())?)?.event()])),
     Misuse("clEnqueueMarkerWithWaitList::null_list", &[CL_INVALID_EVENT_WAIT_LIST], |t, ()| marker_with_null_list(t)),
     Misuse("clEnqueueReadBuffer::event_of_other_context", &[CL_INVALID_CONTEXT], |t, ()| {
-        let (buffer, context) = (t.output::<u8>(4)?, context(t)?);
-        on(t.queue()).after(&[open_gate(&context)?.event()]).read(buffer.handle(), 0, 4).map(drop)
+        let (buffer, context) = (t.output::<u8>(4)?, create_context(t.device())?);
+        on(t.queue()).after(&[UserEvent::completed(&context)?.event()]).read(buffer.handle(), 0, 4).map(drop)
     }),
     Misuse("clCreateProgramWithSource::no_strings", VALUE, |t, ()| program_of_no_strings(t)),
     Misuse("clCreateProgramWithBinary::length_0", &[CL_INVALID_VALUE, CL_INVALID_BINARY], |t, ()| load(t, &[])),
@@ -84,15 +79,15 @@ static MISUSES: &[Misuse<()>] = &[
     Misuse("clBuildProgram::kernel_attached", &[CL_INVALID_OPERATION], |t, ()| {
         let program = unbuilt(t, "programs")?;
         build(t, &program, "")?;
-        let _attached = kernel_named(&program, "answer")?;
+        let _attached = create_kernel(&program, "answer")?;
         build(t, &program, "")
     }),
     Misuse("clGetProgramInfo::kernels_before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], |t, ()| {
         Info::Program(&unbuilt(t, "programs")?).get_into(constant!(CL_PROGRAM_NUM_KERNELS), 8).map(drop)
     }),
     Misuse("clCreateKernel::no_executable", &[CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME], kernel_before_build),
-    Misuse("clCreateKernel::unknown_name", &[CL_INVALID_KERNEL_NAME], |t, ()| kernel_named(built(t)?.handle(), "answe").map(drop)),
-    Misuse("clCreateKernel::not_a_kernel", &[CL_INVALID_KERNEL_NAME], |t, ()| kernel_named(built(t)?.handle(), "twice").map(drop)),
+    Misuse("clCreateKernel::unknown_name", &[CL_INVALID_KERNEL_NAME], |t, ()| create_kernel(built(t)?.handle(), "answe").map(drop)),
+    Misuse("clCreateKernel::not_a_kernel", &[CL_INVALID_KERNEL_NAME], |t, ()| create_kernel(built(t)?.handle(), "twice").map(drop)),
     Misuse("clSetKernelArg::index_too_large", &[CL_INVALID_ARG_INDEX], |t, ()| set(t, 8, 1_u32)),
     Misuse("clSetKernelArg::scalar_too_large", SIZE, |t, ()| set(t, 4, 1_u32)),
     Misuse("clSetKernelArg::vector_too_small", SIZE, |t, ()| set(t, 5, 1_u32)),

@@ -1,20 +1,21 @@
 //! The events of commands: their queries, wait lists and callbacks.
 
-use super::commands::{COMMANDS, Kind};
-use super::stage::{Queue, Steps, expect_complete, expect_held};
-use crate::support::api::{Gate, Info, Row, expect_value, finish, on, pairs, wait};
+use super::commands::{COMMANDS, CommandType};
+use super::fixtures::{Queue, Steps, expect_complete, expect_waiting};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Info, UserEvent, finish, on, set_event_callback, wait};
 use cl_utest::sys::*;
-use cl_utest::{Callback, Constant, Handle, Need, Outcome, Result, Test, Want, call, constant, make_utest};
+use cl_utest::{Callback, Constant, Handle, Need, Outcome, Test, Want, constant, make_utest};
 
 /// A command's event names its type, queue and context, and is complete once it has been waited for.
-fn event_query(t: &Test, kind: &Kind) -> Outcome {
-    let (props, mut event) = (kind.prepare(t)?, Handle::event());
-    kind.enqueue(&props, on(t.queue()).recording(&mut event))?;
+fn event_query(t: &Test, kind: &CommandType) -> Outcome {
+    let (fixture, mut event) = (kind.prepare(t)?, Handle::event());
+    kind.enqueue(&fixture, on(t.queue()).recording(&mut event))?;
     wait(&[&event])?;
     expect_complete(t, "after a wait", &event)?;
     let info = Info::Event(&event);
-    info.expect_address(t, constant!(CL_EVENT_COMMAND_QUEUE), t.queue())?;
-    info.expect_address(t, constant!(CL_EVENT_CONTEXT), t.context())?;
+    t.expect_info_address(info, constant!(CL_EVENT_COMMAND_QUEUE), t.queue())?;
+    t.expect_info_address(info, constant!(CL_EVENT_CONTEXT), t.context())?;
     if kind.code == CL_COMMAND_TASK {
         // A task is defined as a launch of one work-item, and may report as one.
         let either = Want::AnyOf(vec![Want::Exactly(CL_COMMAND_TASK), Want::Exactly(CL_COMMAND_NDRANGE_KERNEL)]);
@@ -22,33 +23,36 @@ fn event_query(t: &Test, kind: &Kind) -> Outcome {
             .title("CL_EVENT_COMMAND_TYPE")
             .each(|_| either.clone())?;
     } else {
-        expect_value(t, info, constant!(CL_EVENT_COMMAND_TYPE), kind.code)?;
+        t.expect_info(info, constant!(CL_EVENT_COMMAND_TYPE), kind.code)?;
     }
-    props.put_away()
+    fixture.clean_up()
 }
 make_utest!(event_query, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
 
-fn waits_for_each(t: &Test, kind: &Kind, flushes: bool) -> Outcome {
+fn waits_for_each(t: &Test, kind: &CommandType, flushes: bool) -> Outcome {
     let queue = Queue::new(t, 0)?;
     for last in 0..2 {
-        let (props, mut event) = (kind.prepare(t)?, Handle::event());
-        let gates = [Gate::new(t.context())?, Gate::new(t.context())?];
-        kind.enqueue(&props, on(&queue).after(&[gates[0].event(), gates[1].event()]).recording(&mut event))?;
-        gates[1 - last].open()?;
+        let (fixture, mut event) = (kind.prepare(t)?, Handle::event());
+        let user_events = [UserEvent::new(t.context())?, UserEvent::new(t.context())?];
+        kind.enqueue(
+            &fixture,
+            on(&queue).after(&[user_events[0].event(), user_events[1].event()]).recording(&mut event),
+        )?;
+        user_events[1 - last].complete()?;
         if flushes {
             queue.flush()?;
         }
-        expect_held(t, &format!("while event {last} of the wait list is not complete"), &event)?;
-        gates[last].open()?;
+        expect_waiting(t, &format!("while event {last} of the wait list is not complete"), &event)?;
+        user_events[last].complete()?;
         wait(&[&event])?;
         expect_complete(t, "after a wait", &event)?;
-        props.put_away()?;
+        fixture.clean_up()?;
     }
     Ok(())
 }
 
 /// A command does not start until every event in its wait list is complete.
-fn wait_list(t: &Test, kind: &Kind) -> Outcome {
+fn wait_list(t: &Test, kind: &CommandType) -> Outcome {
     waits_for_each(t, kind, false)
 }
 make_utest!(wait_list, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
@@ -56,7 +60,7 @@ make_utest!(wait_list, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
 /// `clFlush` returns while a command waits for a user event, and the command goes on waiting.
 fn flush_keeps_wait_list(t: &Test) -> Outcome {
     // One case for all commands, since a driver whose flush blocks takes a timeout to find out.
-    let usable = |kind: &&Kind| t.device().offers(Need::Images) || !kind.uses_images();
+    let usable = |kind: &&CommandType| t.device().offers(Need::Images) || !kind.uses_images();
     COMMANDS.iter().filter(usable).try_for_each(|kind| waits_for_each(t, kind, true))
 }
 make_utest!(
@@ -80,12 +84,6 @@ fn waits_for_all(t: &Test, Row(_, by_events): Row<bool>) -> Outcome {
 }
 make_utest!(waits_for_all, params = [Row("clWaitForEvents", true), Row("clFinish", false)]);
 
-pub fn on_status(event: &Handle, status: Constant<i32>) -> Result<Callback> {
-    let callback = Callback::default();
-    // SAFETY: the callback gets its own record.
-    unsafe { call!(clSetEventCallback(event, status, &callback, &callback)) }.map(|()| callback)
-}
-
 pub fn expect_called(t: &Test, callback: &Callback, status: Want<i32>) -> Outcome {
     let fields = [Want::Exactly(1), status, Want::Undefined];
     t.check(callback.wait()).title("the callback's calls [0] and status [1]").each(|field| fields[field].clone())
@@ -98,9 +96,10 @@ fn event_callback(t: &Test, (status, Row(_, is_early)): (Constant<i32>, Row<bool
         t.require(Need::OpenCl(1, 2))?;
     }
     let (steps, queue, mut event) = (Steps::new(t)?, Queue::new(t, 0)?, Handle::event());
-    let gate = Gate::new(t.context())?;
-    steps.take(on(&queue).after(&[gate.event()]).recording(&mut event), 1)?;
-    let register = || Ok::<_, cl_utest::Stop>([on_status(&event, status)?, on_status(&event, status)?]);
+    let user_event = UserEvent::new(t.context())?;
+    steps.take(on(&queue).after(&[user_event.event()]).recording(&mut event), 1)?;
+    let register =
+        || Ok::<_, cl_utest::Stop>([set_event_callback(&event, status)?, set_event_callback(&event, status)?]);
     let early = is_early.then(register).transpose()?;
     if let Some([callback, _]) = early.as_ref().filter(|_| status.0 != CL_SUBMITTED) {
         cl_utest::let_the_driver_run();
@@ -108,7 +107,7 @@ fn event_callback(t: &Test, (status, Row(_, is_early)): (Constant<i32>, Row<bool
             .title("the callback's calls while the command is held")
             .each(|i| (i == 0).then_some(0))?;
     }
-    gate.open()?;
+    user_event.complete()?;
     finish(&queue)?;
     // Older versions pass the event's status, which may have moved on.
     let latest = if t.device().offers(Need::OpenCl(2, 0)) { status.0 } else { CL_COMPLETE };
@@ -129,12 +128,12 @@ make_utest!(
 /// A released event lives on for the commands that wait for it, and for its callbacks.
 fn released_event(t: &Test) -> Outcome {
     let (steps, first, second) = (Steps::new(t)?, Queue::new(t, 0)?, Queue::new(t, 0)?);
-    let (gate, mut event) = (Gate::new(t.context())?, Handle::event());
-    steps.take(on(&first).after(&[gate.event()]).recording(&mut event), 1)?;
+    let (user_event, mut event) = (UserEvent::new(t.context())?, Handle::event());
+    steps.take(on(&first).after(&[user_event.event()]).recording(&mut event), 1)?;
     steps.take(on(&second).after(&[&event]), 2)?;
-    let callback = on_status(&event, constant!(CL_COMPLETE))?;
+    let callback = set_event_callback(&event, constant!(CL_COMPLETE))?;
     event.release()?;
-    gate.open()?;
+    user_event.complete()?;
     first.flush()?;
     finish(&second)?;
     steps.expect(t, &[1, 2])?;

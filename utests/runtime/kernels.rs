@@ -1,18 +1,13 @@
 //! Kernel objects: their creation, their arguments and their queries.
 
+use super::fixtures::{ITEMS, Queue, Steps};
 use super::programs::built;
-use super::stage::{ITEMS, Queue, Steps};
-use crate::support::api::{Gate, Info, Row, expect_text, expect_value, finish, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Info, UserEvent, clone_kernel, count_kernels, create_kernel, create_only_kernel, finish, on};
 use cl_utest::sys::*;
 use cl_utest::{
-    Arg, Buffer, Constant, Data, Handle, Kernel, NULL, Need, Object, Outcome, Result, Source, Test, call, constant,
-    create, make_utest,
+    Arg, Buffer, Constant, Handle, Kernel, Need, Object, Outcome, Result, Source, Test, constant, make_utest,
 };
-
-pub fn kernel_named(program: &Handle, name: &str) -> Result<Handle> {
-    // SAFETY: the name is passed with its NUL.
-    unsafe { create!(clCreateKernel(program, name)) }
-}
 
 /// Launches a kernel like those of `programs.cl`; without a number, that argument stays as it is.
 pub fn answer_with(t: &Test, kernel: &Handle, dst: &Buffer<i32>, number: Option<i32>) -> Outcome {
@@ -24,15 +19,15 @@ pub fn answer_with(t: &Test, kernel: &Handle, dst: &Buffer<i32>, number: Option<
 /// A launch takes the arguments as they are when it is enqueued, and they stay set for the next one.
 fn kernel_arguments_are_captured(t: &Test) -> Outcome {
     let (steps, other, queue) = (Steps::new(t)?, Steps::new(t)?, Queue::new(t, 0)?);
-    let gate = Gate::new(t.context())?;
-    steps.take(on(&queue).after(&[gate.event()]), 5)?;
+    let user_event = UserEvent::new(t.context())?;
+    steps.take(on(&queue).after(&[user_event.event()]), 5)?;
     on(&queue).launch(&steps.kernel, ITEMS)?;
     8_u32.set(steps.kernel.handle(), 1)?;
     on(&queue).launch(&steps.kernel, ITEMS)?;
     other.values.set(steps.kernel.handle(), 0)?;
     on(&queue).launch(&steps.kernel, ITEMS)?;
     13_u32.set(steps.kernel.handle(), 1)?;
-    gate.open()?;
+    user_event.complete()?;
     finish(&queue)?;
     steps.expect(t, &[5, 5, 8])?;
     other.expect(t, &[8])
@@ -41,12 +36,11 @@ make_utest!(kernel_arguments_are_captured, requires = [Need::OpenCl(1, 1)]);
 
 /// A clone starts with the arguments of its original, and from then on has its own.
 fn kernel_clone(t: &Test) -> Outcome {
-    let original = kernel_named(built(t)?.handle(), "answer")?;
+    let original = create_kernel(built(t)?.handle(), "answer")?;
     let results = [t.output::<i32>(1)?, t.output(1)?];
     results[0].set(&original, 0)?;
     7.set(&original, 1)?;
-    // SAFETY: no host memory is passed.
-    let clone = unsafe { create!(clCloneKernel(&original)) }?;
+    let clone = clone_kernel(&original)?;
     answer_with(t, &original, &results[1], Some(20))?;
     on(t.queue()).launch(&clone, 1)?;
     t.expect_each(&results[0].read()?, |_| 22)?;
@@ -56,14 +50,11 @@ make_utest!(kernel_clone, requires = [Need::OpenCl(2, 1)]);
 
 /// `clCreateKernelsInProgram` counts the kernels of a program, and creates one that works.
 fn kernels_in_program(t: &Test) -> Outcome {
-    let mut count = Data::<u32>::poisoned(1);
-    // SAFETY: only the count is asked for.
-    unsafe { call!(clCreateKernelsInProgram(built(t)?.handle(), 0, NULL, &mut count)) }?;
+    let count = count_kernels(built(t)?.handle())?;
     t.check(&count).title("the number of kernels").each(|_| 2)?;
     let program = t.program(Source::file("runtime/broken", "answer").define("REPAIRED", 2))?;
-    let (mut kernel, dst) = (Handle::kernel(), t.output::<i32>(1)?);
-    // SAFETY: there is room for one kernel, as the count says.
-    unsafe { call!(clCreateKernelsInProgram(program.handle(), 1, &mut kernel, NULL)) }?;
+    let dst = t.output::<i32>(1)?;
+    let kernel = create_only_kernel(program.handle())?;
     answer_with(t, &kernel, &dst, Some(4))?;
     t.expect_each(&dst.read()?, |_| 22)
 }
@@ -72,13 +63,13 @@ make_utest!(kernels_in_program);
 /// A kernel reports its name, arguments, owners and attributes.
 fn kernel_query(t: &Test, name: Constant<u32>) -> Outcome {
     let program = built(t)?;
-    let kernel = kernel_named(program.handle(), "other_answer")?;
+    let kernel = create_kernel(program.handle(), "other_answer")?;
     let info = Info::Kernel(&kernel);
     match name.0 {
-        CL_KERNEL_FUNCTION_NAME => expect_text(t, info, name, "other_answer"),
-        CL_KERNEL_NUM_ARGS => expect_value(t, info, name, 2_u32),
-        CL_KERNEL_CONTEXT => info.expect_address(t, name, t.context()),
-        CL_KERNEL_PROGRAM => info.expect_address(t, name, program.handle()),
+        CL_KERNEL_FUNCTION_NAME => t.expect_info_text(info, name, "other_answer"),
+        CL_KERNEL_NUM_ARGS => t.expect_info(info, name, 2_u32),
+        CL_KERNEL_CONTEXT => t.expect_info_address(info, name, t.context()),
+        CL_KERNEL_PROGRAM => t.expect_info_address(info, name, program.handle()),
         _ => {
             t.require(Need::OpenCl(1, 2))?;
             t.expect_eq(name.1, &*info.get::<u8>(name)?.text().replace(' ', ""), "reqd_work_group_size(1,1,1)")
@@ -137,11 +128,11 @@ fn argument_info(t: &Test, ((_, name), Row(_, (kernel, arguments))): ((&str, Con
     for (index, &(identifier, type_name, space, access, qualifiers)) in (0..).zip(arguments) {
         let info = Info::Argument(kernel.handle(), index);
         let outcome = match name.0 {
-            CL_KERNEL_ARG_NAME => expect_text(t, info, name, identifier),
-            CL_KERNEL_ARG_TYPE_NAME => expect_text(t, info, name, type_name),
-            CL_KERNEL_ARG_ADDRESS_QUALIFIER => expect_value(t, info, name, space),
-            CL_KERNEL_ARG_ACCESS_QUALIFIER => expect_value(t, info, name, access),
-            _ => expect_value(t, info, name, u64::from(qualifiers)),
+            CL_KERNEL_ARG_NAME => t.expect_info_text(info, name, identifier),
+            CL_KERNEL_ARG_TYPE_NAME => t.expect_info_text(info, name, type_name),
+            CL_KERNEL_ARG_ADDRESS_QUALIFIER => t.expect_info(info, name, space),
+            CL_KERNEL_ARG_ACCESS_QUALIFIER => t.expect_info(info, name, access),
+            _ => t.expect_info(info, name, u64::from(qualifiers)),
         };
         outcome.map_err(|stop| cl_utest::Stop::fail(format!("argument `{identifier}`: {stop}")))?;
     }

@@ -1,25 +1,22 @@
 //! Separate compilation and linking.
 
 use super::programs::{expect_answer, expect_build_state, from_text, reloaded, unbuilt};
-use crate::support::api::{Info, Row, expect_text};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, compile_program, link_program};
 use cl_utest::sys::*;
-use cl_utest::{Handle, NULL, Need, Outcome, Result, Stop, Test, call, constant, create, make_utest};
+use cl_utest::{Handle, Need, Outcome, Result, Stop, Test, constant, make_utest};
 
-fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[&Handle], names: &[&str]) -> Outcome {
+fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[(&Handle, &str)]) -> Outcome {
     // A device that has a compiler must have a linker.
     if !t.device().has_compiler {
         return Err(Stop::skip("the device has no compiler"));
     }
-    assert_eq!(headers.len(), names.len(), "each header has a name");
-    // SAFETY: the counts are those of the lists, and the strings end in a NUL.
-    unsafe {
-        call!(clCompileProgram(program, 1, &[t.device()], options, headers.len() as u32, headers, names, NULL, NULL))
-    }
+    compile_program(program, t.device(), options, headers)
 }
 
 fn object(t: &Test, file: &str, options: &str) -> Result<Handle> {
     let program = unbuilt(t, file)?;
-    compile_with(t, &program, options, &[], &[]).map(|()| program)
+    compile_with(t, &program, options, &[]).map(|()| program)
 }
 
 fn callee(t: &Test, factor: i32) -> Result<Handle> {
@@ -27,8 +24,7 @@ fn callee(t: &Test, factor: i32) -> Result<Handle> {
 }
 
 fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
-    // SAFETY: the counts are those of the lists, and the options end in a NUL.
-    unsafe { create!(clLinkProgram(t.context(), 1, &[t.device()], options, inputs.len() as u32, inputs, NULL, NULL)) }
+    link_program(t.context(), t.device(), options, inputs)
 }
 
 fn library(t: &Test, factor: i32) -> Result<Handle> {
@@ -73,15 +69,15 @@ make_utest!(
 fn compile_with_headers(t: &Test) -> Outcome {
     let (scale, offset) = (from_text(t, "#define SCALE 3\n")?, from_text(t, "#define OFFSET 500\n")?);
     let caller = unbuilt(t, "caller")?;
-    compile_with(t, &caller, "-DWITH_HEADERS", &[&scale, &offset], &["nested/scale.h", "offset.h"])?;
-    expect_text(t, Info::Build(&caller, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), "-DWITH_HEADERS")?;
+    compile_with(t, &caller, "-DWITH_HEADERS", &[(&scale, "nested/scale.h"), (&offset, "offset.h")])?;
+    t.expect_info_text(Info::Build(&caller, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), "-DWITH_HEADERS")?;
     expect_answer(t, &link(t, &[&callee(t, 4)?, &caller], "")?, "answer", 3 * 44 + 2500)
 }
 make_utest!(compile_with_headers, requires = [Need::OpenCl(1, 2)]);
 
 /// Source that does not compile gives `CL_COMPILE_PROGRAM_FAILURE`.
 fn compile_failure(t: &Test) -> Outcome {
-    t.expect_error(compile_with(t, &unbuilt(t, "broken")?, "", &[], &[]), &[CL_COMPILE_PROGRAM_FAILURE])
+    t.expect_error(compile_with(t, &unbuilt(t, "broken")?, "", &[]), &[CL_COMPILE_PROGRAM_FAILURE])
 }
 make_utest!(compile_failure, requires = [Need::OpenCl(1, 2)]);
 

@@ -1,14 +1,14 @@
 //! Queries of platforms, contexts and queues, and the reference counts of all objects.
 
-use super::kernels::kernel_named;
+use super::fixtures::{Queue, Steps};
 use super::programs::{built, unbuilt};
-use super::stage::{Queue, Steps};
-use crate::support::api::{Info, Row, buffer, context, expect_value, finish, on, value_of};
-use cl_utest::sys::*;
-use cl_utest::{
-    Callback, Constant, Data, Handle, NULL, Need, Object, Outcome, Result, Test, Verbatim, call, constant, create,
-    make_utest,
+use crate::support::tables::Row;
+use cl_utest::api::{
+    self, Info, UserEvent, create_buffer, create_context, create_context_on_platform, create_kernel,
+    create_queue_with_properties, create_sampler, finish, on, set_context_destructor_callback,
 };
+use cl_utest::sys::*;
+use cl_utest::{Constant, Handle, Need, Object, Outcome, Result, Test, constant, make_utest};
 
 /// A text answer, which must end with its only NUL.
 pub fn text_answer(t: &Test, info: Info, name: Constant<u32>) -> Result<String> {
@@ -61,15 +61,10 @@ make_utest!(
 fn context_query(t: &Test, Row(_, has_properties): Row<bool>) -> Outcome {
     let platform = &t.device().platform;
     let list = [CL_CONTEXT_PLATFORM, platform.raw() as isize, 0];
-    let spelled = format!("(cl_context_properties[]){{CL_CONTEXT_PLATFORM, (cl_context_properties){platform}, 0}}");
-    let context = match has_properties {
-        // SAFETY: the list ends in 0 and outlives the call, and one device is passed, as the count says.
-        true => unsafe { create!(clCreateContext(Verbatim(list.as_ptr(), spelled), 1, &[t.device()], NULL, NULL)) },
-        false => context(t),
-    }?;
+    let context = if has_properties { create_context_on_platform(t.device()) } else { create_context(t.device()) }?;
     let info = Info::Context(&context);
-    expect_value(t, info, constant!(CL_CONTEXT_NUM_DEVICES), 1_u32)?;
-    info.expect_address(t, constant!(CL_CONTEXT_DEVICES), t.device())?;
+    t.expect_info(info, constant!(CL_CONTEXT_NUM_DEVICES), 1_u32)?;
+    t.expect_info_address(info, constant!(CL_CONTEXT_DEVICES), t.device())?;
     if has_properties {
         let answer = info.get::<isize>(constant!(CL_CONTEXT_PROPERTIES))?;
         t.expect(*answer == list, || "CL_CONTEXT_PROPERTIES is not the list that was given".into())?;
@@ -84,11 +79,8 @@ make_utest!(
 
 /// A context's destructor callbacks run once, after its last release, the latest first.
 fn context_destructor_callbacks(t: &Test) -> Outcome {
-    let (context, callbacks) = (context(t)?, [Callback::default(), Callback::default()]);
-    for callback in &callbacks {
-        // SAFETY: the callback gets its own record.
-        unsafe { call!(clSetContextDestructorCallback(&context, callback, callback)) }?;
-    }
+    let context = create_context(t.device())?;
+    let callbacks = [set_context_destructor_callback(&context)?, set_context_destructor_callback(&context)?];
     context.release()?;
     for callback in &callbacks {
         t.check(callback.wait()).title("the callback's calls").each(|field| (field == 0).then_some(1))?;
@@ -104,23 +96,22 @@ make_utest!(context_destructor_callbacks, requires = [Need::OpenCl(3, 0)]);
 /// A queue names its context, its device and the properties that it was created with.
 fn queue_query(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
     let queue = Queue::new(t, properties)?;
-    Info::Queue(&queue).expect_address(t, constant!(CL_QUEUE_CONTEXT), t.context())?;
-    Info::Queue(&queue).expect_address(t, constant!(CL_QUEUE_DEVICE), t.device())?;
-    expect_value(t, Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), properties)
+    t.expect_info_address(Info::Queue(&queue), constant!(CL_QUEUE_CONTEXT), t.context())?;
+    t.expect_info_address(Info::Queue(&queue), constant!(CL_QUEUE_DEVICE), t.device())?;
+    t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), properties)
 }
 make_utest!(
     queue_query,
-    params = [super::stage::IN_ORDER, super::stage::OUT_OF_ORDER, Row("profiling", CL_QUEUE_PROFILING_ENABLE)]
+    params = [super::fixtures::IN_ORDER, super::fixtures::OUT_OF_ORDER, Row("profiling", CL_QUEUE_PROFILING_ENABLE)]
 );
 
 /// A queue from a list of properties has them and runs commands; OpenCL 3.0 repeats the list.
 fn queue_with_properties(t: &Test) -> Outcome {
     let (steps, list) = (Steps::new(t)?, [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_PROFILING_ENABLE, 0]);
-    // SAFETY: the list ends in 0.
-    let queue = unsafe { create!(clCreateCommandQueueWithProperties(t.context(), t.device(), &list)) }?;
-    expect_value(t, Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE)?;
+    let queue = create_queue_with_properties(t.context(), t.device(), &list)?;
+    t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE)?;
     if t.device().offers(Need::OpenCl(3, 0)) {
-        expect_value(t, Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES_ARRAY), list)?;
+        t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES_ARRAY), list)?;
     }
     steps.take(on(&queue), 3)?;
     finish(&queue)?;
@@ -131,49 +122,61 @@ make_utest!(queue_with_properties, requires = [Need::OpenCl(2, 0)]);
 /// `clGetDeviceIDs` finds the device by its own type, and among all.
 fn device_ids(t: &Test) -> Outcome {
     for kind in [t.device().kind & !CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_ALL] {
-        let (mut devices, mut count) = (Data::<usize>::poisoned(256), Data::<u32>::poisoned(1));
-        // SAFETY: there is room for as many devices as are asked for.
-        unsafe { call!(clGetDeviceIDs(&t.device().platform, kind, 256, &mut devices, &mut count)) }?;
-        let is_listed = devices.iter().take(count[0] as usize).any(|&id| id == t.device().handle().raw().addr());
-        t.expect(is_listed, || format!("the device is not among the {} of type {kind:#x}", count[0]))?;
+        let (devices, count) = api::device_ids(&t.device().platform, kind, 256)?;
+        let is_listed = devices.iter().take(count as usize).any(|&id| id == t.device().handle().raw().addr());
+        t.expect(is_listed, || format!("the device is not among the {count} of type {kind:#x}"))?;
     }
     Ok(())
 }
 make_utest!(device_ids);
 
-struct Counted(&'static str, Constant<u32>, fn(&Handle) -> Info, fn(&Test) -> Result<Handle>);
+/// A type of object that has a reference count.
+struct ObjectType {
+    name: &'static str,
+    query: Constant<u32>,
+    describe: fn(&Handle) -> Info,
+    create: fn(&Test) -> Result<Handle>,
+}
 
-impl cl_utest::Named for Counted {
+const fn object_type(
+    name: &'static str,
+    query: Constant<u32>,
+    describe: fn(&Handle) -> Info,
+    create: fn(&Test) -> Result<Handle>,
+) -> ObjectType {
+    ObjectType { name, query, describe, create }
+}
+
+impl cl_utest::Named for ObjectType {
     fn name(&self) -> String {
-        self.0.into()
+        self.name.into()
     }
 }
 
 #[rustfmt::skip]
-static COUNTED: [Counted; 7] = [
-    Counted("context", constant!(CL_CONTEXT_REFERENCE_COUNT), |object| Info::Context(object), context),
-    Counted("queue", constant!(CL_QUEUE_REFERENCE_COUNT), |object| Info::Queue(object), |t| t.new_queue(0)),
-    Counted("buffer", constant!(CL_MEM_REFERENCE_COUNT), |object| Info::Memory(object), |t| buffer(t.context(), 0, 16, None)),
-    Counted("program", constant!(CL_PROGRAM_REFERENCE_COUNT), |object| Info::Program(object), |t| unbuilt(t, "programs")),
-    Counted("kernel", constant!(CL_KERNEL_REFERENCE_COUNT), |object| Info::Kernel(object), |t| kernel_named(built(t)?.handle(), "answer")),
-    Counted("event", constant!(CL_EVENT_REFERENCE_COUNT), |object| Info::Event(object), |t| {
-        crate::support::api::Gate::new(t.context())?.event().retain()
+static OBJECT_TYPES: [ObjectType; 7] = [
+    object_type("context", constant!(CL_CONTEXT_REFERENCE_COUNT), |object| Info::Context(object), |t| create_context(t.device())),
+    object_type("queue", constant!(CL_QUEUE_REFERENCE_COUNT), |object| Info::Queue(object), |t| t.new_queue(0)),
+    object_type("buffer", constant!(CL_MEM_REFERENCE_COUNT), |object| Info::Memory(object), |t| create_buffer(t.context(), 0, 16, None)),
+    object_type("program", constant!(CL_PROGRAM_REFERENCE_COUNT), |object| Info::Program(object), |t| unbuilt(t, "programs")),
+    object_type("kernel", constant!(CL_KERNEL_REFERENCE_COUNT), |object| Info::Kernel(object), |t| create_kernel(built(t)?.handle(), "answer")),
+    object_type("event", constant!(CL_EVENT_REFERENCE_COUNT), |object| Info::Event(object), |t| {
+        UserEvent::new(t.context())?.event().retain()
     }),
-    Counted("sampler", constant!(CL_SAMPLER_REFERENCE_COUNT), |object| Info::Sampler(object), |t| {
+    object_type("sampler", constant!(CL_SAMPLER_REFERENCE_COUNT), |object| Info::Sampler(object), |t| {
         t.require(Need::Images)?;
-        // SAFETY: no host memory is passed.
-        unsafe { create!(clCreateSampler(t.context(), CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST)) }
+        create_sampler(t.context(), false, constant!(CL_ADDRESS_NONE), constant!(CL_FILTER_NEAREST))
     }),
 ];
 
 /// A retain raises the reference count of an idle object by one, and a release lowers it.
-fn reference_count(t: &Test, &Counted(_, name, describe, make): &Counted) -> Outcome {
-    let object = make(t)?;
-    let before: u32 = value_of(describe(&object), name)?;
+fn reference_count(t: &Test, &ObjectType { query: name, describe, create, .. }: &ObjectType) -> Outcome {
+    let object = create(t)?;
+    let before: u32 = describe(&object).value(name)?;
     t.premise(|| t.expect(before > 0, || format!("{} of a live object is 0", name.1)))?;
     let further = [object.retain()?, object.retain()?];
-    expect_value(t, describe(&object), name, before + 2)?;
+    t.expect_info(describe(&object), name, before + 2)?;
     further.into_iter().try_for_each(Handle::release)?;
-    expect_value(t, describe(&object), name, before)
+    t.expect_info(describe(&object), name, before)
 }
-make_utest!(reference_count, requires = [Need::OpenCl(1, 1)], params = &COUNTED);
+make_utest!(reference_count, requires = [Need::OpenCl(1, 1)], params = &OBJECT_TYPES);

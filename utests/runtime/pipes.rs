@@ -1,10 +1,9 @@
 //! Pipes between kernels.
 
-use crate::support::api::{Info, Row, expect_bytes, expect_value, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Info, create_pipe};
 use cl_utest::sys::*;
-use cl_utest::{
-    Handle, Kernel, NULL, NdRange, Need, Outcome, Result, Source, Test, Want, constant, create, make_utest,
-};
+use cl_utest::{Handle, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Want, constant, make_utest};
 
 const PIPES: Need = Need::Feature("__opencl_c_pipes");
 const COUNT: usize = 11;
@@ -15,20 +14,11 @@ type Packet = Row<usize>;
 const INT: Packet = Row("int", 4);
 
 fn pipe(t: &Test, packet_size: usize, capacity: u32) -> Result<Handle> {
-    // SAFETY: no properties are passed.
-    unsafe {
-        create!(clCreatePipe(
-            t.context(),
-            CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS,
-            packet_size as u32,
-            capacity,
-            NULL
-        ))
-    }
+    create_pipe(t.context(), CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS, packet_size as u32, capacity)
 }
 
 fn source(template: &str, packet: Packet) -> Source {
-    Source::template("runtime/pipes", template).newest_language().define("T", packet.0).define("COUNT", COUNT)
+    Source::template("runtime/pipes", template).newest_language().define("T", packet.name()).define("COUNT", COUNT)
 }
 
 fn write_packets(t: &Test, writer: &Kernel, range: NdRange, pipe: &Handle, bytes: &[u8]) -> Outcome {
@@ -52,14 +42,14 @@ fn pipe_order(t: &Test, (Row(_, scope), packet): (Scope, Packet)) -> Outcome {
         Some(prefix) => source(&format!("{verb}_pipe_reserved"), packet).define("SCOPED(f)", format!("{prefix}##f")),
     }))?;
     let local = kernels[0].fit(kernels[1].fit([if scope == Some("work_group_") { 4 } else { 1 }])?)?;
-    let (range, pipe) = (NdRange::new(local, local), pipe(t, packet.1, CAPACITY)?);
+    let (range, pipe) = (NdRange::new(local, local), pipe(t, packet.value(), CAPACITY)?);
     for _ in 0..3 {
-        let bytes = t.random::<u8>(COUNT * packet.1);
+        let bytes = t.random::<u8>(COUNT * packet.value());
         write_packets(t, &kernels[0], range, &pipe, &bytes)?;
         let (dst, status) = (t.output::<u8>(bytes.len())?, t.output::<i32>(COUNT)?);
         kernels[1].launch(range, (&pipe, &dst, &status))?;
         t.check(&status.read()?).title("the results of read_pipe").each(|_| 0)?;
-        expect_bytes(t, "the packets", &dst.read()?, &bytes)?;
+        t.expect_bytes("the packets", &dst.read()?, &bytes)?;
     }
     Ok(())
 }
@@ -118,9 +108,9 @@ make_utest!(pipe_full, requires = [PIPES]);
 /// A pipe reports its type, its packet size and its capacity.
 fn pipe_query(t: &Test) -> Outcome {
     let pipe = pipe(t, 12, 50)?;
-    expect_value(t, Info::Memory(&pipe), constant!(CL_MEM_TYPE), CL_MEM_OBJECT_PIPE)?;
-    expect_value(t, Info::Pipe(&pipe), constant!(CL_PIPE_PACKET_SIZE), 12_u32)?;
-    expect_value(t, Info::Pipe(&pipe), constant!(CL_PIPE_MAX_PACKETS), 50_u32)
+    t.expect_info(Info::Memory(&pipe), constant!(CL_MEM_TYPE), CL_MEM_OBJECT_PIPE)?;
+    t.expect_info(Info::Pipe(&pipe), constant!(CL_PIPE_PACKET_SIZE), 12_u32)?;
+    t.expect_info(Info::Pipe(&pipe), constant!(CL_PIPE_MAX_PACKETS), 50_u32)
 }
 make_utest!(pipe_query, requires = [PIPES]);
 

@@ -1,8 +1,9 @@
 //! `clGetEventProfilingInfo`. Times are only compared with each other.
 
-use super::commands::{COMMANDS, Kind};
-use super::stage::{Queue, Steps};
-use crate::support::api::{Gate, Info, Row, on, wait};
+use super::commands::{COMMANDS, CommandType};
+use super::fixtures::{Queue, Steps};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, UserEvent, on, wait};
 use cl_utest::sys::*;
 use cl_utest::{Constant, Data, Handle, Need, Outcome, Result, Test, Want, constant, make_utest};
 
@@ -30,13 +31,13 @@ fn expect_ascending(t: &Test, moments: &[(&Handle, Constant<u32>)]) -> Outcome {
 }
 
 /// A command is queued, submitted, started, ended and (from OpenCL 2.0 on) completed in that order.
-fn profiling(t: &Test, kind: &Kind) -> Outcome {
-    let (props, queue, mut event) = (kind.prepare(t)?, Queue::new(t, CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
-    kind.enqueue(&props, on(&queue).recording(&mut event))?;
+fn profiling(t: &Test, kind: &CommandType) -> Outcome {
+    let (fixture, queue, mut event) = (kind.prepare(t)?, Queue::new(t, CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
+    kind.enqueue(&fixture, on(&queue).recording(&mut event))?;
     wait(&[&event])?;
     let stages = if t.device().offers(Need::OpenCl(2, 0)) { 5 } else { 4 };
     expect_ascending(t, &STAGES.map(|stage| (&event, stage))[..stages])?;
-    props.put_away()
+    fixture.clean_up()
 }
 make_utest!(profiling, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
 
@@ -65,13 +66,14 @@ enum Untimed {
 fn profiling_unavailable(t: &Test, Row(_, untimed): Row<Untimed>) -> Outcome {
     let properties = if matches!(untimed, Untimed::PlainQueue) { 0 } else { CL_QUEUE_PROFILING_ENABLE };
     let (buffer, queue) = (t.output::<u8>(8)?, Queue::new(t, properties)?);
-    let (gate, mut event, buffer) = (Gate::new(t.context())?, Handle::event(), cl_utest::Object::handle(&buffer));
-    on(&queue).after(&[gate.event()]).recording(&mut event).copy((buffer, 0), (buffer, 4), 4)?;
+    let (user_event, mut event, buffer) =
+        (UserEvent::new(t.context())?, Handle::event(), cl_utest::Object::handle(&buffer));
+    on(&queue).after(&[user_event.event()]).recording(&mut event).copy((buffer, 0), (buffer, 4), 4)?;
     if !matches!(untimed, Untimed::Unfinished) {
-        gate.open()?;
+        user_event.complete()?;
         wait(&[&event])?;
     }
-    let asked = if matches!(untimed, Untimed::UserEvent) { gate.event() } else { &event };
+    let asked = if matches!(untimed, Untimed::UserEvent) { user_event.event() } else { &event };
     t.expect_error(Info::Profiling(asked).get_into(STAGES[3], 8), &[CL_PROFILING_INFO_NOT_AVAILABLE])
 }
 make_utest!(

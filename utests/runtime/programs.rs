@@ -1,19 +1,20 @@
 //! Creating and building programs, and their queries.
 
-use super::kernels::{answer_with, kernel_named};
-use crate::support::api::{Info, Row, expect_text, expect_value};
+use super::kernels::answer_with;
+use crate::support::tables::Row;
+use cl_utest::api::{
+    self, Info, build_program, create_kernel, program_with_binary, program_with_source, unload_compiler,
+};
 use cl_utest::sys::*;
 use cl_utest::{
-    Callback, Data, Handle, NULL, Need, Object, Outcome, Program, Result, Source, Stop, Test, call, constant, create,
-    make_utest,
+    Callback, Data, Handle, Need, Object, Outcome, Program, Result, Source, Stop, Test, constant, make_utest,
 };
 
 pub fn from_text(t: &Test, text: &str) -> Result<Handle> {
     if !t.device().has_compiler {
         return Err(Stop::skip("the device has no compiler"));
     }
-    // SAFETY: one NUL-terminated string is passed, as the count says.
-    unsafe { create!(clCreateProgramWithSource(t.context(), 1, &[text], NULL)) }
+    program_with_source(t.context(), &[text], &[])
 }
 
 /// An unbuilt program from a file of `kernels/runtime`.
@@ -22,8 +23,7 @@ pub fn unbuilt(t: &Test, file: &str) -> Result<Handle> {
 }
 
 pub fn build(t: &Test, program: &Handle, options: &str) -> Outcome {
-    // SAFETY: one device is passed, as the count says, and the options end in a NUL.
-    unsafe { call!(clBuildProgram(program, 1, &[t.device()], options, NULL, NULL)) }
+    build_program(program, &[t.device()], Some(options), None)
 }
 
 /// `programs.cl`, built once for the cases that only look at it.
@@ -35,13 +35,13 @@ pub fn built(t: &Test) -> Result<std::rc::Rc<Program>> {
 /// a factor that no other has: a driver that runs an earlier case's must not pass.
 pub fn expect_answer(t: &Test, program: &Handle, kernel: &str, expected: i32) -> Outcome {
     let dst = t.output::<i32>(1)?;
-    answer_with(t, &kernel_named(program, kernel)?, &dst, Some(11))?;
+    answer_with(t, &create_kernel(program, kernel)?, &dst, Some(11))?;
     t.expect_each(&dst.read()?, |_| expected)
 }
 
 pub fn expect_build_state(t: &Test, program: &Handle, status: i32, binary_type: u32) -> Outcome {
-    expect_value(t, Info::Build(program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), status)?;
-    expect_value(t, Info::Build(program, t.device()), constant!(CL_PROGRAM_BINARY_TYPE), binary_type)
+    t.expect_info(Info::Build(program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), status)?;
+    t.expect_info(Info::Build(program, t.device()), constant!(CL_PROGRAM_BINARY_TYPE), binary_type)
 }
 
 /// A program's source is its strings joined. Each is as long as its length says, or with a length
@@ -53,9 +53,8 @@ fn program_from_pieces(t: &Test) -> Outcome {
     let (middle, tail) = rest.split_at(rest.floor_char_boundary(rest.len() / 2));
     let (pieces, lengths) =
         ([&format!("{head} not code")[..], middle, &format!("{tail}#error")], [head.len(), 0, tail.len()]);
-    // SAFETY: there are three strings, each with a NUL and at least as long as its length.
-    let program = unsafe { create!(clCreateProgramWithSource(t.context(), 3, &pieces, &lengths)) }?;
-    expect_text(t, Info::Program(&program), constant!(CL_PROGRAM_SOURCE), &text)?;
+    let program = program_with_source(t.context(), &pieces, &lengths)?;
+    t.expect_info_text(Info::Program(&program), constant!(CL_PROGRAM_SOURCE), &text)?;
     build(t, &program, "-DFACTOR=6")?;
     expect_answer(t, &program, "answer", 67)
 }
@@ -65,8 +64,8 @@ make_utest!(program_from_pieces);
 fn program_before_build(t: &Test) -> Outcome {
     let program = unbuilt(t, "programs")?;
     expect_build_state(t, &program, CL_BUILD_NONE, CL_PROGRAM_BINARY_TYPE_NONE)?;
-    expect_text(t, Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), "")?;
-    expect_text(t, Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_LOG), "")
+    t.expect_info_text(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), "")?;
+    t.expect_info_text(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_LOG), "")
 }
 make_utest!(program_before_build, requires = [Need::OpenCl(1, 2)]);
 
@@ -75,9 +74,9 @@ fn program_rebuild(t: &Test) -> Outcome {
     let program = unbuilt(t, "programs")?;
     for options in ["-DFACTOR=5", "-DFACTOR=-2"] {
         build(t, &program, options)?;
-        expect_text(t, Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), options)?;
+        t.expect_info_text(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), options)?;
         // Not launched, since a finished launch may hold its kernel for a while.
-        kernel_named(&program, "answer")?.release()?;
+        create_kernel(&program, "answer")?.release()?;
     }
     expect_answer(t, &program, "answer", -21)
 }
@@ -96,7 +95,7 @@ make_utest!(programs_with_one_kernel_name);
 fn program_build_failure(t: &Test) -> Outcome {
     let program = unbuilt(t, "broken")?;
     t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
-    expect_value(t, Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR)?;
+    t.expect_info(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR)?;
     let log = Info::Build(&program, t.device()).get::<u8>(constant!(CL_PROGRAM_BUILD_LOG))?;
     t.check(&log).title("the end of the build log").each(|i| (i + 1 == log.size()).then_some(0))
 }
@@ -114,12 +113,11 @@ make_utest!(program_rebuild_after_failure);
 /// A build's callback runs once, whether the build succeeds or fails.
 fn program_build_callback(t: &Test, Row(_, (file, status)): Row<(&str, i32)>) -> Outcome {
     let (program, callback) = (unbuilt(t, file)?, Callback::default());
-    // SAFETY: no devices are listed, and the callback gets its own record.
-    let started = unsafe { call!(clBuildProgram(&program, 0, NULL, NULL, &callback, &callback)) };
+    let started = build_program(&program, &[], None, Some(&callback));
     // A build in the background cannot know its result yet.
     t.expect_error(started, &[CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE][..if status == CL_BUILD_SUCCESS { 1 } else { 2 }])?;
     t.check(callback.wait()).title("the callback's calls").each(|field| (field == 0).then_some(1))?;
-    expect_value(t, Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), status)
+    t.expect_info(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), status)
 }
 make_utest!(
     program_build_callback,
@@ -131,10 +129,10 @@ fn program_query(t: &Test, name: cl_utest::Constant<u32>) -> Outcome {
     let program = built(t)?;
     let info = Info::Program(program.handle());
     match name.0 {
-        CL_PROGRAM_CONTEXT => info.expect_address(t, name, t.context()),
-        CL_PROGRAM_NUM_DEVICES => expect_value(t, info, name, 1_u32),
-        CL_PROGRAM_DEVICES => info.expect_address(t, name, t.device()),
-        CL_PROGRAM_NUM_KERNELS => expect_value(t, info, name, 2_usize),
+        CL_PROGRAM_CONTEXT => t.expect_info_address(info, name, t.context()),
+        CL_PROGRAM_NUM_DEVICES => t.expect_info(info, name, 1_u32),
+        CL_PROGRAM_DEVICES => t.expect_info_address(info, name, t.device()),
+        CL_PROGRAM_NUM_KERNELS => t.expect_info(info, name, 2_usize),
         CL_PROGRAM_KERNEL_NAMES => {
             let text = info.get::<u8>(name)?.text();
             let mut names: Vec<&str> = text.split(';').collect();
@@ -159,17 +157,9 @@ make_utest!(
 
 /// A program made of the binary of another.
 pub fn reloaded(t: &Test, program: &Handle) -> Result<Handle> {
-    let sizes = Info::Program(program).get::<usize>(constant!(CL_PROGRAM_BINARY_SIZES))?;
-    let &[size @ 1..=0x4000_0000] = &*sizes else {
-        return Err(Stop::fail(format!("CL_PROGRAM_BINARY_SIZES is {:?}", &*sizes)));
-    };
-    t.given(&sizes);
-    let (binary, mut status) = (Data::<u8>::poisoned(size), Data::<i32>::poisoned(1));
-    // SAFETY: the one pointer leads to as many bytes as the driver said that the binary has.
-    unsafe { call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of::<usize>(), &[&binary], NULL)) }?;
-    // SAFETY: each list has one entry, and the binary has the length given.
-    let loaded =
-        unsafe { create!(clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[size], &[&binary], &mut status)) }?;
+    let binary = api::program_binary(program, |sizes| t.given(sizes))?;
+    let mut status = Data::<i32>::poisoned(1);
+    let loaded = program_with_binary(t.context(), t.device(), &binary, Some(&mut status))?;
     t.premise(|| t.check(&status).title("binary_status").each(|_| CL_SUCCESS))?;
     Ok(loaded)
 }
@@ -190,11 +180,10 @@ make_utest!(program_binary);
 
 /// A kernel keeps its program alive, and the compiler comes back after it was unloaded.
 fn program_released_early(t: &Test) -> Outcome {
-    // SAFETY: no host memory is passed.
-    unsafe { call!(clUnloadPlatformCompiler(&t.device().platform)) }?;
+    unload_compiler(&t.device().platform)?;
     let program = unbuilt(t, "programs")?;
     build(t, &program, "-DFACTOR=10")?;
-    let (kernel, dst) = (kernel_named(&program, "answer")?, t.output::<i32>(1)?);
+    let (kernel, dst) = (create_kernel(&program, "answer")?, t.output::<i32>(1)?);
     program.release()?;
     answer_with(t, &kernel, &dst, Some(11))?;
     t.expect_each(&dst.read()?, |_| 111)

@@ -4,9 +4,12 @@ use super::functions::{INTEL, INTEL_CHAR, INTEL_SHORT};
 use super::shapes::FULL_UP_TO_64;
 use crate::support::collective::{Layout, ValueType};
 use cl_utest::Need::{self, AnyOf, Extension};
-use cl_utest::sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_RGBA, CL_TRUE, CL_UNSIGNED_INT8};
-use cl_utest::{Arg, Buffer, Data, Handle, ImageDescription, NULL, call, constant, create};
-use cl_utest::{Kernel, Local, Named, Outcome, Result, Source, Stop, Test, Type, make_utest};
+use cl_utest::api::{HostMemory, Image, Texels, on};
+use cl_utest::sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_RGBA, CL_UNSIGNED_INT8};
+use cl_utest::{
+    Arg, Buffer, Data, ImageDescription, Kernel, Local, Named, Outcome, Result, Source, Stop, Test, Type, constant,
+    make_utest,
+};
 
 const INTEL_LONG: Need = Extension("cl_intel_subgroups_long");
 /// Of writes, and of everything in local memory or of `ulong`. Other reads need 4 bytes.
@@ -149,7 +152,7 @@ enum Store<'t> {
     Buffer(Buffer<'t, u8>),
     /// Of 32-bit pixels, which the functions take as bytes.
     Image {
-        image: Handle,
+        image: Image,
         pitch: usize,
         rows: usize,
     },
@@ -160,12 +163,10 @@ impl<'t> Store<'t> {
         if block.space != Space::Image {
             return Ok(Self::Buffer(t.buffer(bytes)?));
         }
-        let (kind, rows, mut pixels) = (constant!(CL_MEM_OBJECT_IMAGE2D), bytes.len() / pitch, Data::new(bytes));
+        let (kind, rows, pixels) = (constant!(CL_MEM_OBJECT_IMAGE2D), bytes.len() / pitch, HostMemory::new(bytes));
         let described = ImageDescription { kind, extent: [pitch / 4, rows, 0, 0], pitches: [0; 2], buffer: None };
-        let format = Data::new(&[CL_RGBA, CL_UNSIGNED_INT8]);
-        // SAFETY: a `cl_image_format` is two `cl_uint`, and `pixels` fills the image.
         let image =
-            unsafe { create!(clCreateImage(t.context(), CL_MEM_COPY_HOST_PTR, &format, &described, &mut pixels)) }?;
+            Image::new(t.context(), CL_MEM_COPY_HOST_PTR, [CL_RGBA, CL_UNSIGNED_INT8], &described, Some(&pixels))?;
         Ok(Self::Image { image, pitch, rows })
     }
 
@@ -188,24 +189,8 @@ impl<'t> Store<'t> {
         match self {
             Self::Buffer(buffer) => buffer.read(),
             Self::Image { image, pitch, rows } => {
-                let (mut bytes, region) = (Data::poisoned(pitch * rows), [pitch / 4, *rows, 1]);
-                // SAFETY: the read is blocking, and `bytes` has room for the whole image.
-                unsafe {
-                    call!(clEnqueueReadImage(
-                        t.queue(),
-                        image,
-                        CL_TRUE,
-                        &[0; 3],
-                        &region,
-                        0,
-                        0,
-                        &mut bytes,
-                        0,
-                        NULL,
-                        NULL
-                    ))
-                }?;
-                Ok(bytes)
+                let everything = Texels { origin: [0; 3], region: [pitch / 4, *rows, 1] };
+                on(t.queue()).read_image(image, everything, [0; 2], Data::poisoned(pitch * rows))?.wait()
             }
         }
     }

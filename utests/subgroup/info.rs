@@ -1,13 +1,10 @@
 //! The queries of `clGetKernelSubGroupInfo` that take no local size, and its errors.
 
 use super::survey::{self, Survey};
+use cl_utest::api::{SIZE_T, sub_group_info};
 use cl_utest::sys::*;
-use cl_utest::{
-    Data, IntoWant, Kernel, NULL, Named, NdRange, Need, Outcome, Result, Test, Type, Want, call, make_utest, poison,
-};
+use cl_utest::{Data, IntoWant, Kernel, Named, NdRange, Need, Outcome, Result, Test, Want, make_utest, poison};
 
-/// The host's `size_t`.
-const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
 pub const FAMILY: &str = "subgroup::clGetKernelSubGroupInfo";
 pub const QUERY: Need = Need::OpenCl(2, 1);
 
@@ -34,10 +31,7 @@ pub fn ask(t: &Test, kernel: &Kernel, query: u32, input: &[usize], len: usize) -
     // Not 1, which would hide a read past the last axis.
     let input = Data::new(&[input, &[3; ROOM][input.len()..]].concat());
     let (mut values, mut size) = (Data::<usize>::poisoned(ROOM), Data::<usize>::poisoned(1));
-    // SAFETY: no size is more than that of the memory that goes with it.
-    unsafe {
-        call!(clGetKernelSubGroupInfo(kernel, t.device(), query, input_size, &input, room, &mut values, &mut size))
-    }?;
+    sub_group_info(kernel, t.device(), query, (input_size, Some(&input)), (room, &mut values), Some(&mut size))?;
     t.check(&size).title("param_value_size_ret").each_as(SIZE_T, |_| room as u64)?;
     Ok(Answer { values, len })
 }
@@ -137,14 +131,8 @@ fn invalid_value(t: &Test, mistake: &str) -> Outcome {
         "ragged_input" => (query, word + 1, word),
         _ => (query, word, word),
     };
-    // SAFETY: no size is more than that of the memory that goes with it.
-    let result = unsafe {
-        if mistake == "null_input" {
-            call!(clGetKernelSubGroupInfo(&kernel, device, query, input_size, NULL, room, &mut answer, NULL))
-        } else {
-            call!(clGetKernelSubGroupInfo(&kernel, device, query, input_size, &input, room, &mut answer, NULL))
-        }
-    };
+    let input = (mistake != "null_input").then_some(&input);
+    let result = sub_group_info(&kernel, device, query, (input_size, input), (room, &mut answer), None);
     t.expect_error(result, &[CL_INVALID_VALUE])
 }
 make_utest!(

@@ -1,7 +1,7 @@
 //! What several families share.
 
-pub mod api;
 pub mod build;
 pub mod collective;
 pub mod groups;
+pub mod tables;
 pub mod vectors;

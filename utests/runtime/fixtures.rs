@@ -1,12 +1,13 @@
 //! Queues of a case's own, and a buffer that shows in which order kernels ran on it.
 
-use crate::support::api::{Command, Info, Row, finish};
+use crate::support::tables::Row;
+use cl_utest::api::{Command, Info, finish, flush};
 use cl_utest::sys::*;
-use cl_utest::{Buffer, Handle, Kernel, Outcome, Result, Source, Stop, Test, Want, call, constant};
+use cl_utest::{Buffer, Handle, Kernel, Outcome, Result, Source, Stop, Test, Want, constant};
 use std::ops::Deref;
 
-/// A queue that is finished when dropped. Create it before the gates that its commands wait for,
-/// so that those open first.
+/// A queue that is finished when dropped. Create it before the user events that its commands wait for,
+/// so that those complete first.
 pub struct Queue(Handle);
 
 impl Queue {
@@ -19,8 +20,7 @@ impl Queue {
     }
 
     pub fn flush(&self) -> Outcome {
-        // SAFETY: no host memory is passed.
-        unsafe { call!(clFlush(&self.0)) }
+        flush(self)
     }
 }
 
@@ -35,7 +35,7 @@ impl Deref for Queue {
 impl Drop for Queue {
     fn drop(&mut self) {
         // Cases wait for what they check; this only keeps a failed one from leaving commands behind.
-        let _ = cl_utest::untraced(|| finish(&self.0));
+        let _ = cl_utest::untraced(|| finish(self));
     }
 }
 
@@ -91,7 +91,7 @@ pub fn expect_complete(t: &Test, when: &str, event: &Handle) -> Outcome {
 }
 
 /// Checks that a command which has to wait has not started.
-pub fn expect_held(t: &Test, when: &str, event: &Handle) -> Outcome {
+pub fn expect_waiting(t: &Test, when: &str, event: &Handle) -> Outcome {
     cl_utest::let_the_driver_run();
     expect_status(t, when, event, CL_SUBMITTED, CL_QUEUED)
 }

@@ -6,9 +6,17 @@ use cl_utest::{Named, Outcome, Stop, Test};
 #[derive(Clone, Copy)]
 pub struct Row<T>(pub &'static str, pub T);
 
+impl<T: Copy> Row<T> {
+    pub const fn value(self) -> T {
+        let Self(_, value) = self;
+        value
+    }
+}
+
 impl<T> Named for Row<T> {
     fn name(&self) -> String {
-        self.0.to_owned()
+        let &Self(name, _) = self;
+        name.to_owned()
     }
 }
 
@@ -18,21 +26,20 @@ pub struct Misuse<F>(pub &'static str, pub &'static [i32], pub fn(&Test, &F) -> 
 
 impl<F> Misuse<F> {
     pub fn check(&self, t: &Test, fixture: &F) -> Outcome {
-        match self.2(t, fixture) {
+        let &Self(name, codes, provoke) = self;
+        let function = name.split("::").next().unwrap_or_default();
+        match provoke(t, fixture) {
             // An error from setting the mistake up is not the one that is wanted.
-            Err(Stop::Refused { call, code }) if call != self.function() => Err(Stop::Refused { call, code }),
-            outcome => t.expect_error(outcome, self.1),
+            Err(Stop::Refused { call, code }) if call != function => Err(Stop::Refused { call, code }),
+            outcome => t.expect_error(outcome, codes),
         }
-    }
-
-    fn function(&self) -> &str {
-        self.0.split("::").next().unwrap_or_default()
     }
 }
 
 impl<F> Named for Misuse<F> {
     fn name(&self) -> String {
-        self.0.replacen("::", "::error::", 1)
+        let &Self(name, ..) = self;
+        name.replacen("::", "::error::", 1)
     }
 }
 

@@ -1,27 +1,46 @@
 //! The `clGet*Info` calls behind one interface.
 
-use cl_utest::bytemuck::{self, Pod};
-use cl_utest::{Constant, Data, Device, Handle, NULL, Outcome, Result, Stop, Test, Type, call, query};
+use crate::{Constant, Data, Device, Handle, NULL, Result, Stop, Type, call, query};
+use bytemuck::Pod;
+use opencl_sys::CL_PROGRAM_BINARIES;
 
+/// The host's `size_t`.
 pub const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
 
 /// An object, with the call that describes it.
 #[derive(Clone, Copy)]
 pub enum Info<'a> {
+    /// `clGetPlatformInfo`.
     Platform(&'a Handle),
+    /// `clGetDeviceInfo`.
     Device(&'a Device),
+    /// `clGetContextInfo`.
     Context(&'a Handle),
+    /// `clGetCommandQueueInfo`.
     Queue(&'a Handle),
+    /// `clGetMemObjectInfo`.
     Memory(&'a Handle),
+    /// `clGetImageInfo`.
     Image(&'a Handle),
+    /// `clGetPipeInfo`.
     Pipe(&'a Handle),
+    /// `clGetSamplerInfo`.
     Sampler(&'a Handle),
+    /// `clGetProgramInfo`.
     Program(&'a Handle),
+    /// `clGetProgramBuildInfo`.
     Build(&'a Handle, &'a Device),
+    /// `clGetKernelInfo`.
     Kernel(&'a Handle),
+    /// `clGetKernelWorkGroupInfo`.
     WorkGroup(&'a Handle, &'a Device),
+    /// `clGetKernelWorkGroupInfo` with a NULL device.
+    WorkGroupOfOnlyDevice(&'a Handle),
+    /// `clGetKernelArgInfo`.
     Argument(&'a Handle, u32),
+    /// `clGetEventInfo`.
     Event(&'a Handle),
+    /// `clGetEventProfilingInfo`.
     Profiling(&'a Handle),
 }
 
@@ -40,6 +59,7 @@ macro_rules! dispatch {
             Info::Build(program, device) => $how!(clGetProgramBuildInfo(program, device, $($rest),+)),
             Info::Kernel(kernel) => $how!(clGetKernelInfo(kernel, $($rest),+)),
             Info::WorkGroup(kernel, device) => $how!(clGetKernelWorkGroupInfo(kernel, device, $($rest),+)),
+            Info::WorkGroupOfOnlyDevice(kernel) => $how!(clGetKernelWorkGroupInfo(kernel, NULL, $($rest),+)),
             Info::Argument(kernel, index) => $how!(clGetKernelArgInfo(kernel, index, $($rest),+)),
             Info::Event(event) => $how!(clGetEventInfo(event, $($rest),+)),
             Info::Profiling(event) => $how!(clGetEventProfilingInfo(event, $($rest),+)),
@@ -50,49 +70,47 @@ macro_rules! dispatch {
 impl Info<'_> {
     /// The whole answer, of the size that the driver announces.
     pub fn get<T: Pod>(self, name: Constant<u32>) -> Result<Data<T>> {
+        assert_answers_in_place(name);
         // SAFETY: `query!` sizes the answer.
         unsafe { dispatch!(self, query, name) }
     }
 
+    /// An answer that is one number.
+    pub fn value<T: Pod>(self, name @ Constant(_, spelling): Constant<u32>) -> Result<T> {
+        let answer = self.get::<T>(name)?;
+        match *answer {
+            [value] => Ok(value),
+            _ => Err(Stop::fail(format!("{spelling} has {} bytes, not {}", answer.size(), size_of::<T>()))),
+        }
+    }
+
+    /// Only the size of the answer.
+    pub fn size(self, name: Constant<u32>) -> Result<usize> {
+        let mut size = Data::<usize>::poisoned(1);
+        // SAFETY: only the size is asked for.
+        unsafe { dispatch!(self, call, name, 0, NULL, &mut size) }?;
+        Ok(size[0])
+    }
+
     /// Asks with room for `size` bytes. More memory follows them, so that a faulty driver harms nothing.
     pub fn get_into(self, name: Constant<u32>, size: usize) -> Result<Data<u8>> {
-        let mut answer = Data::poisoned(size + 256);
+        assert_answers_in_place(name);
+        let mut answer = Data::poisoned(size.saturating_add(256));
         // SAFETY: the answer has more than `size` bytes.
         unsafe { dispatch!(self, call, name, size, &mut answer, NULL) }?;
         Ok(answer)
     }
-
-    /// Checks an answer that is an object or an address.
-    pub fn expect_address(
-        self,
-        t: &Test,
-        name: Constant<u32>,
-        expected: impl cl_utest::Param<*mut std::ffi::c_void>,
-    ) -> Outcome {
-        t.expect_address(name.1, &self.get(name)?, expected)
-    }
 }
 
-/// An answer that is one number.
-pub fn value_of<T: Pod>(info: Info, name: Constant<u32>) -> Result<T> {
-    let answer = info.get::<T>(name)?;
-    match *answer {
-        [value] => Ok(value),
-        _ => Err(Stop::fail(format!("{} has {} bytes, not {}", name.1, answer.size(), size_of::<T>()))),
-    }
+/// The driver takes the room for this one answer as pointers, and writes through them.
+fn assert_answers_in_place(Constant(name, _): Constant<u32>) {
+    assert_ne!(name, CL_PROGRAM_BINARIES, "`program_binary` asks for CL_PROGRAM_BINARIES");
 }
 
-/// Checks the size and the value of an answer, which is a number or an array of them.
-pub fn expect_value<T: Pod>(t: &Test, info: Info, name: Constant<u32>, expected: T) -> Outcome {
-    let word = if align_of::<T>() == 8 { Type::Ulong } else { Type::Int };
-    let expected: Vec<u64> = word.decode(bytemuck::bytes_of(&expected)).collect();
-    let answer = info.get::<u8>(name)?;
-    t.premise(|| t.expect_eq(&format!("the size of {}", name.1), answer.size(), size_of::<T>()))?;
-    t.check(&answer).title(name.1).each_as(word, |index| expected[index])
-}
-
-/// Checks an answer that is a string, with its NUL.
-pub fn expect_text(t: &Test, info: Info, name: Constant<u32>, expected: &str) -> Outcome {
-    let answer = info.get::<u8>(name)?;
-    t.expect_eq(name.1, &*String::from_utf8_lossy(&answer), &format!("{expected}\0"))
+/// `clGetDeviceIDs` with room for `room` devices: their addresses, and `num_devices`.
+pub fn device_ids(platform: &Handle, device_type: u64, room: u32) -> Result<(Data<usize>, u32)> {
+    let (mut devices, mut count) = (Data::<usize>::poisoned(room as usize), Data::<u32>::poisoned(1));
+    // SAFETY: there is room for as many devices as are asked for.
+    unsafe { call!(clGetDeviceIDs(platform, device_type, room, &mut devices, &mut count)) }?;
+    Ok((devices, count[0]))
 }

@@ -1,0 +1,38 @@
+//! Commands that run a kernel whose arguments are set.
+
+use super::Command;
+use crate::{NdRange, Object, Outcome};
+
+impl Command<'_> {
+    /// Launches `items` work-groups of one work-item.
+    pub fn launch(self, kernel: &impl Object, items: usize) -> Outcome {
+        self.launch_range(kernel, NdRange::new([items], [1]))
+    }
+
+    /// Launches a range. An offset of 0 on every axis is passed as NULL.
+    pub fn launch_range(self, kernel: &impl Object, range: NdRange) -> Outcome {
+        let dimensions = range.dimensions;
+        let offset = if range.offset == [0; 3] { &[] } else { &range.offset[..dimensions] };
+        let local = range.local.as_ref().map_or(&[][..], |local| &local[..dimensions]);
+        self.nd_range_kernel(kernel, dimensions as u32, offset, &range.global[..dimensions], local)
+    }
+
+    /// `clEnqueueNDRangeKernel`; an empty list is NULL. Every launch goes through here.
+    pub fn nd_range_kernel(
+        mut self,
+        kernel: &impl Object,
+        dimensions: u32,
+        offset: &[usize],
+        global: &[usize],
+        local: &[usize],
+    ) -> Outcome {
+        let is_complete = |list: &&[usize]| list.is_empty() || list.len() >= dimensions as usize;
+        assert!([offset, global, local].iter().all(is_complete), "a list of sizes is shorter than the dimensions");
+        enqueue!(self, clEnqueueNDRangeKernel(kernel, dimensions, offset, global, local))
+    }
+
+    /// `clEnqueueTask`.
+    pub fn task(mut self, kernel: &impl Object) -> Outcome {
+        enqueue!(self, clEnqueueTask(kernel))
+    }
+}

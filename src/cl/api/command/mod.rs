@@ -1,0 +1,104 @@
+//! Enqueues commands.
+
+use super::Pending;
+use super::host::assert_fits;
+use super::pending::Completion;
+use crate::{At, Constant, Data, Handle, Outcome, call, constant};
+use opencl_sys::{CL_FALSE, CL_TRUE};
+
+/// How a command is enqueued: blocking, with no wait list and no event, unless said otherwise.
+#[must_use]
+pub struct Command<'a> {
+    queue: &'a Handle,
+    blocking: Constant<u32>,
+    wait_list: Vec<&'a Handle>,
+    event: Option<&'a mut Handle>,
+}
+
+/// Begins a command for this queue.
+pub fn on(queue: &Handle) -> Command<'_> {
+    Command { queue, blocking: constant!(CL_TRUE), wait_list: Vec::new(), event: None }
+}
+
+/// `clFlush`.
+pub fn flush(queue: &Handle) -> Outcome {
+    // SAFETY: no host memory is passed.
+    unsafe { call!(clFlush(queue)) }
+}
+
+/// `clFinish`.
+pub fn finish(queue: &Handle) -> Outcome {
+    // SAFETY: no host memory is passed.
+    unsafe { call!(clFinish(queue)) }
+}
+
+/// Puts the queue before the arguments, and the wait list and the event after them.
+macro_rules! enqueue {
+    ($how:ident, $command:ident, $function:ident($($argument:expr),*)) => {
+        // SAFETY: each wrapper asserts that its sizes fit the host memory, and keeps memory that the command uses
+        // later allocated and out of the test's reach.
+        unsafe {
+            crate::$how!($function(
+                $command.queue,
+                $($argument,)*
+                $command.wait_list.len() as u32,
+                &$command.wait_list[..],
+                $command.event.as_deref_mut()
+            ))
+        }
+    };
+    ($command:ident, $($rest:tt)*) => { enqueue!(call, $command, $($rest)*) };
+}
+
+mod buffer;
+mod image;
+mod launch;
+mod svm;
+
+/// The start of host memory that a command will use `size` bytes of. It lasts, in case a faulty driver runs a command
+/// that it has refused.
+fn start_of(host: &Data<u8>, size: usize) -> At {
+    assert_fits(size, host.size());
+    host.lasting().at(0)
+}
+
+impl<'a> Command<'a> {
+    /// Lets a read, a write or a map return before it has completed.
+    pub fn non_blocking(self) -> Self {
+        Self { blocking: constant!(CL_FALSE), ..self }
+    }
+
+    /// Sets the wait list.
+    pub fn after(self, events: &[&'a Handle]) -> Self {
+        Self { wait_list: events.to_vec(), ..self }
+    }
+
+    /// Asks for the command's event, in a [`Handle::event`].
+    pub fn recording(self, event: &'a mut Handle) -> Self {
+        Self { event: Some(event), ..self }
+    }
+
+    /// `clEnqueueMarkerWithWaitList`.
+    pub fn marker(mut self) -> Outcome {
+        enqueue!(self, clEnqueueMarkerWithWaitList())
+    }
+
+    /// `clEnqueueBarrierWithWaitList`.
+    pub fn barrier(mut self) -> Outcome {
+        enqueue!(self, clEnqueueBarrierWithWaitList())
+    }
+
+    /// For a command that has been enqueued.
+    fn completion(self) -> Completion<'a> {
+        match (self.blocking, self.event) {
+            (Constant(CL_TRUE, _), _) => Completion::Blocked,
+            (_, Some(event)) => Completion::Event(event),
+            (_, None) => Completion::Queue(self.queue),
+        }
+    }
+
+    /// Withholds the host memory of a command that has been enqueued.
+    fn using(self, host: Data<u8>) -> Pending<'a, Data<u8>> {
+        Pending::new(host, self.completion(), std::mem::forget)
+    }
+}

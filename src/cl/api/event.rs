@@ -1,0 +1,64 @@
+//! Waits, callbacks and user events.
+
+use crate::{Callback, Constant, Handle, Outcome, Result, call, create, untraced};
+use opencl_sys::CL_COMPLETE;
+use std::cell::Cell;
+
+/// `clWaitForEvents`.
+pub fn wait(events: &[&Handle]) -> Outcome {
+    // SAFETY: the count is that of the list.
+    unsafe { call!(clWaitForEvents(events.len() as u32, events)) }
+}
+
+/// `clSetEventCallback`.
+pub fn set_event_callback(event: &Handle, status: Constant<i32>) -> Result<Callback> {
+    let callback = Callback::default();
+    // SAFETY: the callback gets its own record.
+    unsafe { call!(clSetEventCallback(event, status, &callback, &callback)) }.map(|()| callback)
+}
+
+/// A user event. It completes at the latest when dropped, so that a failing case leaves no queue blocked.
+pub struct UserEvent {
+    event: Handle,
+    is_set: Cell<bool>,
+}
+
+impl UserEvent {
+    /// `clCreateUserEvent`.
+    pub fn new(context: &Handle) -> Result<Self> {
+        // SAFETY: no host memory is passed.
+        Ok(Self { event: unsafe { create!(clCreateUserEvent(context)) }?, is_set: Cell::new(false) })
+    }
+
+    /// One that has already completed.
+    pub fn completed(context: &Handle) -> Result<Self> {
+        let event = Self::new(context)?;
+        event.complete().map(|()| event)
+    }
+
+    /// The event, for a wait list or a query.
+    pub fn event(&self) -> &Handle {
+        &self.event
+    }
+
+    /// Sets the status to `CL_COMPLETE`.
+    pub fn complete(&self) -> Outcome {
+        self.set_status(CL_COMPLETE)
+    }
+
+    /// `clSetUserEventStatus`.
+    pub fn set_status(&self, status: i32) -> Outcome {
+        // SAFETY: no host memory is passed.
+        unsafe { call!(clSetUserEventStatus(&self.event, status)) }
+            .inspect(|()| self.is_set.set(self.is_set.get() || status <= CL_COMPLETE))
+    }
+}
+
+impl Drop for UserEvent {
+    fn drop(&mut self) {
+        if !self.is_set.get() {
+            // A driver that refuses this fails the cases of user events.
+            let _ = untraced(|| self.complete());
+        }
+    }
+}
