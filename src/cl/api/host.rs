@@ -74,3 +74,26 @@ impl Drop for HostMemory {
 pub(super) fn assert_fits(needed: usize, available: usize) {
     assert!(needed <= available, "the call needs {needed} bytes of host memory, and is given {available}");
 }
+
+#[cfg(test)]
+mod tests {
+    use super::HostMemory;
+    use opencl_sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR};
+
+    fn write_after_creation(flags: u64) {
+        let mut host = HostMemory::new(&[0; 4]);
+        host.pointer_for(flags, 0);
+        host.write(0, &[1]);
+    }
+
+    #[test]
+    fn copied_memory_may_be_written() {
+        write_after_creation(CL_MEM_COPY_HOST_PTR);
+    }
+
+    #[test]
+    #[should_panic(expected = "the driver may be using")]
+    fn used_memory_may_not_be_written() {
+        write_after_creation(CL_MEM_USE_HOST_PTR);
+    }
+}

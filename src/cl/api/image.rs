@@ -161,3 +161,25 @@ pub fn supported_image_formats(context: &Handle, flags: u64, kind: Constant<u32>
     }
     Ok(formats)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn create_2_by_3_with_a_row_pitch_of_16(host_size: usize) {
+        let kind = crate::constant!(CL_MEM_OBJECT_IMAGE2D);
+        let image = ImageDescription { kind, extent: [2, 3, 0, 0], pitches: [16, 0], buffer: None };
+        host_pointer(Some(&HostMemory::poisoned(host_size)), CL_MEM_COPY_HOST_PTR, [CL_RG, CL_HALF_FLOAT], &image);
+    }
+
+    #[test]
+    fn whole_rows_are_enough() {
+        create_2_by_3_with_a_row_pitch_of_16(48);
+    }
+
+    #[test]
+    #[should_panic(expected = "needs 48 bytes")]
+    fn a_short_last_row_is_not() {
+        create_2_by_3_with_a_row_pitch_of_16(47);
+    }
+}
