@@ -24,6 +24,8 @@ mod app;
 mod case;
 mod cl;
 mod exit;
+#[cfg(test)]
+mod floors;
 mod generate;
 mod kernel_file;
 mod model;
