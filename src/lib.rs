@@ -40,6 +40,7 @@ pub use cl::{
     poison, status_name,
 };
 pub use half::f16;
+pub use model::{RecordLayout, TypeLayout, Vector};
 /// OpenCL's constants and raw types.
 pub use opencl_sys as sys;
 pub use runner::{Suite, main};

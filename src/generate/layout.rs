@@ -1,6 +1,7 @@
 //! Where the integers of a value lie in memory, and what the host puts there.
 
 use super::plan::{Member, Plan, Space, Ty, VariableId};
+use crate::{RecordLayout, TypeLayout};
 
 /// The `uint`s of a buffer start below this, which a compiler cannot know.
 pub const INPUT_LIMIT: u32 = 100;
@@ -56,21 +57,21 @@ impl Plan {
             }
             Ty::Struct(index) => &self.structs[index],
         };
-        let (mut end, mut align, mut leaves) = (0_usize, 1, Vec::new());
-        for member in &declared.members {
-            let inner = self.layout(member.ty);
-            if !declared.packed {
-                end = end.next_multiple_of(inner.align);
-                align = align.max(inner.align);
-            }
-            for _ in 0..member.array.unwrap_or(1) {
-                leaves.extend(inner.leaves.iter().map(|leaf| Leaf { offset: end + leaf.offset, ..*leaf }));
-                end += inner.size;
+        let members: Vec<(Layout, usize)> =
+            declared.members.iter().map(|member| (self.layout(member.ty), member.array.unwrap_or(1))).collect();
+        let record = RecordLayout::of_struct(members.iter().map(|(inner, length)| {
+            TypeLayout { size: inner.size, alignment: inner.align }.array(*length).as_member(declared.packed)
+        }));
+        let mut leaves = Vec::new();
+        for ((inner, length), offset) in members.iter().zip(record.offsets) {
+            for start in (0..*length).map(|index| offset + index * inner.size) {
+                leaves.extend(inner.leaves.iter().map(|leaf| Leaf { offset: start + leaf.offset, ..*leaf }));
             }
         }
-        let natural = end.next_multiple_of(align);
+        let natural = record.whole.size;
         let size = if declared.rounded { natural.next_power_of_two() } else { natural };
-        Layout { size, align, filler: if size > natural { size - end } else { 0 }, leaves }
+        let filler = if size > natural { size - record.end } else { 0 };
+        Layout { size, align: record.whole.alignment, filler, leaves }
     }
 
     pub fn leaf_count(&self, ty: Ty) -> usize {

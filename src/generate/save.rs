@@ -4,7 +4,7 @@ use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::Feature;
 use super::plan::{Plan, Space, UINT};
 use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
-use crate::{Type, Version};
+use crate::{Type, Vector, Version};
 
 const VALUES_IN_LINE: usize = 16;
 
@@ -113,6 +113,5 @@ fn vector(bytes: &[u8]) -> String {
         4..=64 => Type::Uint,
         _ => Type::Ulong,
     };
-    let width = Some(bytes.len() / element.size()).filter(|&width| width > 1);
-    format!("{element}{} {}", width.map_or(String::new(), |width| width.to_string()), join(element.decode(bytes)))
+    format!("{} {}", Vector::new(element, bytes.len() / element.size()), join(element.decode(bytes)))
 }

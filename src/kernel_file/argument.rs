@@ -2,10 +2,10 @@
 
 use super::LARGEST_ARGUMENTS;
 use super::image::{Image, Sampler};
-use super::literal::{self, Vector};
+use super::literal;
 use super::tolerance::Tolerance;
 use super::words::Words;
-use crate::{POISON, Want};
+use crate::{POISON, RecordLayout, TypeLayout, Vector, Want};
 
 const DEEPEST_STRUCT: usize = 8;
 
@@ -190,7 +190,7 @@ impl Contents {
 }
 
 fn vector(words: &mut Words) -> Result<Vector, String> {
-    words.read("a type such as int or float4", Vector::parse)
+    words.read("a type such as int or float4", literal::vector)
 }
 
 /// What follows `[`.
@@ -207,32 +207,32 @@ fn checked_size(vector: Vector, len: usize) -> Result<usize, String> {
     len.checked_mul(vector.size()).filter(|&size| size <= LARGEST_ARGUMENTS).ok_or_else(too_large)
 }
 
-/// Lays out `[packed] { MEMBER; ... }` as OpenCL C does: gives the bytes and the alignment.
-fn structure(words: &mut Words, depth: usize) -> Result<(Vec<u8>, usize), String> {
+/// Lays out `[packed] { MEMBER; ... }` as OpenCL C does, with poison as the padding.
+fn structure(words: &mut Words, depth: usize) -> Result<(Vec<u8>, TypeLayout), String> {
     if depth > DEEPEST_STRUCT {
         return Err(format!("structs nest at most {DEEPEST_STRUCT} deep"));
     }
     let packed = words.eat("packed");
     words.expect("{")?;
-    let (mut bytes, mut alignment) = (Vec::new(), 1);
-    while bytes.is_empty() || !words.eat("}") {
-        let (member, natural) = if words.eat("struct") {
+    let mut members = Vec::new();
+    while members.is_empty() || !words.eat("}") {
+        members.push(if words.eat("struct") {
             structure(words, depth + 1)?
         } else {
             let vector = vector(words)?;
             let len = if words.eat("[") { length(words)? } else { 1 };
-            (Contents::listed(words, vector)?.fill(len)?.bytes(), vector.size())
-        };
-        let member_alignment = if packed { 1 } else { natural };
-        bytes.resize(bytes.len().next_multiple_of(member_alignment), POISON);
-        bytes.extend(member);
-        alignment = alignment.max(member_alignment);
+            (Contents::listed(words, vector)?.fill(len)?.bytes(), TypeLayout::of(vector).array(len))
+        });
         if words.peek() != Some("}") {
             words.expect(";")?;
         }
     }
-    bytes.resize(bytes.len().next_multiple_of(alignment), POISON);
-    Ok((bytes, alignment))
+    let record = RecordLayout::of_struct(members.iter().map(|(_, layout)| layout.as_member(packed)));
+    let mut bytes = vec![POISON; record.whole.size];
+    for ((member, _), offset) in members.iter().zip(record.offsets) {
+        bytes[offset..][..member.len()].copy_from_slice(member);
+    }
+    Ok((bytes, record.whole))
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! 2D images and samplers: how they are written, and how they are made.
 
 use super::argument::too_large;
-use super::literal::Vector;
 use super::words::Words;
+use crate::Vector;
 use crate::cl::trace;
 use crate::{Data, Handle, NULL, Need, Result, Stop, Test, call, create};
 use opencl_sys::*;

@@ -1,35 +1,18 @@
 //! Types and numbers as the format spells them.
 
-use crate::Type;
+use crate::{Type, Vector};
 use std::ffi::CString;
 
-/// A scalar or vector type.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Vector {
-    pub element: Type,
-    pub width: usize,
-}
-
-impl Vector {
-    pub fn parse(word: &str) -> Option<Self> {
-        let (name, width) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len()));
-        let element = Type::ALL.into_iter().find(|element| element.name().eq_ignore_ascii_case(name))?;
-        let width = match width {
-            "" => 1,
-            "2" | "3" | "4" | "8" | "16" => width.parse().ok()?,
-            _ => return None,
-        };
-        Some(Self { element, width })
-    }
-
-    /// The elements that it occupies: four for a 3-vector.
-    pub fn stride(self) -> usize {
-        self.width.next_power_of_two()
-    }
-
-    pub fn size(self) -> usize {
-        self.stride() * self.element.size()
-    }
+/// A scalar or vector type, in either case of letters.
+pub fn vector(word: &str) -> Option<Vector> {
+    let (name, width) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len()));
+    let element = Type::ALL.into_iter().find(|element| element.name().eq_ignore_ascii_case(name))?;
+    let width = match width {
+        "" => 1,
+        "2" | "3" | "4" | "8" | "16" => width.parse().ok()?,
+        _ => return None,
+    };
+    Some(Vector { element, width })
 }
 
 fn unsigned(word: &str) -> &str {

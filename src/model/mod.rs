@@ -3,13 +3,17 @@
 mod capabilities;
 mod failure;
 mod header;
+mod layout;
 mod result;
 pub mod variables;
+mod vector;
 
 pub use capabilities::Capabilities;
 pub use failure::{Cause, CheckId, Death, Failure, Kind, Mismatch, Picture, Symptom, WrongElement};
 pub use header::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
+pub use layout::{RecordLayout, TypeLayout};
 pub use result::{CaseResult, Note, Relation, Replay, Skip, Status};
+pub use vector::Vector;
 
 /// The result of a driver that died or hung before it had a context.
 pub const LOADING: &str = "driver::load";

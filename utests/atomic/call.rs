@@ -1,44 +1,26 @@
 //! One atomic function as a kernel spells it, and what a device must have to offer it.
 
 use super::operation::Operation::{self, *};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Named, Need, Outcome, Source, Stop, Test, Type};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Space {
-    Global,
-    Local,
-    /// A generic pointer, which leads to local memory in every other group.
-    Generic,
-}
-
-impl Named for Space {
-    fn name(&self) -> String {
-        ["global", "local", "generic"][*self as usize].into()
-    }
-}
-
-impl Space {
-    pub fn qualifier(self) -> &'static str {
-        ["global", "local", ""][self as usize]
-    }
-
-    pub fn require(self, t: &Test) -> Outcome {
-        if self == Self::Generic { t.require(Need::Feature("__opencl_c_generic_address_space")) } else { Ok(()) }
-    }
-
-    /// An expression that picks the one of two pointers to `pointee` that is in this space.
-    pub fn choose(self, pointee: &str, global: &str, local: &str) -> String {
-        match self {
-            Self::Global => global.into(),
-            Self::Local => local.into(),
-            Self::Generic => {
-                format!("({} ? (volatile {pointee} *){local} : (volatile {pointee} *){global})", self.is_local())
-            }
+/// An expression that picks the one of two pointers to `pointee` that is in `space`.
+pub fn pointer_in(space: AddressSpace, pointee: &str, global: &str, local: &str) -> String {
+    match space {
+        AddressSpace::Local => local.into(),
+        AddressSpace::Generic => {
+            format!("({} ? (volatile {pointee} *){local} : (volatile {pointee} *){global})", is_local(space))
         }
+        _ => global.into(),
     }
+}
 
-    pub fn is_local(self) -> &'static str {
-        ["0", "1", "get_group_id(0) % 2"][self as usize]
+/// A condition in OpenCL C. A generic pointer leads to local memory in every other group.
+pub fn is_local(space: AddressSpace) -> &'static str {
+    match space {
+        AddressSpace::Local => "1",
+        AddressSpace::Generic => "get_group_id(0) % 2",
+        _ => "0",
     }
 }
 
@@ -170,7 +152,7 @@ impl Dialect {
 pub struct Call {
     pub operation: Operation,
     pub dialect: Dialect,
-    pub space: Space,
+    pub space: AddressSpace,
     pub element: Type,
 }
 
@@ -200,8 +182,8 @@ impl Call {
         let extensions: &[&str] = match (self.dialect, self.element.size(), self.space, is_extended) {
             (Dialect::Extension, 8, _, false) => &["cl_khr_int64_base_atomics"],
             (Dialect::Extension, 8, _, true) => &["cl_khr_int64_extended_atomics"],
-            (Dialect::Extension, _, Space::Local, false) => &["cl_khr_local_int32_base_atomics"],
-            (Dialect::Extension, _, Space::Local, true) => &["cl_khr_local_int32_extended_atomics"],
+            (Dialect::Extension, _, AddressSpace::Local, false) => &["cl_khr_local_int32_base_atomics"],
+            (Dialect::Extension, _, AddressSpace::Local, true) => &["cl_khr_local_int32_extended_atomics"],
             (Dialect::Extension, _, _, false) => &["cl_khr_global_int32_base_atomics"],
             (Dialect::Extension, _, _, true) => &["cl_khr_global_int32_extended_atomics"],
             (_, 8, ..) => &["cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"],
@@ -222,7 +204,7 @@ impl Call {
         let query =
             if self.element == Type::Float { SINGLE_FP_ATOMIC_CAPABILITIES } else { DOUBLE_FP_ATOMIC_CAPABILITIES };
         let (in_global, kind) = if matches!(self.operation, Add | Sub) { (2, "add") } else { (4, "min and max") };
-        let wanted = if self.space == Space::Local { in_global << 16 } else { in_global };
+        let wanted = if self.space == AddressSpace::Local { in_global << 16 } else { in_global };
         match t.device().info::<u64>(query)? & wanted {
             0 => Err(Stop::skip(format!("needs atomic {kind} for {} in {} memory", self.element, self.space.name()))),
             _ => Ok(()),

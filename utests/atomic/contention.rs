@@ -1,7 +1,8 @@
 //! Long runs of calls on one cell, so that groups overlap in time even on a device with two cores.
 
-use super::call::{Call, Dialect, Order, Scope, Space};
+use super::call::{Call, Dialect, Order, Scope};
 use super::operation::Operation::{self, *};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Outcome, Test, Type, make_utest};
 
 /// Each operation, with the value that it leaves as the kernel computes it.
@@ -38,6 +39,6 @@ make_utest!(
     ]
     .into_iter()
     .flat_map(|(dialect, element)| {
-        OPERATIONS.map(|(operation, _)| Call { operation, dialect, space: Space::Global, element })
+        OPERATIONS.map(|(operation, _)| Call { operation, dialect, space: AddressSpace::Global, element })
     }),
 );

@@ -1,7 +1,8 @@
 //! `atomic_flag`.
 
-use super::call::{Dialect, Space};
+use super::call::{Dialect, pointer_in};
 use super::{range_of, template};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Named, Outcome, Test, Want, make_utest};
 use std::collections::HashMap;
 
@@ -17,14 +18,17 @@ impl Named for Spelling {
 }
 
 /// Of the work-items that test and set a clear flag, exactly one finds it clear. It stays set until it is cleared.
-fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, Space)) -> Outcome {
+fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, AddressSpace)) -> Outcome {
     dialect.require(t)?;
     space.require(t)?;
     let call = |name| format!("atomic_flag_{name}{}(p{})", dialect.suffix(), dialect.arguments(false));
     let source = template("claim_flags")
         .define("FLAGS", FLAGS)
         .define("SPACE", space.qualifier())
-        .define("FIRST_FLAG", space.choose("atomic_flag", "(global_flags + get_group_id(0) * FLAGS)", "local_flags"))
+        .define(
+            "FIRST_FLAG",
+            pointer_in(space, "atomic_flag", "(global_flags + get_group_id(0) * FLAGS)", "local_flags"),
+        )
         .define("CLEAR(p)", call("clear"))
         .define("TEST_AND_SET(p)", call("test_and_set"));
     let kernel = t.kernel(source.newest_language())?;
@@ -54,9 +58,9 @@ fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, Space)) -> Outco
 make_utest!(
     claim_flags,
     unnamed_params = [
-        (Spelling(Dialect::WEAKEST), Space::Global),
-        (Spelling(Dialect::WEAKEST), Space::Local),
-        (Spelling(Dialect::WEAKEST), Space::Generic),
-        (Spelling(Dialect::Implicit), Space::Global),
+        (Spelling(Dialect::WEAKEST), AddressSpace::Global),
+        (Spelling(Dialect::WEAKEST), AddressSpace::Local),
+        (Spelling(Dialect::WEAKEST), AddressSpace::Generic),
+        (Spelling(Dialect::Implicit), AddressSpace::Global),
     ],
 );

@@ -1,6 +1,7 @@
 //! The ways of writing a kernel around an atomic call.
 
-use super::call::Call;
+use super::call::{Call, is_local, pointer_in};
+use crate::support::build::Build;
 use cl_utest::{Named, Source};
 
 /// Compilers have a path of their own for each.
@@ -16,8 +17,8 @@ pub enum Form {
     ExpectedInLocal,
     /// With the floats that compare differently by value than by bits.
     ZerosAndNan,
-    Unoptimised,
-    NewestLanguage,
+    /// The plain form with other options.
+    Built(Build),
 }
 
 impl Named for Form {
@@ -31,8 +32,7 @@ impl Named for Form {
             Self::ExpectedInGlobal => "expected_in_global",
             Self::ExpectedInLocal => "expected_in_local",
             Self::ZerosAndNan => "zeros_and_nan",
-            Self::Unoptimised => "unoptimised",
-            Self::NewestLanguage => "newest_language",
+            Self::Built(build) => return build.name(),
         };
         name.into()
     }
@@ -53,16 +53,15 @@ impl Form {
             .source("apply", atomic_type)
             .define("BITS", if call.element.size() == 8 { "as_ulong" } else { "as_uint" })
             .define("SPACE", call.space.qualifier())
-            .define("IS_LOCAL", call.space.is_local())
-            .define("CELLS", call.space.choose("ATOMIC", "in_global", "in_local"))
+            .define("IS_LOCAL", is_local(call.space))
+            .define("CELLS", pointer_in(call.space, "ATOMIC", "in_global", "in_local"))
             .part("TAKES_PART", if self == Self::OneAddressInBranch { "cell_of[item] == 0" } else { "1" })
             .part("CELL", if self.has_one_address() { "0" } else { "cell_of[item]" })
             .part("OPERAND", if self == Self::OneAddressAndOperand { "operands[first]" } else { "operands[item]" })
             .part("OLD", old)
             .part("CALL", call.statement((self != Self::ResultUnused).then_some(old)));
         match self {
-            Self::Unoptimised => source.option("-cl-opt-disable"),
-            Self::NewestLanguage => source.newest_language(),
+            Self::Built(build) => build.add_options(source),
             _ => source,
         }
     }

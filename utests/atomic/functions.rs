@@ -1,16 +1,18 @@
 //! The tables of atomic functions. Neighbours in a table differ in the operation, and so share a kernel.
 
-use super::call::{Call, Dialect, Order, Scope, Space};
+use super::call::{Call, Dialect, Order, Scope};
 use super::form::Form;
 use super::operation::Operation::{self, *};
 use super::operation::{FETCHES, LEGACY, MOVES};
 use super::trial;
+use crate::support::address_space::AddressSpace;
+use crate::support::build::Build;
 use cl_utest::Type::{Double, Float, Int, Long, Uint, Ulong};
 use cl_utest::{Named, Outcome, Test, Type, make_utest};
 
-pub const NAMED_SPACES: [Space; 2] = [Space::Global, Space::Local];
+pub const NAMED_SPACES: [AddressSpace; 2] = [AddressSpace::Global, AddressSpace::Local];
 
-pub fn table(dialect: Dialect, spaces: &[Space], elements: &[Type], operations: &[Operation]) -> Vec<Call> {
+pub fn table(dialect: Dialect, spaces: &[AddressSpace], elements: &[Type], operations: &[Operation]) -> Vec<Call> {
     let mut calls = Vec::new();
     for &space in spaces {
         for &element in elements {
@@ -36,9 +38,9 @@ fn functions() -> Vec<Call> {
         table(Dialect::Extension, &NAMED_SPACES, &[Int, Uint, Long, Ulong], &LEGACY),
         table(Dialect::WEAKEST, &NAMED_SPACES, &[Int, Uint, Long, Ulong], &c11),
         table(Dialect::WEAKEST, &NAMED_SPACES, &[Float, Double], &MOVES),
-        table(Dialect::WEAKEST, &[Space::Generic], &[Int, Ulong], &c11),
-        table(Dialect::Implicit, &[Space::Global], &[Uint], ordered),
-        table(Dialect::Implicit, &[Space::Local], &[Long], ordered),
+        table(Dialect::WEAKEST, &[AddressSpace::Generic], &[Int, Ulong], &c11),
+        table(Dialect::Implicit, &[AddressSpace::Global], &[Uint], ordered),
+        table(Dialect::Implicit, &[AddressSpace::Local], &[Long], ordered),
         table(Dialect::WEAKEST, &NAMED_SPACES, &[Float, Double], &[Add, Sub, Min, Max]),
     ]
     .concat()
@@ -56,10 +58,16 @@ fn forms() -> Vec<(Call, Form)> {
         cases.extend(forms.iter().flat_map(|&form| calls.iter().map(move |&call| (call, form))));
     };
     let combinable = [Form::ResultUnused, Form::OneAddress, Form::OneAddressAndOperand, Form::OneAddressInBranch];
-    add(&combinable, table(Dialect::Core, &[Space::Global], &[Int], &[Add, Inc, And, Xor, Min, Exchange]));
-    add(&combinable, table(Dialect::Core, &[Space::Local], &[Uint], &[Sub, Dec, Or, Max, CompareExchange]));
-    add(&[Form::Unoptimised], table(Dialect::Core, &[Space::Local], &[Int], &[Add, Min, CompareExchange]));
-    add(&[Form::NewestLanguage], table(Dialect::Core, &[Space::Global], &[Uint], &[Inc, Max, CompareExchange]));
+    add(&combinable, table(Dialect::Core, &[AddressSpace::Global], &[Int], &[Add, Inc, And, Xor, Min, Exchange]));
+    add(&combinable, table(Dialect::Core, &[AddressSpace::Local], &[Uint], &[Sub, Dec, Or, Max, CompareExchange]));
+    add(
+        &[Form::Built(Build::Unoptimised)],
+        table(Dialect::Core, &[AddressSpace::Local], &[Int], &[Add, Min, CompareExchange]),
+    );
+    add(
+        &[Form::Built(Build::Newest)],
+        table(Dialect::Core, &[AddressSpace::Global], &[Uint], &[Inc, Max, CompareExchange]),
+    );
     cases
 }
 
@@ -89,7 +97,7 @@ fn orders_and_scopes() -> Vec<Ordered> {
         (Order::SeqCst, Some(Scope::AllDevices)),
     ];
     let calls = |(order, scope): (Order, Option<Scope>)| {
-        table(Dialect::Explicit(order, scope), &[Space::Global], &[Int], &[Add, CompareExchange, Load, Store])
+        table(Dialect::Explicit(order, scope), &[AddressSpace::Global], &[Int], &[Add, CompareExchange, Load, Store])
             .into_iter()
             .filter(move |call| order.suits(call.operation))
             .map(move |call| Ordered(call, order, scope))
@@ -101,7 +109,7 @@ fn orders_and_scopes() -> Vec<Ordered> {
 fn pointer_sized(t: &Test, name: &'static str) -> Outcome {
     let is_signed = matches!(name, "intptr_t" | "ptrdiff_t");
     let element = if t.device().address_bits == 64 { [Ulong, Long] } else { [Uint, Int] }[usize::from(is_signed)];
-    let call = Call { operation: Max, dialect: Dialect::WEAKEST, space: Space::Global, element };
+    let call = Call { operation: Max, dialect: Dialect::WEAKEST, space: AddressSpace::Global, element };
     trial::run(t, call, Form::Plain, Some(name))
 }
 make_utest!(pointer_sized, params = ["size_t", "ptrdiff_t", "intptr_t", "uintptr_t"]);

@@ -1,8 +1,9 @@
 //! What memory orders and fences promise about other memory.
 
-use super::call::{Dialect, Order, Scope, Space};
+use super::call::{Dialect, Order, Scope};
 use super::history::{self, Step};
 use super::{range_of, template};
+use crate::support::address_space::AddressSpace;
 use cl_utest::sys::{CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST};
 use cl_utest::{Local, Named, Outcome, Source, Stop, Test, Version, make_utest};
 
@@ -41,9 +42,9 @@ impl Means {
         }
     }
 
-    fn source(self, space: Space, scope: Scope) -> Source {
+    fn source(self, space: AddressSpace, scope: Scope) -> Source {
         let (flags, mailbox, letter) = match space {
-            Space::Local => ("CLK_LOCAL_MEM_FENCE", "local_mailboxes", "local_letters[(of) - first]"),
+            AddressSpace::Local => ("CLK_LOCAL_MEM_FENCE", "local_mailboxes", "local_letters[(of) - first]"),
             _ => ("CLK_GLOBAL_MEM_FENCE", "global_mailboxes + get_group_id(0) * stride", "global_letters[of]"),
         };
         let [before, after] = match self {
@@ -72,7 +73,7 @@ impl Means {
 }
 
 /// What a work-item wrote before a release is visible to the work-item that acquires the released value.
-fn hand_over(t: &Test, (means, space, scope): (Means, Space, Scope)) -> Outcome {
+fn hand_over(t: &Test, (means, space, scope): (Means, AddressSpace, Scope)) -> Outcome {
     means.dialect(scope).require(t)?;
     let kernel = t.kernel(means.source(space, scope))?;
     let (range, group) = range_of(&kernel, if t.thorough() { 1 << 16 } else { 1024 })?;
@@ -97,8 +98,12 @@ fn hand_over(t: &Test, (means, space, scope): (Means, Space, Scope)) -> Outcome 
 }
 make_utest!(hand_over, params = hand_overs());
 
-fn hand_overs() -> impl Iterator<Item = (Means, Space, Scope)> {
-    let places = [(Space::Local, Scope::WorkGroup), (Space::Global, Scope::WorkGroup), (Space::Global, Scope::Device)];
+fn hand_overs() -> impl Iterator<Item = (Means, AddressSpace, Scope)> {
+    let places = [
+        (AddressSpace::Local, Scope::WorkGroup),
+        (AddressSpace::Global, Scope::WorkGroup),
+        (AddressSpace::Global, Scope::Device),
+    ];
     let (fences, exchanges) = ([Means::MemFence, Means::WriteAndReadFences], [Order::AcqRel, Order::SeqCst]);
     (fences.into_iter().chain([Means::WorkItemFences]).chain(exchanges.map(Means::Exchange)))
         .flat_map(move |means| places.map(|(space, scope)| (means, space, scope)))

@@ -1,9 +1,10 @@
 //! Launches one atomic function on cells that one item, a group or all groups use, and judges what comes back.
 
-use super::call::{Call, Scope, Space};
+use super::call::{Call, Scope};
 use super::form::Form;
 use super::history::{self, Flaw, Step};
 use super::operation::Operation::*;
+use crate::support::address_space::AddressSpace;
 use cl_utest::rand::RngExt;
 use cl_utest::rand::seq::IndexedRandom;
 use cl_utest::{Data, Kernel, Local, NdRange, Outcome, Test, Type, Want};
@@ -36,7 +37,7 @@ pub fn run(t: &Test, call: Call, form: Form, atomic_type: Option<&str>) -> Outco
     let sharings = [
         (Sharing::Alone, !form.has_one_address()),
         (Sharing::InGroup, scope >= Scope::WorkGroup),
-        (Sharing::AcrossGroups, scope >= Scope::Device && call.space == Space::Global),
+        (Sharing::AcrossGroups, scope >= Scope::Device && call.space == AddressSpace::Global),
     ];
     for (sharing, _) in sharings.into_iter().filter(|&(_, is_defined)| is_defined) {
         let (initial, operands, comparands, cell_of) = Default::default();

@@ -4,7 +4,7 @@ use super::idiom::{Idiom, in_builds, mirrored, run};
 use crate::support::build::Build;
 use crate::support::vectors::offered_widths;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
-use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
+use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, Version, make_utest};
 
 const FILE: &str = "barrier/async";
 const WIDTHS: [usize; 6] = [1, 2, 3, 4, 8, 16];
@@ -103,7 +103,8 @@ fn wait_group_events(t: &Test, case: (Idiom, Build)) -> Outcome {
 make_utest!(
     wait_group_events,
     requires = [Need::OpenCl(1, 1)],
-    params = in_builds(WAITS, &[Build::Plain, Build::Cl12, Build::Newest]).chain([(WAITS[0], Build::Unoptimised)])
+    params = in_builds(WAITS, &[Build::Plain, Build::Language(Version(1, 2)), Build::Newest])
+        .chain([(WAITS[0], Build::Unoptimised)])
 );
 
 /// `prefetch` changes no result, and its arguments may differ between work-items.

@@ -1,10 +1,11 @@
 //! Vector loads and stores, with their half forms.
 
 use super::convert;
-use super::engine::{Call, Format, Formats, Rounding, Space, Wanted, Widths, padded, range_for, suffix, values};
+use super::engine::{Call, Format, Formats, Rounding, Wanted, Widths, range_for, values};
+use crate::support::address_space::AddressSpace;
 use crate::support::vectors::offered_widths;
 use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
-use cl_utest::{Kernel, Named, Need, Outcome, Source, Test, Type, Want, make_utest};
+use cl_utest::{Kernel, Named, Need, Outcome, Source, Test, Type, Vector, Want, make_utest};
 
 /// The elements that each work-item has to itself: room for offsets 0 to 2 behind a pointer up to 16 elements in.
 const REGION: usize = 64;
@@ -31,7 +32,7 @@ struct Access {
     rounding: (&'static str, Option<Rounding>),
     /// The type of the vector's components.
     element: Type,
-    space: Space,
+    space: AddressSpace,
 }
 
 impl Named for Access {
@@ -43,7 +44,16 @@ impl Named for Access {
 impl Access {
     fn function(self, width: usize) -> String {
         let verb = if self.stores { "vstore" } else { "vload" };
-        format!("{verb}{}{}{}", ["", "_half", "a_half"][self.layout as usize], suffix(width), self.rounding.0)
+        format!(
+            "{verb}{}{}{}",
+            ["", "_half", "a_half"][self.layout as usize],
+            self.vector(width).suffix(),
+            self.rounding.0
+        )
+    }
+
+    fn vector(self, width: usize) -> Vector {
+        Vector::new(self.element, width)
     }
 
     fn in_memory(self) -> Type {
@@ -53,7 +63,7 @@ impl Access {
     fn widths(self) -> Widths {
         match self.layout {
             Layout::Half => Widths::ANY,
-            _ if self.space == Space::Global && self.rounding.1.is_none() => Widths::only(&[2, 3, 4, 8, 16]),
+            _ if self.space == AddressSpace::Global && self.rounding.1.is_none() => Widths::only(&[2, 3, 4, 8, 16]),
             Layout::Plain => Widths { always: &[3], in_turn: &[2, 4, 8, 16] },
             Layout::AlignedHalf => Widths::VECTORS,
         }
@@ -66,26 +76,26 @@ impl Access {
             .define("ELEMENT", held_as)
             .define("REGION", REGION * self.in_memory().size() / held_as.size())
             .define("SPACE", self.space.qualifier())
-            .define("BUFFER_SPACE", if self.space == Space::Constant { "constant" } else { "global" })
+            .define("BUFFER_SPACE", if self.space == AddressSpace::Constant { "constant" } else { "global" })
             .part("POINTEE", self.in_memory())
-            .part("VECTOR", format!("{}{}", self.element, suffix(width)))
+            .part("VECTOR", self.vector(width))
             .part(if self.stores { "STORE" } else { "LOAD" }, self.function(width));
         match self.space {
-            Space::Local => source.define("IN_LOCAL", 1).define("LOCAL_SIZE", GROUP_WITH_LOCAL),
-            Space::Private => source.define("IN_PRIVATE", 1),
-            Space::Generic => source.newest_language(),
-            Space::Global | Space::Constant => source,
+            AddressSpace::Local => source.define("IN_LOCAL", 1).define("LOCAL_SIZE", GROUP_WITH_LOCAL),
+            AddressSpace::Private => source.define("IN_PRIVATE", 1),
+            AddressSpace::Generic => source.newest_language(),
+            AddressSpace::Global | AddressSpace::Constant => source,
         }
     }
 
     /// The elements from one offset to the next.
     fn stride(self, width: usize) -> usize {
-        if self.layout == Layout::AlignedHalf { padded(width) } else { width }
+        if self.layout == Layout::AlignedHalf { self.vector(width).stride() } else { width }
     }
 
     /// An item's offset, and how many elements into its region its pointer is.
     fn place(self, item: usize, width: usize) -> [usize; 2] {
-        let alignment = if self.layout == Layout::AlignedHalf { padded(width) } else { 1 };
+        let alignment = if self.layout == Layout::AlignedHalf { self.vector(width).stride() } else { 1 };
         [item % 3, (item / 3 % 16).next_multiple_of(alignment)]
     }
 
@@ -124,16 +134,16 @@ impl Access {
     }
 
     fn run(self, t: &Test, kernel: &Kernel, width: usize) -> Outcome {
-        let (formats, in_memory, stride) = (Formats::of(t.device())?, self.in_memory(), padded(width));
+        let (formats, in_memory, stride) = (Formats::of(t.device())?, self.in_memory(), self.vector(width).stride());
         let components = self.components(t, width);
         let mut items = components.len() / width;
-        if self.space == Space::Constant {
+        if self.space == AddressSpace::Constant {
             let room: u64 = t.device().info(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)?;
             items = items.min(room as usize / (REGION * in_memory.size()));
         }
         let places: Vec<[u32; 2]> = (0..items).map(|item| self.place(item, width).map(|n| n as u32)).collect();
         let places = t.input(&places)?;
-        let range = range_for(kernel, items, if self.space == Space::Local { GROUP_WITH_LOCAL } else { GROUP })?;
+        let range = range_for(kernel, items, if self.space == AddressSpace::Local { GROUP_WITH_LOCAL } else { GROUP })?;
         // With the top bit of the exponent clear no filler is a NaN, which any other NaN would match.
         let filler = |bits: u64| bits & in_memory.mask() & !(1 << (in_memory.width() - 2));
         let mut memory: Vec<u64> = t.random(items * REGION).into_iter().map(filler).collect();
@@ -166,7 +176,7 @@ impl Access {
         } else {
             lanes.for_each(|(item, lane)| memory[self.start(item, width) + lane] = components[item * width + lane]);
             let bytes = in_memory.encode(memory);
-            let buffer = if self.space == Space::Constant { t.input(&bytes) } else { t.buffer(&bytes) }?;
+            let buffer = if self.space == AddressSpace::Constant { t.input(&bytes) } else { t.buffer(&bytes) }?;
             let vectors = t.output::<u8>(items * stride * self.element.size())?;
             kernel.launch(range, (&buffer, &vectors, &places))?;
             t.check(&vectors.read()?)
@@ -184,7 +194,7 @@ impl Access {
 /// By space and type in memory, which decide the kernel.
 fn accesses() -> Vec<Access> {
     let mut table = Vec::new();
-    for space in Space::WRITABLE.into_iter().chain([Space::Constant]) {
+    for space in AddressSpace::WRITABLE.into_iter().chain([AddressSpace::Constant]) {
         let load = |layout, element| Access { stores: false, layout, rounding: ("", None), element, space };
         for element in Type::ALL {
             table.extend([load(Layout::Plain, element), Access { stores: true, ..load(Layout::Plain, element) }]);
@@ -200,7 +210,7 @@ fn accesses() -> Vec<Access> {
             }
         }
     }
-    table.retain(|access| !(access.stores && access.space == Space::Constant));
+    table.retain(|access| !(access.stores && access.space == AddressSpace::Constant));
     table
 }
 
@@ -209,9 +219,7 @@ fn accesses() -> Vec<Access> {
 /// correctly rounded in the named mode, and keep their subnormals.
 fn load_or_store(t: &Test, access: Access) -> Outcome {
     t.require(Need::Type(access.element))?;
-    if access.space == Space::Generic {
-        t.require(Space::GENERIC_FEATURE)?;
-    }
+    access.space.require(t)?;
     let widths = access.widths().choose(&(access.function(1) + &access.space.name()), access.element, t.thorough());
     let widths = offered_widths(t, widths);
     let kernels = t.kernels(widths.iter().map(|&width| access.source(width)))?;

@@ -1,7 +1,7 @@
 //! Miscellaneous vector functions.
 
-use super::engine::{Call, Lanes, Operation, Widths, integer, padded, unsigned, values};
-use cl_utest::{Need, Outcome, Test, Type, Want, make_utest};
+use super::engine::{Call, Lanes, Operation, Widths, integer, unsigned, values};
+use cl_utest::{Need, Outcome, Test, Type, Vector, Want, make_utest};
 
 /// For each width of the mask, the widths of the sources: its own, and the others in turn.
 const WIDTHS: [Widths; 4] = [
@@ -33,10 +33,11 @@ fn shuffle(name: &str, element: Type, sources: usize, widths: Widths) -> Operati
 }
 
 fn functions_of(element: Type) -> Vec<Operation> {
-    let step = Operation::new("vec_step", &[element], |call| integer(padded(call.width) as i128))
-        .returns(Type::Int)
-        .result_lanes(Lanes::SCALAR)
-        .widths(Widths::ALWAYS_3);
+    let step =
+        Operation::new("vec_step", &[element], move |call| integer(Vector::new(element, call.width).stride() as i128))
+            .returns(Type::Int)
+            .result_lanes(Lanes::SCALAR)
+            .widths(Widths::ALWAYS_3);
     let shuffles = |widths| [shuffle("shuffle", element, 1, widths), shuffle("shuffle2", element, 2, widths)];
     WIDTHS.into_iter().flat_map(shuffles).chain([step]).collect()
 }

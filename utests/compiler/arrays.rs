@@ -1,6 +1,6 @@
 //! Arrays in private and constant memory, indexed at run time.
 
-use super::snippet::{self, BOTH_LEVELS, Build, Case, Snippet, cases, mix, mix_all, table};
+use super::snippet::{self, BOTH_LEVELS, Case, Snippet, Variant, cases, mix, mix_all, table};
 use cl_utest::{Outcome, Source, Test, make_utest};
 use std::array::from_fn;
 
@@ -93,6 +93,6 @@ const CONSTANT: &[Snippet] = &[
 /// The initialiser of a constant may hold the addresses of others.
 fn constant_pointers(t: &Test) -> Outcome {
     let snippet = Snippet::new("of_pointers", |a, b| at(&[33_u32, 44, 11], b).wrapping_add(a));
-    snippet::run_source(t, Source::file("compiler/pointer_table", snippet.kernel), (snippet, Build::Divergent))
+    snippet::run_source(t, Source::file("compiler/pointer_table", snippet.kernel), (snippet, Variant::DIVERGENT))
 }
 make_utest!(constant_pointers);

@@ -1,6 +1,6 @@
 //! Booleans and jumps, with neighbouring work-items on different paths.
 
-use super::snippet::{self, BOTH_LEVELS, Case, EVERY_BUILD, Snippet, cases, mix, mix_all};
+use super::snippet::{self, BOTH_LEVELS, Case, EVERY_VARIANT, Snippet, cases, mix, mix_all};
 use cl_utest::{Outcome, Test, make_utest};
 
 const FILE: &str = "compiler/branches";
@@ -61,7 +61,7 @@ const BOOLEANS: &[Snippet] = &[
 fn switch(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
-make_utest!(switch, params = cases(EVERY_BUILD, SWITCHES));
+make_utest!(switch, params = cases(EVERY_VARIANT, SWITCHES));
 
 const SWITCHES: &[Snippet] = &[
     Snippet::new("dense", |a, b| match a {
@@ -125,7 +125,7 @@ const SWITCHES: &[Snippet] = &[
 fn goto(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
-make_utest!(goto, params = cases(EVERY_BUILD, GOTOS));
+make_utest!(goto, params = cases(EVERY_VARIANT, GOTOS));
 
 const GOTOS: &[Snippet] = &[
     Snippet::new("forward", |a, b| {

@@ -1,11 +1,11 @@
 //! Expressions that an optimiser recognises and replaces.
 
-use super::snippet::{self, Build, Snippet};
+use super::snippet::{self, Snippet, Variant};
 use cl_utest::{Outcome, Test, make_utest};
 
 /// An expression keeps its value when the optimiser makes a constant of it, or an instruction that the back end must have.
 fn idiom(t: &Test, snippet: Snippet) -> Outcome {
-    snippet::run(t, "compiler/idioms", (snippet, Build::Divergent))
+    snippet::run(t, "compiler/idioms", (snippet, Variant::DIVERGENT))
 }
 make_utest!(
     idiom,

@@ -1,6 +1,6 @@
 //! Functions, the expressions that OpenCL C takes from C99, and the preprocessor.
 
-use super::snippet::{self, BOTH_LEVELS, Build, Case, Snippet, cases, mix, mix_all};
+use super::snippet::{self, BOTH_LEVELS, Case, Snippet, Variant, cases, mix, mix_all};
 use cl_utest::{Need, Outcome, Test, make_utest};
 
 const FILE: &str = "compiler/language";
@@ -76,7 +76,7 @@ const EXPRESSIONS: &[Snippet] = &[
 
 /// The preprocessor is C99's: it pastes, quotes and rescans, takes the right group of an `#if`, and obeys `#line`.
 fn preprocessor(t: &Test, snippet: Snippet) -> Outcome {
-    snippet::run(t, FILE, (snippet, Build::Divergent))
+    snippet::run(t, FILE, (snippet, Variant::DIVERGENT))
 }
 make_utest!(
     preprocessor,

@@ -1,6 +1,6 @@
 //! Loops whose counts differ between work-items.
 
-use super::snippet::{self, Case, EVERY_BUILD, Snippet, cases, mix, mix_all, table};
+use super::snippet::{self, Case, EVERY_VARIANT, Snippet, cases, mix, mix_all, table};
 use crate::support::groups::any_groups;
 use cl_utest::{Outcome, Source, Test, make_utest};
 use std::array::from_fn;
@@ -11,7 +11,7 @@ const FILE: &str = "compiler/loops";
 fn loops(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
-make_utest!(loops, params = cases(EVERY_BUILD, LOOPS));
+make_utest!(loops, params = cases(EVERY_VARIANT, LOOPS));
 
 const LOOPS: &[Snippet] = &[
     Snippet::new("break_and_continue", |a, mut x| {

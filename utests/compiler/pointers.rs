@@ -1,10 +1,11 @@
 //! Pointers into each address space, generic pointers, and `volatile`.
 
 use super::snippet::{self, BOTH_LEVELS, Case, Snippet, cases, mix, mix_all, table};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Need, Outcome, Source, Test, make_utest};
 
 pub const FILE: &str = "compiler/pointers";
-pub const GENERIC: Need = Need::Feature("__opencl_c_generic_address_space");
+pub const GENERIC: Need = AddressSpace::GENERIC_FEATURE;
 
 fn with_byte(word: u32, index: u32, byte: u8) -> u32 {
     let mut bytes = word.to_ne_bytes();

@@ -1,7 +1,7 @@
 //! The functions that tell where a generic pointer leads.
 
 use super::pointers::{FILE, GENERIC};
-use super::snippet::{self, Build, Snippet, mix};
+use super::snippet::{self, Snippet, Variant, mix};
 use cl_utest::{Outcome, Source, Test, make_utest};
 
 fn converted<const SPACE: u32>(a: u32, b: u32) -> u32 {
@@ -20,7 +20,7 @@ fn to_named_space(t: &Test, snippet: Snippet) -> Outcome {
         .define("OWN", own)
         .define("CONVERT", snippet.kernel)
         .define("SPACE", space);
-    snippet::run_source(t, source.newest_language(), (snippet, Build::Divergent))
+    snippet::run_source(t, source.newest_language(), (snippet, Variant::DIVERGENT))
 }
 make_utest!(
     to_named_space,
@@ -35,6 +35,6 @@ make_utest!(
 /// `get_fence` gives a valid set of fence flags.
 fn get_fence(t: &Test) -> Outcome {
     let snippet = Snippet::new("fence_flags", |_, _| 0);
-    snippet::run_source(t, Source::template(FILE, snippet.kernel).newest_language(), (snippet, Build::Divergent))
+    snippet::run_source(t, Source::template(FILE, snippet.kernel).newest_language(), (snippet, Variant::DIVERGENT))
 }
 make_utest!(get_fence, requires = [GENERIC]);

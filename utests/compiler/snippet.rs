@@ -1,5 +1,6 @@
 //! Runs a snippet: a small kernel that makes one word from two, and has a twin in Rust.
 
+use crate::support::build::Build;
 use crate::support::groups::most_items_with_buffer;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
 use cl_utest::{Local, Named, NdRange, Need, Outcome, Result, Source, Test, Type};
@@ -39,28 +40,37 @@ impl Named for Snippet {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Build {
-    /// Both inputs differ between work-items.
-    Divergent,
-    /// The compiler can see that the first input is the same for a whole group.
-    Uniform,
-    Unoptimised,
+/// How a snippet gets its inputs, and how it is built.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    /// The compiler can see that `A` is the same for a whole group. `B` always differs between work-items.
+    is_uniform: bool,
+    build: Build,
 }
 
-impl Named for Build {
+impl Variant {
+    pub const DIVERGENT: Self = Self { is_uniform: false, build: Build::Plain };
+    const UNIFORM: Self = Self { is_uniform: true, build: Build::Plain };
+    const UNOPTIMISED: Self = Self { is_uniform: false, build: Build::Unoptimised };
+}
+
+impl Named for Variant {
     fn name(&self) -> String {
-        ["divergent", "uniform", "unoptimised"][*self as usize].into()
+        match self.build {
+            Build::Plain if self.is_uniform => "uniform".into(),
+            Build::Plain => "divergent".into(),
+            build => build.name(),
+        }
     }
 }
 
-pub type Case = (Snippet, Build);
+pub type Case = (Snippet, Variant);
 
-pub const EVERY_BUILD: &[Build] = &[Build::Divergent, Build::Uniform, Build::Unoptimised];
-pub const BOTH_LEVELS: &[Build] = &[Build::Divergent, Build::Unoptimised];
+pub const EVERY_VARIANT: &[Variant] = &[Variant::DIVERGENT, Variant::UNIFORM, Variant::UNOPTIMISED];
+pub const BOTH_LEVELS: &[Variant] = &[Variant::DIVERGENT, Variant::UNOPTIMISED];
 
-pub fn cases(builds: &[Build], snippets: &[Snippet]) -> Vec<Case> {
-    builds.iter().flat_map(|&build| snippets.iter().map(move |&snippet| (snippet, build))).collect()
+pub fn cases(variants: &[Variant], snippets: &[Snippet]) -> Vec<Case> {
+    variants.iter().flat_map(|&variant| snippets.iter().map(move |&snippet| (snippet, variant))).collect()
 }
 
 /// The kernels' `MIX`, which keeps both values and their order in the result.
@@ -82,21 +92,21 @@ pub fn run(t: &Test, file: &str, case: Case) -> Outcome {
     run_source(t, Source::template(file, case.0.kernel), case)
 }
 
-pub fn run_source(t: &Test, source: Source, (snippet, build): Case) -> Outcome {
+pub fn run_source(t: &Test, source: Source, (snippet, variant): Case) -> Outcome {
     snippet.need.map_or(Ok(()), |need| t.require(need))?;
     let source = source
         .define(
             "ARGUMENTS",
             "global uint *out, global const uint2 *in, global uint *work, constant uint *table, local uint *shared",
         )
-        .define("A", if build == Build::Uniform { "in[get_group_id(0)].x" } else { "in[get_global_id(0)].x" })
+        .define("A", if variant.is_uniform { "in[get_group_id(0)].x" } else { "in[get_global_id(0)].x" })
         .define("B", "in[get_global_id(0)].y")
         .define("RESULT", "out[get_global_id(0)]")
         .define("WORK", format!("(work + {OWN_WORDS} * get_global_id(0))"))
         .define("SHARED", format!("(shared + {OWN_WORDS} * get_local_id(0))"))
         .define("GROUP", GROUP)
         .define("MIX(x, y)", "((x) * 31u + (y))");
-    let kernel = t.kernel(if build == Build::Unoptimised { source.option("-cl-opt-disable") } else { source })?;
+    let kernel = t.kernel(variant.build.apply(t, source)?)?;
     let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(LOCAL_VARIABLES);
     let [group] = kernel.fit([(room / (4 * OWN_WORDS) as u64).clamp(1, GROUP as u64) as usize])?;
     let pairs = pairs(t, group)?;
@@ -104,7 +114,7 @@ pub fn run_source(t: &Test, source: Source, (snippet, build): Case) -> Outcome {
     let (input, table) = (t.input(&pairs)?, t.input(&(0..64).map(table).collect::<Vec<_>>())?);
     let shared = Local::of::<u32>(group * OWN_WORDS);
     kernel.launch(NdRange::new([pairs.len()], [group]), (&out, &input, &work, &table, shared))?;
-    let inputs = |item: usize| (pairs[if build == Build::Uniform { item / group } else { item }][0], pairs[item][1]);
+    let inputs = |item: usize| (pairs[if variant.is_uniform { item / group } else { item }][0], pairs[item][1]);
     t.check(&out.read()?)
         .note(|item| format!("A = {:#x}, B = {:#x}", inputs(item).0, inputs(item).1))
         .each(|item| (snippet.twin)(inputs(item).0, inputs(item).1))

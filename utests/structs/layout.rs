@@ -1,7 +1,7 @@
 //! The host's model of OpenCL C types: one description gives the offsets and the C declaration.
 
 use super::leaf::{Field, Leaf};
-use cl_utest::Type;
+use cl_utest::{RecordLayout, Type, TypeLayout};
 
 /// A type.
 #[derive(Clone)]
@@ -26,62 +26,61 @@ pub enum Shape {
 
 use Shape::*;
 
+/// The parts of a struct or union type.
+struct Record<'a> {
+    members: &'a [Shape],
+    is_union: bool,
+    is_packed: bool,
+}
+
+impl Record<'_> {
+    fn layout(&self) -> RecordLayout {
+        let members = self.members.iter().map(|member| member.layout_as_member(self.is_packed));
+        if self.is_union { RecordLayout::of_union(members) } else { RecordLayout::of_struct(members) }
+    }
+}
+
 impl Shape {
-    /// The members of a struct or union, whether they overlap, and whether they are packed.
-    fn members(&self) -> Option<(&[Shape], bool, bool)> {
+    fn record(&self) -> Record<'_> {
         match self {
-            Struct(members) => Some((members, false, false)),
-            Union(members) => Some((members, true, false)),
-            Packed(record) => record.members().map(|(members, overlap, _)| (members, overlap, true)),
-            Aligned(record, _) => record.members(),
-            _ => None,
+            Struct(members) => Record { members, is_union: false, is_packed: false },
+            Union(members) => Record { members, is_union: true, is_packed: false },
+            Packed(inner) => Record { is_packed: true, ..inner.record() },
+            Aligned(inner, _) => inner.record(),
+            _ => panic!("only a struct or a union has members"),
         }
     }
 
-    fn alignment_as_member(&self, packed: bool) -> usize {
+    fn layout(&self) -> TypeLayout {
         match self {
-            AlignedMember(member, least) => member.alignment_as_member(packed).max(*least),
-            PackedMember(member) => member.alignment_as_member(true),
-            _ if packed => 1,
-            _ => self.alignment(),
+            Scalar(element) | Bits(element, _) => TypeLayout::of(*element),
+            Vector(element, lanes) => TypeLayout::of(cl_utest::Vector::new(*element, *lanes)),
+            Array(element, length) => element.layout().array(*length),
+            PackedMember(member) | AlignedMember(member, _) => member.layout(),
+            Aligned(record, least) => record.layout().aligned(*least).padded(),
+            Struct(_) | Union(_) | Packed(_) => self.record().layout().whole,
         }
     }
 
-    /// Each member with its offset.
-    fn placed(&self) -> Vec<(&Shape, usize)> {
-        let (members, overlap, packed) = self.members().expect("a struct or union");
-        let mut end = 0_usize;
-        let place = |member| {
-            let offset = if overlap { 0 } else { end.next_multiple_of(Shape::alignment_as_member(member, packed)) };
-            end = offset + member.size();
-            (member, offset)
-        };
-        members.iter().map(place).collect()
+    fn layout_as_member(&self, packed: bool) -> TypeLayout {
+        match self {
+            AlignedMember(member, least) => member.layout_as_member(packed).aligned(*least),
+            PackedMember(member) => member.layout_as_member(true),
+            _ => self.layout().as_member(packed),
+        }
+    }
+
+    fn members_with_offsets(&self) -> Vec<(&Shape, usize)> {
+        let record = self.record();
+        record.members.iter().zip(record.layout().offsets).collect()
     }
 
     pub fn alignment(&self) -> usize {
-        match self {
-            Scalar(_) | Vector(..) | Bits(..) => self.size(),
-            Array(inner, _) | PackedMember(inner) | AlignedMember(inner, _) => inner.alignment(),
-            Aligned(record, least) => record.alignment().max(*least),
-            Struct(_) | Union(_) | Packed(_) => {
-                let (members, _, packed) = self.members().expect("a struct or union");
-                members.iter().map(|member| member.alignment_as_member(packed)).max().unwrap_or(1)
-            }
-        }
+        self.layout().alignment
     }
 
     pub fn size(&self) -> usize {
-        match self {
-            Scalar(element) | Bits(element, _) => element.size(),
-            Vector(element, lanes) => element.size() * lanes.next_power_of_two(),
-            Array(element, length) => element.size() * length,
-            PackedMember(member) | AlignedMember(member, _) => member.size(),
-            Struct(_) | Union(_) | Packed(_) | Aligned(..) => {
-                let end = self.placed().iter().map(|(member, offset)| offset + member.size()).max();
-                end.unwrap_or(0).next_multiple_of(self.alignment())
-            }
-        }
+        self.layout().size
     }
 
     pub fn has_three_component_vector(&self) -> bool {
@@ -142,15 +141,11 @@ impl Shape {
             Array(element, length) => format!("{{ {} }}", repeated(element, *length)),
             PackedMember(member) | AlignedMember(member, _) => member.initialiser(bytes),
             Struct(_) | Union(_) | Packed(_) | Aligned(..) => {
-                let mut placed = self.placed();
-                placed.truncate(if self.is_union() { 1 } else { placed.len() });
-                format!("{{ {} }}", list(placed))
+                let mut members = self.members_with_offsets();
+                members.truncate(if self.record().is_union { 1 } else { members.len() });
+                format!("{{ {} }}", list(members))
             }
         }
-    }
-
-    fn is_union(&self) -> bool {
-        self.members().is_some_and(|(_, overlap, _)| overlap)
     }
 
     /// Every scalar and bit-field, where index `i` of each array means element `i + turn`, modulo its length.
@@ -178,8 +173,10 @@ impl Shape {
                 })
                 .collect(),
             PackedMember(member) | AlignedMember(member, _) => member.leaves(turn),
-            Struct(_) | Union(_) | Packed(_) | Aligned(..) => (self.placed().into_iter().enumerate())
-                .flat_map(|(i, (member, offset))| within(member, format!(".m{i}"), offset, i == 0 || !self.is_union()))
+            Struct(_) | Union(_) | Packed(_) | Aligned(..) => (self.members_with_offsets().into_iter().enumerate())
+                .flat_map(|(i, (member, offset))| {
+                    within(member, format!(".m{i}"), offset, i == 0 || !self.record().is_union)
+                })
                 .collect(),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::functions::{self, EXTENDED_TYPES, VECTOR_WIDTHS};
 use super::shapes::{FULL, MIXED, PARTIAL, STACKED};
-use crate::support::collective::{Case, Op, ValueType, cases, run};
-use cl_utest::{Outcome, Test, Type, make_utest};
+use crate::support::collective::{Case, Op, cases, run};
+use cl_utest::{Outcome, Test, Type, Vector, make_utest};
 
 /// A reduction combines the values of all members of the sub-group. A scan combines those of the
 /// lower lanes, starting from the operator's identity. A broadcast returns the named lane's value.
@@ -24,10 +24,8 @@ fn vector_broadcast(t: &Test, case: Case) -> Outcome {
 }
 make_utest!(
     vector_broadcast,
-    unnamed_params = cases(
-        [functions::broadcast().of(ValueType::vectors(&Type::ALL, &VECTOR_WIDTHS)).needs(EXTENDED_TYPES)],
-        &[MIXED]
-    )
+    unnamed_params =
+        cases([functions::broadcast().of(Vector::each(&Type::ALL, &VECTOR_WIDTHS)).needs(EXTENDED_TYPES)], &[MIXED])
 );
 
 /// The functions follow the recorded lanes however the rows and slices of a group are cut into sub-groups.

@@ -2,10 +2,11 @@
 
 use super::functions::{INTEL, INTEL_CHAR, INTEL_SHORT};
 use super::shapes::FULL_UP_TO_64;
-use crate::support::collective::{Layout, ValueType};
+use crate::support::address_space::AddressSpace;
+use crate::support::collective::Layout;
 use cl_utest::Need::{self, AnyOf, Extension};
 use cl_utest::sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_RGBA, CL_TRUE, CL_UNSIGNED_INT8};
-use cl_utest::{Arg, Buffer, Data, Handle, ImageDescription, NULL, call, constant, create};
+use cl_utest::{Arg, Buffer, Data, Handle, ImageDescription, NULL, Vector, call, constant, create};
 use cl_utest::{Kernel, Local, Named, Outcome, Result, Source, Stop, Test, Type, make_utest};
 
 const INTEL_LONG: Need = Extension("cl_intel_subgroups_long");
@@ -13,16 +14,18 @@ const INTEL_LONG: Need = Extension("cl_intel_subgroups_long");
 const ALIGNMENT: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Space {
-    Global,
-    Local,
+enum Memory {
+    Buffer(AddressSpace),
     Image,
 }
+
+const GLOBAL: Memory = Memory::Buffer(AddressSpace::Global);
+const LOCAL: Memory = Memory::Buffer(AddressSpace::Local);
 
 #[derive(Clone, Copy)]
 struct Block {
     writes: bool,
-    space: Space,
+    memory: Memory,
     suffix: &'static str,
     element: Type,
     need: Need,
@@ -33,17 +36,16 @@ impl Block {
         format!("block_{}{}", if self.writes { "write" } else { "read" }, self.suffix)
     }
 
-    fn source(self, value: ValueType) -> Source {
-        let width = if value.width > 1 { value.width.to_string() } else { String::new() };
-        let source = match self.space {
-            Space::Image => Source::template("subgroup/memory", "image_block")
+    fn source(self, value: Vector) -> Source {
+        let source = match self.memory {
+            Memory::Image => Source::template("subgroup/memory", "image_block")
                 .define("ACCESS", if self.writes { "write_only" } else { "read_only" }),
-            space => Source::template("subgroup/memory", "block").define("IS_LOCAL", u8::from(space == Space::Local)),
+            memory => Source::template("subgroup/memory", "block").define("IS_LOCAL", u8::from(memory == LOCAL)),
         };
         source
             .newest_language()
             .part("WRITES", u8::from(self.writes))
-            .part("FUNCTION", format!("intel_sub_group_{}{width}", self.function()))
+            .part("FUNCTION", format!("intel_sub_group_{}{}", self.function(), value.suffix()))
             .part("ELEMENT", self.element)
             .part("T", value)
     }
@@ -51,7 +53,11 @@ impl Block {
 
 impl Named for Block {
     fn name(&self) -> String {
-        format!("intel_{}::{}", self.function(), ["global", "local", "image"][self.space as usize])
+        let memory = match self.memory {
+            Memory::Buffer(space) => space.name(),
+            Memory::Image => "image".into(),
+        };
+        format!("intel_{}::{memory}", self.function())
     }
 }
 
@@ -63,10 +69,10 @@ fn blocks() -> Vec<Block> {
         ("_us", Type::Ushort, INTEL_SHORT),
         ("_ul", Type::Ulong, INTEL_LONG),
     ];
-    let of = |(space, writes)| kinds.map(|(suffix, element, need)| Block { writes, space, suffix, element, need });
-    [Space::Global, Space::Local, Space::Image]
+    let of = |(memory, writes)| kinds.map(|(suffix, element, need)| Block { writes, memory, suffix, element, need });
+    [GLOBAL, LOCAL, Memory::Image]
         .into_iter()
-        .flat_map(|space| [(space, false), (space, true)])
+        .flat_map(|memory| [(memory, false), (memory, true)])
         .flat_map(of)
         .collect()
 }
@@ -75,13 +81,13 @@ fn blocks() -> Vec<Block> {
 /// pointer, in every width; in an image it is `k` rows down. A write changes nothing else.
 fn block(t: &Test, block: Block) -> Outcome {
     t.require(block.need)?;
-    match block.space {
-        Space::Global => {}
-        Space::Local => t.require(Extension("cl_intel_subgroup_local_block_io"))?,
-        Space::Image => t.require(Need::Images)?,
+    match block.memory {
+        LOCAL => t.require(Extension("cl_intel_subgroup_local_block_io"))?,
+        Memory::Buffer(_) => {}
+        Memory::Image => t.require(Need::Images)?,
     }
     let widths: &[usize] = if block.element == Type::Uchar { &[1, 2, 4, 8, 16] } else { &[1, 2, 4, 8] };
-    let types = ValueType::vectors(&[block.element], widths);
+    let types = Vector::each(&[block.element], widths);
     let mut any_ran = false;
     for (kernel, &value) in t.kernels(types.iter().map(|&value| block.source(value)))?.iter().zip(&types) {
         for local in FULL_UP_TO_64.locals {
@@ -107,15 +113,15 @@ fn survey(t: &Test, kernel: &Kernel, block: Block, local: &[usize]) -> Result<La
     Layout::recorded(t, range, &places.read()?)
 }
 
-fn transfer(t: &Test, kernel: &Kernel, block: Block, value: ValueType, group: &Layout) -> Outcome {
+fn transfer(t: &Test, kernel: &Kernel, block: Block, value: Vector, group: &Layout) -> Outcome {
     const GROUPS: usize = 2;
     let (layout, size, lanes) = (group.repeated(GROUPS), block.element.size(), group.max_of(0));
-    let skew = if block.writes || block.space == Space::Local || size == 8 { ALIGNMENT } else { 4 };
+    let skew = if block.writes || block.memory == LOCAL || size == 8 { ALIGNMENT } else { 4 };
     // The bytes from one component to the next.
     let pitch =
-        if block.space == Space::Image { (lanes * size + skew).next_multiple_of(ALIGNMENT) } else { lanes * size };
-    let region = match block.space {
-        Space::Image => pitch * value.width,
+        if block.memory == Memory::Image { (lanes * size + skew).next_multiple_of(ALIGNMENT) } else { lanes * size };
+    let region = match block.memory {
+        Memory::Image => pitch * value.width,
         _ => (pitch * value.width + skew).next_multiple_of(ALIGNMENT),
     };
     let (items, span) = (layout.places.len(), region * group.teams.len());
@@ -129,7 +135,7 @@ fn transfer(t: &Test, kernel: &Kernel, block: Block, value: ValueType, group: &L
 
     let (memory, values) = (t.random::<u8>(span * GROUPS), t.random::<u8>(items * value.width * size));
     let (places, store, held) = (t.output(items * 4)?, Store::new(t, block, &memory, pitch)?, t.buffer(&values)?);
-    let detail = store.detail(if block.space == Space::Local { span } else { 0 });
+    let detail = store.detail(if block.memory == LOCAL { span } else { 0 });
     kernel.launch(layout.range, (&places, &t.input(&starts)?, store.argument(), &held, &*detail, span as u32))?;
     layout.expect_again(t, &places.read()?)?;
 
@@ -157,7 +163,7 @@ enum Store<'t> {
 
 impl<'t> Store<'t> {
     fn new(t: &Test<'t>, block: Block, bytes: &[u8], pitch: usize) -> Result<Self> {
-        if block.space != Space::Image {
+        if block.memory != Memory::Image {
             return Ok(Self::Buffer(t.buffer(bytes)?));
         }
         let (kind, rows, mut pixels) = (constant!(CL_MEM_OBJECT_IMAGE2D), bytes.len() / pitch, Data::new(bytes));

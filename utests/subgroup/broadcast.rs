@@ -2,8 +2,8 @@
 
 use super::functions;
 use super::shapes::MIXED;
-use crate::support::collective::{Case, Flow, Types, ValueType, cases, run};
-use cl_utest::{Outcome, Test, Type, make_utest};
+use crate::support::collective::{Case, Flow, Types, cases, run};
+use cl_utest::{Outcome, Test, Type, Vector, make_utest};
 
 /// `sub_group_broadcast_first` returns the value of the lowest active lane.
 /// `sub_group_non_uniform_broadcast` returns that of the named active lane, as a scalar and in
@@ -14,7 +14,7 @@ fn ballot_broadcast(t: &Test, case: Case) -> Outcome {
 make_utest!(ballot_broadcast, unnamed_params = broadcasts());
 
 fn broadcasts() -> Vec<Case> {
-    let widths = |element: Type| Types::all_of(element.name(), ValueType::vectors(&[element], &[1, 2, 3, 4, 8, 16]));
+    let widths = |element: Type| Types::all_of(element.name(), Vector::each(&[element], &[1, 2, 3, 4, 8, 16]));
     let ops = [functions::broadcast_first(), functions::non_uniform_broadcast().of(Type::ALL.map(widths))];
     let diverged = [functions::broadcast_first(), functions::non_uniform_broadcast()]
         .map(|op| op.of([Types::all_of("", [Type::Int, Type::Uchar, Type::Double].map(Into::into).into())]));

@@ -2,7 +2,8 @@
 
 use super::functions::{self, INTEL};
 use super::shapes::MIXED;
-use crate::support::collective::{Build, Case, Flow, Op, Shapes, cases, run};
+use crate::support::build::Build;
+use crate::support::collective::{Case, Flow, Op, Shapes, cases, run};
 use cl_utest::Type::Uint;
 use cl_utest::{Need, Outcome, Test, Version, make_utest};
 
@@ -48,7 +49,7 @@ make_utest!(build_options, unnamed_params = builds());
 fn builds() -> Vec<Case> {
     let older = [Version(1, 2), Version(2, 0), Version(3, 0)].map(|version| (Build::Language(version), core()));
     let built = |(build, ops)| cases(ops, &[MIXED]).into_iter().map(move |case| case.built(build));
-    [(Build::Unoptimized, for_flows())].into_iter().chain(older).flat_map(built).collect()
+    [(Build::Unoptimised, for_flows())].into_iter().chain(older).flat_map(built).collect()
 }
 
 /// In the short work-groups of a non-uniform range, only the work-items that exist take part.

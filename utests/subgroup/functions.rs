@@ -1,10 +1,10 @@
 //! The sub-group functions of core OpenCL C and of each extension, with the types that each takes.
 
 use crate::support::collective::Scope::SubGroup;
-use crate::support::collective::{Lane, Op, Operand, Operator, Origin, Rule, Span, Types, ValueType, Values, truth};
+use crate::support::collective::{Lane, Op, Operand, Operator, Origin, Rule, Span, Types, Values, truth};
 use cl_utest::Need::{self, AnyOf, Extension, Language};
 use cl_utest::Type::{self, *};
-use cl_utest::Want;
+use cl_utest::{Vector, Want};
 
 pub const BASE_TYPES: [Type; 7] = [Int, Uint, Long, Ulong, Half, Float, Double];
 pub const NARROW_TYPES: [Type; 4] = [Char, Uchar, Short, Ushort];
@@ -109,7 +109,7 @@ pub fn bit_fields() -> Vec<Op> {
         if field(lane, lane.size) == 0 { Want::Undefined } else { Want::Exactly(position(bits).into()) }
     }
     let reader = |name, arguments, result| Op {
-        types: vec![Types::all_of("", ValueType::vectors(&[Uint], &[4]))],
+        types: vec![Types::all_of("", Vector::each(&[Uint], &[4]))],
         ..Op::new(SubGroup, name, arguments, Rule::Scalar(result)).given(Values::BitFields)
     };
     let mask =

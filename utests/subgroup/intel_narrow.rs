@@ -2,9 +2,9 @@
 
 use super::functions::{self, INTEL_CHAR, INTEL_SHORT, VECTOR_WIDTHS, intel, intel_shuffles};
 use super::shapes::MIXED;
-use crate::support::collective::{Case, Op, Types, ValueType, cases, run};
+use crate::support::collective::{Case, Op, Types, cases, run};
 use cl_utest::Type::{self, Char, Short, Uchar, Ushort};
-use cl_utest::{Need, Outcome, Test, make_utest};
+use cl_utest::{Need, Outcome, Test, Vector, make_utest};
 
 /// The 8- and 16-bit functions, signed and unsigned, work as those of the same name for wider types do.
 fn narrow(t: &Test, case: Case) -> Outcome {
@@ -19,7 +19,7 @@ make_utest!(
 );
 
 fn of(need: Need, elements: [Type; 2], widths: &[usize]) -> Vec<Op> {
-    let both = Types::all_of(elements[0].name(), ValueType::vectors(&elements, &[1]));
+    let both = Types::all_of(elements[0].name(), Vector::each(&elements, &[1]));
     let collectives = functions::folds(&elements).into_iter().chain([functions::broadcast()]);
     let label = format!("{}_vectors", elements[0]);
     let shuffles = intel_shuffles(need, |turn| vec![Types::vector_sample(&label, &elements, widths, turn)]);

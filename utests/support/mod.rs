@@ -1,5 +1,6 @@
 //! What several families share.
 
+pub mod address_space;
 pub mod api;
 pub mod build;
 pub mod collective;

@@ -1,6 +1,7 @@
 //! The ways of giving a work-item function its dimension, which compilers lower differently.
 
 use super::function::{FUNCTIONS, Function, ask, ask_after};
+use crate::support::build::Build;
 use crate::support::groups::offset_if_offered;
 use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Test, make_utest};
 
@@ -20,35 +21,41 @@ enum Spelling {
     Loop,
     Call,
     AfterBarrier,
-    Unoptimised,
-    UnoptimisedCall,
-    NewestLanguage,
+    /// A bare number, which is a constant even to a compiler that folds nothing.
+    Literal,
 }
 
 #[derive(Clone, Copy)]
-struct Way(&'static str, Spelling, [u32; 3]);
+struct Way {
+    name: &'static str,
+    spelling: Spelling,
+    dimensions: [u32; 3],
+    build: Build,
+}
+
+const UNOPTIMISED: Way = Way::new("unoptimised", Spelling::Literal, AXES).built(Build::Unoptimised);
 
 const WAYS: [Way; 15] = [
-    Way("constant", Spelling::Constant, AXES),
-    Way("variable", Spelling::Variable, AXES),
-    Way("per_item", Spelling::PerItem, AXES),
-    Way("in_loop", Spelling::Loop, AXES),
-    Way("in_call", Spelling::Call, AXES),
-    Way("after_barrier", Spelling::AfterBarrier, AXES),
-    Way("unoptimised", Spelling::Unoptimised, AXES),
-    Way("unoptimised_in_call", Spelling::UnoptimisedCall, AXES),
-    Way("newest_language", Spelling::NewestLanguage, AXES),
-    Way("constant_out_of_range", Spelling::Constant, JUST_BEYOND),
-    Way("variable_out_of_range", Spelling::Variable, JUST_BEYOND),
-    Way("variable_out_of_range_1d", Spelling::VariableIn1d, JUST_BEYOND),
-    Way("per_item_out_of_range", Spelling::PerItem, [1, 3, 0]),
-    Way("constant_far_out_of_range", Spelling::Constant, FAR_BEYOND),
-    Way("variable_far_out_of_range", Spelling::Variable, FAR_BEYOND),
+    Way::new("constant", Spelling::Constant, AXES),
+    Way::new("variable", Spelling::Variable, AXES),
+    Way::new("per_item", Spelling::PerItem, AXES),
+    Way::new("in_loop", Spelling::Loop, AXES),
+    Way::new("in_call", Spelling::Call, AXES),
+    Way::new("after_barrier", Spelling::AfterBarrier, AXES),
+    UNOPTIMISED,
+    Way::new("unoptimised_in_call", Spelling::Call, AXES).built(Build::Unoptimised),
+    Way::new("newest_language", Spelling::Constant, AXES).built(Build::Newest),
+    Way::new("constant_out_of_range", Spelling::Constant, JUST_BEYOND),
+    Way::new("variable_out_of_range", Spelling::Variable, JUST_BEYOND),
+    Way::new("variable_out_of_range_1d", Spelling::VariableIn1d, JUST_BEYOND),
+    Way::new("per_item_out_of_range", Spelling::PerItem, [1, 3, 0]),
+    Way::new("constant_far_out_of_range", Spelling::Constant, FAR_BEYOND),
+    Way::new("variable_far_out_of_range", Spelling::Variable, FAR_BEYOND),
 ];
 
 impl Named for Way {
     fn name(&self) -> String {
-        self.0.into()
+        self.name.into()
     }
 }
 
@@ -62,33 +69,40 @@ fn on_three_axes(t: &Test, kernel: &Kernel) -> Result<NdRange> {
 }
 
 impl Way {
+    const fn new(name: &'static str, spelling: Spelling, dimensions: [u32; 3]) -> Self {
+        Self { name, spelling, dimensions, build: Build::Plain }
+    }
+
+    const fn built(self, build: Build) -> Self {
+        Self { build, ..self }
+    }
+
     fn source(self) -> Source {
-        let Self(_, spelling, [first, second, third]) = self;
-        match spelling {
-            Spelling::Constant | Spelling::NewestLanguage => {
+        let [first, second, third] = self.dimensions;
+        self.build.add_options(match self.spelling {
+            Spelling::Constant => {
                 ask(&format!("(n == 0 ? {first}u : n == 1 ? {second}u : {third}u)")).apart(ONLY_CONSTANTS)
             }
             Spelling::Variable | Spelling::VariableIn1d => ask("dimensions[n]"),
             Spelling::PerItem => ask("dimensions[(item + n) % 3]"),
             Spelling::Loop => Source::template("work_item/functions", "ask_in_loop"),
             Spelling::Call => Source::template("work_item/functions", "ask_in_call"),
-            Spelling::UnoptimisedCall => Self("", Spelling::Call, AXES).source().option("-cl-opt-disable"),
             Spelling::AfterBarrier => ask_after("barrier(CLK_LOCAL_MEM_FENCE)", "n").apart(ONLY_CONSTANTS),
-            Spelling::Unoptimised => ask("n").apart(ONLY_CONSTANTS).option("-cl-opt-disable"),
-        }
+            Spelling::Literal => ask("n").apart(ONLY_CONSTANTS),
+        })
     }
 
     fn suits(self, function: Function) -> bool {
-        let Self(_, spelling, dimensions) = self;
         let is_about_dimension =
-            dimensions != AXES || matches!(spelling, Spelling::Variable | Spelling::PerItem | Spelling::Loop);
-        match spelling {
-            Spelling::UnoptimisedCall => ["get_global_id", "get_local_size"].contains(&function.name),
-            // These functions need a second kernel for each way, so they get only the main ones.
-            Spelling::PerItem | Spelling::Loop | Spelling::Unoptimised | Spelling::NewestLanguage => {
-                !function.since_2_0 && (function.takes_dimension() || !is_about_dimension)
+            self.dimensions != AXES || matches!(self.spelling, Spelling::Variable | Spelling::PerItem | Spelling::Loop);
+        let applies = function.takes_dimension() || !is_about_dimension;
+        match (self.spelling, self.build) {
+            (Spelling::Call, Build::Unoptimised) => ["get_global_id", "get_local_size"].contains(&function.name),
+            // The functions of OpenCL C 2.0 need a second kernel for each way, so they get only the main ones.
+            (Spelling::PerItem | Spelling::Loop, _) | (_, Build::Unoptimised | Build::Newest) => {
+                applies && !function.since_2_0
             }
-            _ => function.takes_dimension() || !is_about_dimension,
+            _ => applies,
         }
     }
 }
@@ -96,20 +110,21 @@ impl Way {
 /// Each function gives what the launch implies. For a dimension that the launch does not have, sizes and counts
 /// are 1, and ids and offsets are 0.
 fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
-    let Way(_, spelling, dimensions) = way;
+    let Way { spelling, dimensions, build, .. } = way;
     let mut source = way.source();
     // A compiler that indexes a table with a far constant can spoil the other calls in the program. Unoptimised,
     // what it links for one function can make up for, or break, another.
-    if spelling == Spelling::Unoptimised || spelling == Spelling::Constant && dimensions == FAR_BEYOND {
+    if spelling == Spelling::Literal || spelling == Spelling::Constant && dimensions == FAR_BEYOND {
         source = source.apart(function.name);
     }
-    let kernel = function.kernel(t, source, spelling == Spelling::NewestLanguage)?;
+    let kernel = function.kernel(t, source, build == Build::Newest)?;
     let [row] = kernel.fit([19])?;
     let mut ranges = vec![match spelling {
         Spelling::VariableIn1d => NdRange::of_groups([3], [row]),
         _ => on_three_axes(t, &kernel)?,
     }];
-    if dimensions == AXES && (t.thorough() || matches!(spelling, Spelling::Constant | Spelling::Variable)) {
+    let is_main_way = build == Build::Plain && matches!(spelling, Spelling::Constant | Spelling::Variable);
+    if dimensions == AXES && (t.thorough() || is_main_way) {
         // One local size serves all three, which spares some drivers two compilations.
         ranges.extend([
             NdRange::of_groups([3], [row]),
@@ -133,7 +148,7 @@ make_utest!(
 fn several_unoptimised(t: &Test) -> Outcome {
     let is_asked = |function: &Function| ["get_local_id", "get_num_groups", "get_group_id"].contains(&function.name);
     let functions: Vec<Function> = FUNCTIONS.into_iter().filter(is_asked).collect();
-    let source = Way("", Spelling::Unoptimised, AXES).source();
+    let source = UNOPTIMISED.source();
     let kernels = t.kernels(functions.iter().map(|function| function.asked_in(source.clone())))?;
     let mut pairs = functions.iter().zip(&kernels);
     pairs.try_for_each(|(function, kernel)| function.check(t, kernel, on_three_axes(t, kernel)?, AXES, |_, n| AXES[n]))

@@ -1,7 +1,8 @@
 //! One collective of each kind in loops, branches and called functions, and under other build options.
 
 use super::functions;
-use crate::support::collective::{Build, Case, Flow, Op, Shapes, cases, run};
+use crate::support::build::Build;
+use crate::support::collective::{Case, Flow, Op, Shapes, cases, run};
 use cl_utest::Type::Uint;
 use cl_utest::{Outcome, Test, Version, make_utest};
 
@@ -29,15 +30,12 @@ make_utest!(
 fn build_options(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
-make_utest!(
-    build_options,
-    unnamed_params = [Build::Unoptimized, Build::Language(Version(2, 0))].into_iter().flat_map(|build| cases(
-        one_of_each(),
-        &[SHAPES]
-    )
-    .into_iter()
-    .map(move |case| case.built(build)))
-);
+make_utest!(build_options, unnamed_params = builds());
+
+fn builds() -> impl Iterator<Item = Case> {
+    let built = |build| cases(one_of_each(), &[SHAPES]).into_iter().map(move |case| case.built(build));
+    [Build::Unoptimised, Build::Language(Version(2, 0))].into_iter().flat_map(built)
+}
 
 /// In the short work-groups of a non-uniform range, only the work-items that exist take part.
 fn short_groups(t: &Test, case: Case) -> Outcome {

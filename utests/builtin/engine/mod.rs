@@ -13,4 +13,4 @@ pub use format::{Format, Formats, Rounding};
 pub use inputs::{Row, Slot};
 pub use operation::Operation;
 pub use run::range_for;
-pub use shape::{Lanes, Space, Widths, limits, padded, signed, suffix, unsigned};
+pub use shape::{Lanes, Widths, limits, signed, unsigned};

@@ -1,7 +1,8 @@
 //! The description of one case.
 
 use super::inputs::Inputs;
-use super::{Call, Lanes, Row, Slot, Space, Wanted, Widths, signed};
+use super::{Call, Lanes, Row, Slot, Wanted, Widths, signed};
+use crate::support::address_space::AddressSpace;
 use cl_utest::rand::Rng;
 use cl_utest::{Named, Need, Type};
 use std::rc::Rc;
@@ -12,7 +13,7 @@ pub(super) type Model = Rc<dyn Fn(&Call) -> Wanted>;
 #[derive(Clone)]
 pub(super) struct Stored {
     pub element: Type,
-    pub space: Space,
+    pub space: AddressSpace,
     pub model: Model,
 }
 
@@ -110,9 +111,9 @@ impl Operation {
     }
 
     /// The expression also stores a value of this type through `p`, which points into `space`.
-    pub fn stores(self, element: Type, space: Space, model: impl Fn(&Call) -> Wanted + 'static) -> Self {
+    pub fn stores(self, element: Type, space: AddressSpace, model: impl Fn(&Call) -> Wanted + 'static) -> Self {
         let this = Self { stored: Some(Stored { element, space, model: Rc::new(model) }), ..self };
-        if space == Space::Generic { this.needs_newer(Space::GENERIC_FEATURE) } else { this }
+        if space == AddressSpace::Generic { this.needs_newer(AddressSpace::GENERIC_FEATURE) } else { this }
     }
 
     pub fn widths(self, widths: Widths) -> Self {

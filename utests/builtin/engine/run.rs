@@ -1,9 +1,10 @@
 //! Runs an operation at its widths, and compares every component.
 
 use super::operation::Model;
-use super::{Call, Formats, Lanes, Operation, Space, padded, suffix};
+use super::{Call, Formats, Lanes, Operation};
+use crate::support::address_space::AddressSpace;
 use crate::support::vectors::offered_widths;
-use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Want};
+use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Vector, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
 const GROUP: usize = 24;
@@ -16,10 +17,6 @@ const THOROUGH_DRAWS: usize = 1 << 15;
 pub fn range_for(kernel: &Kernel, items: usize, local: usize) -> Result<NdRange> {
     let [most] = kernel.fit([local])?;
     Ok(NdRange::new([items], [(1..=most).rfind(|&size| items.is_multiple_of(size)).unwrap_or(1)]))
-}
-
-fn type_name(element: Type, lanes: usize) -> String {
-    format!("{element}{}", suffix(lanes))
 }
 
 /// One spelling at one width.
@@ -35,10 +32,11 @@ impl Operation {
         types.chain(self.needs.iter().copied()).try_for_each(|need| t.require(need))?;
         let mut forms = Vec::new();
         for width in offered_widths(t, self.widths.choose(&self.function, self.types[0], t.thorough())) {
+            let suffix = Vector::new(self.types[0], width).suffix();
             let step = width + self.types[0] as usize + self.result[0] as usize;
             let turn = if width == 1 { 0 } else { step % self.spellings.len() };
             for (_, spelling) in self.spellings.iter().enumerate().filter(|&(index, _)| t.thorough() || index == turn) {
-                forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix(width)) });
+                forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix) });
             }
         }
         let kernels = t.kernels(forms.iter().map(Form::source))?;
@@ -48,32 +46,35 @@ impl Operation {
 }
 
 impl Form<'_> {
-    fn result(&self) -> (Type, usize) {
-        (self.operation.result[usize::from(self.width > 1)], self.operation.result_lanes.at(self.width))
+    fn result(&self) -> Vector {
+        Vector::new(self.operation.result[usize::from(self.width > 1)], self.operation.result_lanes.at(self.width))
     }
 
-    fn operands(&self) -> impl Iterator<Item = (Type, usize)> {
-        self.operation.types.iter().zip(&self.operation.lanes).map(|(&element, lanes)| (element, lanes.at(self.width)))
+    fn operands(&self) -> impl Iterator<Item = Vector> {
+        self.operation
+            .types
+            .iter()
+            .zip(&self.operation.lanes)
+            .map(|(&element, lanes)| Vector::new(element, lanes.at(self.width)))
     }
 
     fn source(&self) -> Source {
-        let (result, lanes) = self.result();
         let mut source = Source::template("builtin/expression", "evaluate")
             .part("EXPRESSION", &self.expression)
-            .part("RESULT_TYPE", type_name(result, lanes));
-        for (name, (element, lanes)) in ["X_TYPE", "Y_TYPE", "Z_TYPE"].into_iter().zip(self.operands()) {
-            source = source.part(name, type_name(element, lanes));
+            .part("RESULT_TYPE", self.result());
+        for (name, operand) in ["X_TYPE", "Y_TYPE", "Z_TYPE"].into_iter().zip(self.operands()) {
+            source = source.part(name, operand);
         }
         if let Some(stored) = &self.operation.stored {
-            let name = type_name(stored.element, self.width);
-            source = source.part("STORED_TYPE", &name).part("SPACE", stored.space.qualifier());
+            let vector = Vector::new(stored.element, self.width);
+            source = source.part("STORED_TYPE", vector).part("SPACE", stored.space.qualifier());
             source = match stored.space {
-                Space::Global => source.part("ADDRESS", "in_global"),
-                Space::Local => source
-                    .define("LOCAL_TYPE", name)
+                AddressSpace::Global => source.part("ADDRESS", "in_global"),
+                AddressSpace::Local => source
+                    .define("LOCAL_TYPE", vector)
                     .define("LOCAL_SIZE", GROUP_WITH_LOCAL)
                     .part("ADDRESS", "in_local + get_local_id(0)"),
-                Space::Generic => {
+                AddressSpace::Generic => {
                     source.part("ADDRESS", "i % 2 ? (STORED_TYPE *)in_global : (STORED_TYPE *)&in_private")
                 }
                 _ => source.part("ADDRESS", "&in_private"),
@@ -90,33 +91,35 @@ impl Form<'_> {
         let draws = if t.thorough() { THOROUGH_DRAWS } else { DRAWS };
         let columns = operation.inputs.columns(&mut *t.rng(), &operation.lanes, width, draws, GROUP);
         let items = columns[0].len() / operation.lanes[0].at(width);
-        let upload = |((element, lanes), column): ((Type, usize), &Vec<u64>)| {
+        let upload = |(operand, column): (Vector, &Vec<u64>)| {
             // The fourth element of a 3-vector holds a value that would spoil the result.
-            let vectors = column.chunks(lanes).flat_map(|vector| vector.iter().cycle().take(padded(lanes)));
-            t.input(&element.encode(vectors.copied()))
+            let vectors = column.chunks(operand.width).flat_map(|vector| vector.iter().cycle().take(operand.stride()));
+            t.input(&operand.element.encode(vectors.copied()))
         };
         let inputs = self.operands().zip(&columns).map(upload).collect::<Result<Vec<_>>>()?;
         let input = |operand: usize| &inputs[operand % inputs.len()];
-        let output = |(element, lanes): (Type, usize)| t.output::<u8>(items * padded(lanes) * element.size());
+        let output = |vector: Vector| t.output::<u8>(items * vector.size());
         let results = output(self.result())?;
         let second = operation.stored.as_ref();
-        let stored = second.map(|stored| output((stored.element, width))).transpose()?;
-        let in_local = second.is_some_and(|stored| stored.space == Space::Local);
+        let stored = second.map(|stored| output(Vector::new(stored.element, width))).transpose()?;
+        let in_local = second.is_some_and(|stored| stored.space == AddressSpace::Local);
         let range = range_for(kernel, items, if in_local { GROUP_WITH_LOCAL } else { GROUP })?;
         kernel.launch(range, (&results, stored.as_ref().unwrap_or(&results), input(0), input(1), input(2)))?;
 
-        let compare = |prefix: &str, buffer: &Buffer<u8>, (element, lanes): (Type, usize), model: &Model| {
-            let stride = padded(lanes);
+        let compare = |prefix: &str, buffer: &Buffer<u8>, vector: Vector, model: &Model| {
+            let stride = vector.stride();
             let call = |index: usize| self.call(formats, &columns, index / stride, index % stride);
             t.check(&buffer.read()?)
                 .title(format!("{prefix}{}", self.title()))
                 .per_item(stride)
                 .note(|index| self.describe(&call(index)))
-                .each_as(element, |index| if index % stride < lanes { model(&call(index)) } else { Want::Undefined })
+                .each_as(vector.element, |index| {
+                    if index % stride < vector.width { model(&call(index)) } else { Want::Undefined }
+                })
         };
         compare("", &results, self.result(), &operation.model)?;
         match second.zip(stored) {
-            Some((second, buffer)) => compare("*p after ", &buffer, (second.element, width), &second.model),
+            Some((second, buffer)) => compare("*p after ", &buffer, Vector::new(second.element, width), &second.model),
             None => Ok(()),
         }
     }
@@ -130,7 +133,7 @@ impl Form<'_> {
     }
 
     fn title(&self) -> String {
-        let types: Vec<String> = self.operands().map(|(element, lanes)| type_name(element, lanes)).collect();
+        let types: Vec<String> = self.operands().map(|operand| operand.to_string()).collect();
         format!("{} with {}", self.expression, types.join(", "))
     }
 
@@ -142,7 +145,7 @@ impl Form<'_> {
             let shown: Vec<String> = components.iter().map(|&bits| element.show(bits)).collect();
             format!("{} = {}", ["x", "y", "z"][operand], shown.join(" "))
         };
-        let component = if self.result().1 > 1 { format!("in .s{:x}, ", call.lane) } else { String::new() };
+        let component = if self.result().width > 1 { format!("in .s{:x}, ", call.lane) } else { String::new() };
         component + &call.types.iter().enumerate().map(show).collect::<Vec<_>>().join(", ")
     }
 }

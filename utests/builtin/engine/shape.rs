@@ -1,6 +1,6 @@
-//! Vector widths, address spaces and related types.
+//! Vector widths, and related integer types.
 
-use cl_utest::{Named, Need, Type};
+use cl_utest::Type;
 
 /// The components of an operand or result.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,41 +47,6 @@ impl Widths {
         let chosen = |&(index, _): &(usize, &usize)| thorough || index == turn % self.in_turn.len();
         let sampled = self.in_turn.iter().enumerate().filter(chosen).map(|(_, width)| width);
         self.always.iter().chain(sampled).copied().collect()
-    }
-}
-
-/// What follows a type's or function's name at this width.
-pub fn suffix(width: usize) -> String {
-    if width == 1 { String::new() } else { width.to_string() }
-}
-
-/// The elements that a vector takes up in memory.
-pub fn padded(width: usize) -> usize {
-    width.next_power_of_two()
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Space {
-    Private,
-    Global,
-    Local,
-    Generic,
-    Constant,
-}
-
-impl Space {
-    pub const WRITABLE: [Self; 4] = [Self::Private, Self::Global, Self::Local, Self::Generic];
-    pub const GENERIC_FEATURE: Need = Need::Feature("__opencl_c_generic_address_space");
-
-    /// A pointer without a qualifier is generic where the language has that space.
-    pub fn qualifier(self) -> String {
-        if self == Self::Generic { String::new() } else { self.name() }
-    }
-}
-
-impl Named for Space {
-    fn name(&self) -> String {
-        ["private", "global", "local", "generic", "constant"][*self as usize].into()
     }
 }
 

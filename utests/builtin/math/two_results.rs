@@ -2,7 +2,8 @@
 
 use super::bounded::{SINE, allowed};
 use super::exact::{Rule, function, lgamma, remainder};
-use crate::builtin::engine::{Format, Operation, Space, Wanted, integer};
+use crate::builtin::engine::{Format, Operation, Wanted, integer};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Outcome, Test, Type, Want, make_utest};
 
 /// Each with its operands, whether it stores an `int`, and the rules for what it returns and stores.
@@ -52,7 +53,7 @@ fn is_pole(x: f64) -> bool {
     x <= 0.0 && x.fract() == 0.0
 }
 
-fn functions_of(element: Type, space: Space) -> Vec<Operation> {
+fn functions_of(element: Type, space: AddressSpace) -> Vec<Operation> {
     let mut table = Vec::new();
     for (name, operands, stores_int, returned, stored) in FUNCTIONS {
         let operation = function(name, &[element; 2][..operands], returned)
@@ -70,7 +71,7 @@ fn functions_of(element: Type, space: Space) -> Vec<Operation> {
             _ => operation.split_at_specials(),
         };
         // The other spaces differ only in where the result goes.
-        if space == Space::Private { table.extend([ordinary, special]) } else { table.push(ordinary) }
+        if space == AddressSpace::Private { table.extend([ordinary, special]) } else { table.push(ordinary) }
     }
     table
 }
@@ -82,7 +83,7 @@ fn two_results(t: &Test, operation: Operation) -> Outcome {
 }
 make_utest!(
     two_results,
-    unnamed_params = Space::WRITABLE
+    unnamed_params = AddressSpace::WRITABLE
         .into_iter()
         .flat_map(|space| Type::FLOATS.map(|element| functions_of(element, space)))
         .flatten()

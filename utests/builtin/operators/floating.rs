@@ -1,7 +1,8 @@
 //! Arithmetic operators on half, float and double.
 
 use super::assigning;
-use crate::builtin::engine::{Call, Format, Operation, Space, Wanted, values};
+use crate::builtin::engine::{Call, Format, Operation, Wanted, values};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Outcome, Test, Type, Want, make_utest};
 
 type Reference = fn(Format, f64, f64) -> f64;
@@ -42,7 +43,7 @@ fn operators_of(element: Type) -> Vec<Operation> {
             .also_draw(move |rng| [(); 3].map(|()| values::up_to(rng, element, 4.0)));
         table.extend([
             operation.with_scalars(&[usize::from(matches!(name, "add" | "divide"))]),
-            assigning(operation.clone(), symbol).stores(element, Space::Private, model),
+            assigning(operation.clone(), symbol).stores(element, AddressSpace::Private, model),
             operation,
         ]);
     }

@@ -1,9 +1,10 @@
 //! Arithmetic, bitwise and shift operators on integers.
 
 use super::assigning;
-use crate::builtin::engine::{Call, Lanes, Operation, Space, Widths, integer, limits, padded, values};
+use crate::builtin::engine::{Call, Lanes, Operation, Widths, integer, limits, values};
+use crate::support::address_space::AddressSpace;
 use cl_utest::rand::RngExt;
-use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use cl_utest::{Outcome, Test, Type, Vector, Want, make_utest};
 
 /// The mathematical result in a type, or none where C leaves it undefined.
 type Reference = fn(Type, i128, i128) -> Option<i128>;
@@ -73,7 +74,7 @@ fn updating(
     };
     operation
         .returns(element)
-        .stores(element, Space::Private, stored)
+        .stores(element, AddressSpace::Private, stored)
         .only_where(move |[x, y, _], width| result(x, y, width).is_some_and(|value| fits(element, value)))
 }
 
@@ -201,7 +202,7 @@ fn mixed_operands(t: &Test, operation: Operation) -> Outcome {
 make_utest!(mixed_operands, family = "compiler", params = mixed_pairs());
 
 fn size_of(element: Type) -> Operation {
-    Operation::new("operand", &[element], move |call| integer((element.size() * padded(call.width)) as i128))
+    Operation::new("operand", &[element], move |call| integer(Vector::new(element, call.width).size() as i128))
         .spelled("sizeof x")
         .returns(Type::Uint)
         .result_lanes(Lanes::SCALAR)

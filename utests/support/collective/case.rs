@@ -1,7 +1,8 @@
 //! One case: a function, a type, and the circumstances of the call.
 
 use super::{Op, Shapes, Types};
-use cl_utest::{Named, Version};
+use crate::support::build::Build;
+use cl_utest::Named;
 use std::rc::Rc;
 
 /// What a team is.
@@ -49,14 +50,6 @@ impl Flow {
     }
 }
 
-/// How the kernel is built.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Build {
-    Newest,
-    Language(Version),
-    Unoptimized,
-}
-
 #[derive(Clone)]
 pub struct Case {
     pub op: Rc<Op>,
@@ -65,6 +58,7 @@ pub struct Case {
     /// The sub-group size to require.
     pub size: Option<usize>,
     pub flow: Flow,
+    /// The language is the newest unless this names one.
     pub build: Build,
     /// Keeps other cases' calls out of the kernel, where a wrong one could spoil this one's result.
     pub own_kernel: bool,
@@ -96,7 +90,7 @@ pub fn cases(ops: impl IntoIterator<Item = Op>, shapes: &[Shapes]) -> Vec<Case> 
                 shapes,
                 size: None,
                 flow: Flow::Straight,
-                build: Build::Newest,
+                build: Build::Plain,
                 own_kernel: false,
             });
         }
@@ -107,12 +101,7 @@ pub fn cases(ops: impl IntoIterator<Item = Op>, shapes: &[Shapes]) -> Vec<Case> 
 impl Named for Case {
     fn name(&self) -> String {
         let size = self.size.map_or(String::new(), |size| format!("size{size}"));
-        let build = match self.build {
-            Build::Newest => String::new(),
-            Build::Language(version) => version.name(),
-            Build::Unoptimized => "unoptimized".into(),
-        };
-
+        let build = if self.build == Build::Plain { String::new() } else { self.build.name() };
         let segments = [
             &self.op.name,
             &self.types.label,

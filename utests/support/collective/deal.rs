@@ -1,9 +1,9 @@
 //! Deals arguments to the teams of a layout, and works out what each work-item must get back.
 
 use super::values::{Dice, Trial};
-use super::{Case, Flow, Lane, Layout, Operand, ValueType, Values};
+use super::{Case, Flow, Lane, Layout, Operand, Values};
 use bytemuck::{Pod, Zeroable};
-use cl_utest::{Test, Want};
+use cl_utest::{Test, Vector, Want};
 use std::collections::BTreeMap;
 
 /// The fewest trials that teams of each size get, which is enough for every pattern of values.
@@ -25,7 +25,7 @@ pub struct Operands {
 
 /// The arguments of one launch, by work-item. Values are laid out as in memory.
 pub struct Hands {
-    pub input: ValueType,
+    pub input: Vector,
     pub xs: Vec<u64>,
     /// Empty unless the case has a use for `y`.
     pub ys: Vec<u64>,
@@ -35,13 +35,13 @@ pub struct Hands {
 pub struct Dealer<'a> {
     t: &'a Test<'a>,
     case: &'a Case,
-    input: ValueType,
+    input: Vector,
     /// The trials so far for each size of team, so that a later launch goes on where the last one stopped.
     trials: BTreeMap<usize, usize>,
 }
 
 impl<'a> Dealer<'a> {
-    pub fn new(t: &'a Test<'a>, case: &'a Case, input: ValueType) -> Self {
+    pub fn new(t: &'a Test<'a>, case: &'a Case, input: Vector) -> Self {
         Self { t, case, input, trials: BTreeMap::new() }
     }
 

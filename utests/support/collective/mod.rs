@@ -14,12 +14,12 @@ mod shapes;
 mod types;
 mod values;
 
-pub use case::{Build, Case, Flow, Scope, cases};
+pub use case::{Case, Flow, Scope, cases};
 pub use fold::{Operator, Span, truth};
 pub use layout::Layout;
 pub use op::{Lane, Op, Operand, Origin, Rule};
 pub use required_size::{listed_sizes, sample_of, sized, usable_sizes, with_required_size};
 pub use run::run;
 pub use shapes::Shapes;
-pub use types::{Types, ValueType};
+pub use types::Types;
 pub use values::Values;

@@ -1,8 +1,8 @@
 //! A function: how it is called, what it is given, and what the specification says it returns.
 
 use super::fold::truth;
-use super::{Operator, Scope, Span, Types, ValueType, Values};
-use cl_utest::{Need, Type, Want};
+use super::{Operator, Scope, Span, Types, Values};
+use cl_utest::{Need, Type, Vector, Want};
 
 #[derive(Clone)]
 pub struct Op {
@@ -164,16 +164,16 @@ impl Op {
         Self { call: format!("({}x)", clusters.iter().map(choice).collect::<String>()), clusters, ..self }
     }
 
-    pub(super) fn result(&self, input: ValueType) -> ValueType {
+    pub(super) fn result(&self, input: Vector) -> Vector {
         match self.rule {
             Rule::Fold(..) | Rule::Move(_) => input,
             Rule::AllEqual | Rule::Scalar(_) => Type::Uint.into(),
-            Rule::Ballot | Rule::Mask(_) => ValueType { element: Type::Uint, width: 4 },
+            Rule::Ballot | Rule::Mask(_) => Vector { element: Type::Uint, width: 4 },
         }
     }
 
     /// Calls `want(lane, component, value)` for each result in one team that is defined if its lane is active.
-    pub(super) fn expect(&self, input: ValueType, team: &[Lane], want: &mut dyn FnMut(usize, usize, Want<u64>)) {
+    pub(super) fn expect(&self, input: Vector, team: &[Lane], want: &mut dyn FnMut(usize, usize, Want<u64>)) {
         let element = input.element;
         let active = || team.iter().filter(|lane| lane.active);
         let words = |bits: u128| (0..4).map(move |word| (word, Want::Exactly(u64::from((bits >> (32 * word)) as u32))));

@@ -1,9 +1,10 @@
 //! Builds a case's kernel, launches it in each shape and compares the results.
 
 use super::deal::{Dealer, Hands};
-use super::{Build, Case, Flow, Layout, Operand, Scope, ValueType, Values, with_required_size};
+use super::{Case, Flow, Layout, Operand, Scope, Values, with_required_size};
+use crate::support::build::Build;
 use cl_utest::sys::{CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN};
-use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test, Type};
+use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test, Type, Vector};
 
 pub fn run(t: &Test, case: Case) -> Outcome {
     let members = &case.types.members;
@@ -15,7 +16,7 @@ pub fn run(t: &Test, case: Case) -> Outcome {
     Ok(())
 }
 
-fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: ValueType) -> Outcome {
+fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: Vector) -> Outcome {
     let mut dealer = Dealer::new(t, case, input);
     let mut any_defined = false;
     for local in case.shapes.locals {
@@ -37,7 +38,7 @@ fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: ValueType) -> Outco
     if any_defined { Ok(()) } else { Err(Stop::skip("the call has no defined result in sub-groups of this size")) }
 }
 
-fn source(t: &Test, case: &Case, input: ValueType) -> Result<Source> {
+fn source(t: &Test, case: &Case, input: Vector) -> Result<Source> {
     for &need in case.op.needs.iter().chain([&Need::Type(input.element)]) {
         t.require(need)?;
     }
@@ -54,12 +55,8 @@ fn source(t: &Test, case: &Case, input: ValueType) -> Result<Source> {
     }
     let place = if case.op.scope == Scope::SubGroup { "IN_SUB_GROUP" } else { "IN_WORK_GROUP" };
     let source = Source::template("collective", case.flow.spelling().1).define("PLACE", place);
-    let mut source = match case.build {
-        Build::Newest => source.newest_language(),
-        Build::Unoptimized => source.newest_language().option("-cl-opt-disable"),
-        Build::Language(version) if t.device().languages.contains(&version) => source.language(version),
-        Build::Language(version) => return Err(Stop::skip(format!("needs OpenCL C {version}"))),
-    };
+    let source = if matches!(case.build, Build::Language(_)) { source } else { source.newest_language() };
+    let mut source = case.build.apply(t, source)?;
     let is_fused = !case.own_kernel && matches!(case.flow, Flow::Straight | Flow::Diverged);
     let result = case.op.result(input);
     for (name, value) in [("T", input.to_string()), ("R", result.to_string()), ("CALL", case.op.call.clone())] {
@@ -80,7 +77,7 @@ fn launch<'t>(
     let (xs, operands) = (upload(&hands.xs)?, t.input(&hands.operands)?);
     let ys = (!hands.ys.is_empty()).then(|| upload(&hands.ys)).transpose()?;
     let result = case.op.result(hands.input);
-    let results = t.output::<u8>(range.items() * result.stride() * result.element.size())?;
+    let results = t.output::<u8>(range.items() * result.size())?;
     let places = t.output::<u32>(range.items() * 4)?;
     kernel.launch(range, (&xs, ys.as_ref().unwrap_or(&xs), &operands, &results, &places))?;
     Ok((results, places.read()?))

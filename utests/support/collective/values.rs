@@ -1,8 +1,8 @@
 //! Arguments that expose a wrong answer, and whose right answer does not depend on the order of operations.
 
-use super::{Operator, ValueType};
-use cl_utest::Type;
+use super::Operator;
 use cl_utest::rand::{Rng, RngExt};
+use cl_utest::{Type, Vector};
 
 /// What a team's active lanes are given as `x`.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +70,7 @@ impl Values {
     }
 
     /// The components of each active lane's value, one lane after another.
-    pub fn draw(self, dice: &mut Dice, input: ValueType, trial: Trial) -> Vec<u64> {
+    pub fn draw(self, dice: &mut Dice, input: Vector, trial: Trial) -> Vec<u64> {
         match self {
             Self::Any | Self::Pairs => (0..trial.lanes * input.width).map(|_| dice.any()).collect(),
             Self::Summands => dice.summands(trial),
