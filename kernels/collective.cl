@@ -1,7 +1,7 @@
 // One call of a sub-group or work-group function, in several kinds of control flow.
 //
 // CALL is the call. It may use the values `x` and `y` of type T and the operands `n` and `m`, and
-// its result has type R. PLACE is where the work-item is: its team, its lane and the widest team.
+// its result has type R. LANE_IDS is where the work-item is: its team, its lane and the widest team.
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -17,12 +17,12 @@ typedef struct { uint n, m, active, trips; } Operands;
 
 #define PARAMETERS                                                                    \
     global const void *xs, global const void *ys, global const Operands *operands, \
-    global void *results, global uint4 *places
+    global void *results, global uint4 *lane_ids
 
 #define ITEM ((get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0))
 
-#define IN_SUB_GROUP (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
-#define IN_WORK_GROUP                                                                                         \
+#define SUB_GROUP_IDS (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
+#define WORK_GROUP_IDS                                                                                         \
     (uint4)(0, (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)), \
             (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)), 0)
 
@@ -35,7 +35,7 @@ typedef struct { uint n, m, active, trips; } Operands;
 // The parts of other cases run too, on zeros, so that no call is under a condition.
 ATTRIBUTES kernel void straight(PARAMETERS, uint part) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     // each part
     {
         T x = 0, y = 0;
@@ -54,7 +54,7 @@ ATTRIBUTES kernel void straight(PARAMETERS, uint part) {
 // template: diverged
 ATTRIBUTES kernel void diverged(PARAMETERS, uint part) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     // each part
     if (part == PART) {
         LOAD;
@@ -67,7 +67,7 @@ ATTRIBUTES kernel void diverged(PARAMETERS, uint part) {
 // template: in_branch
 ATTRIBUTES kernel void in_branch(PARAMETERS) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     LOAD;
     if (operands[item].active)
         RESULT = CALL;
@@ -76,7 +76,7 @@ ATTRIBUTES kernel void in_branch(PARAMETERS) {
 // template: after_return
 ATTRIBUTES kernel void after_return(PARAMETERS) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     LOAD;
     if (!operands[item].active)
         return;
@@ -87,7 +87,7 @@ ATTRIBUTES kernel void after_return(PARAMETERS) {
 // The trip in the middle counts. Those around it pass other values, which must not leak into it.
 ATTRIBUTES kernel void in_loop(PARAMETERS) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     uint n = operands[item].n, m = operands[item].m, trips = operands[item].trips;
     R kept = 0;
     for (uint trip = 0; trip < trips; trip++) {
@@ -106,7 +106,7 @@ __attribute__((noinline)) R callee(T x, T y, uint n, uint m) {
 
 ATTRIBUTES kernel void in_function(PARAMETERS) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     LOAD;
     RESULT = callee(x, y, n, m);
 }

@@ -7,8 +7,8 @@
 #endif
 
 // template: access
-// A place is the builtin's offset argument, and the distance of its pointer from the region's start.
-kernel void access(BUFFER_SPACE ELEMENT *memory, global void *vectors, global const uint2 *places, uint part)
+// In `offsets`, x is the builtin's offset argument, and y the distance of its pointer from the region's start.
+kernel void access(BUFFER_SPACE ELEMENT *memory, global void *vectors, global const uint2 *offsets, uint part)
 {
     size_t i = get_global_id(0);
     BUFFER_SPACE ELEMENT *home = memory + i * REGION;
@@ -25,11 +25,11 @@ kernel void access(BUFFER_SPACE ELEMENT *memory, global void *vectors, global co
     for (int k = 0; k < REGION; k++)
         region[k] = home[k];
 #endif
-    size_t offset = places[i].x;
+    size_t offset = offsets[i].x;
     switch (part) {
     // each part
     case PART: {
-        SPACE POINTEE *p = (SPACE POINTEE *)region + places[i].y;
+        SPACE POINTEE *p = (SPACE POINTEE *)region + offsets[i].y;
         global VECTOR *vector = (global VECTOR *)vectors + i;
 #ifdef LOAD
         *vector = LOAD(offset, p);

@@ -62,12 +62,12 @@ kernel void through_integers(ARGUMENTS) {
 // template: stored_pointers
 kernel void stored_pointers(ARGUMENTS) {
     uint a = A, b = B, own = 9;
-    struct { global uint *far; local uint *near; constant uint *fixed; private uint *mine; } places[2] = {
+    struct { global uint *far; local uint *near; constant uint *fixed; private uint *mine; } bases[2] = {
         {WORK, SHARED + 1, table + 3, &own}, {WORK + 1, SHARED, table + 5, &a}};
     WORK[0] = 1, WORK[1] = 2, SHARED[0] = 3, SHARED[1] = 4;
-    global uint *private *indirect = &places[a & 1].far;
+    global uint *private *indirect = &bases[a & 1].far;
     **indirect += 10;
-    RESULT = MIX(MIX(MIX(*places[b & 1].far, *places[b & 1].near), *places[b & 1].fixed), *places[b & 1].mine);
+    RESULT = MIX(MIX(MIX(*bases[b & 1].far, *bases[b & 1].near), *bases[b & 1].fixed), *bases[b & 1].mine);
 }
 
 // template: null_pointers
@@ -133,12 +133,12 @@ kernel void parameter(ARGUMENTS) {
 
 // template: changes_in_loop
 kernel void changes_in_loop(ARGUMENTS) {
-    uint a = A, b = B, own = 3, *places[] = {WORK, SHARED, &own}, *p = places[a % 3];
+    uint a = A, b = B, own = 3, *bases[] = {WORK, SHARED, &own}, *p = bases[a % 3];
     WORK[0] = 1;
     SHARED[0] = 2;
     for (uint i = 0; i < 4; i++) {
         *p = MIX(*p, b);
-        p = places[(b >> 2 * i) % 3];
+        p = bases[(b >> 2 * i) % 3];
     }
     RESULT = MIX(MIX(WORK[0], SHARED[0]), own);
 }
@@ -164,7 +164,7 @@ kernel void null_stays_null(ARGUMENTS) {
 
 // template: builtin_argument
 kernel void builtin_argument(ARGUMENTS) {
-    uint a = A, b = B, own[8], *places[] = {WORK, SHARED, own}, *p = places[b % 3];
+    uint a = A, b = B, own[8], *bases[] = {WORK, SHARED, own}, *p = bases[b % 3];
     vstore3((uint3)(a, b, 7), 1, p);
     frexp((float)(1 + (a & 255)), (int *)p + 2);
     uint4 loaded = vload4(0, p + 2);
@@ -174,15 +174,15 @@ kernel void builtin_argument(ARGUMENTS) {
 // template: to_named_space
 // A device with one flat memory can convert a pointer from any space, and then need not give NULL.
 kernel void to_named_space(ARGUMENTS) {
-    uint a = A, b = B, own[8], *places[] = {WORK, SHARED, own}, *p = places[a % 3] + (b & 7);
+    uint a = A, b = B, own[8], *bases[] = {WORK, SHARED, own}, *p = bases[a % 3] + (b & 7);
     *p = b;
     SPACE uint *named = CONVERT(p);
-    RESULT = places[a % 3] == (uint *)OWN ? (named ? MIX(*named, (uint *)named == p) : 0) : !named || (uint *)named == p;
+    RESULT = bases[a % 3] == (uint *)OWN ? (named ? MIX(*named, (uint *)named == p) : 0) : !named || (uint *)named == p;
 }
 
 // template: fence_flags
 kernel void fence_flags(ARGUMENTS) {
-    uint *places[] = {WORK, SHARED};
-    cl_mem_fence_flags flags = get_fence(places[B & 1]);
+    uint *bases[] = {WORK, SHARED};
+    cl_mem_fence_flags flags = get_fence(bases[B & 1]);
     RESULT = flags & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE);
 }

@@ -1,4 +1,4 @@
-// No work-item takes the branch, and every lane then offers 1.
+// No work-item takes the branch, and every lane then passes 1.
 /*!
 [config]
 clc_version_min: 30

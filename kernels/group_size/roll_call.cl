@@ -1,9 +1,9 @@
 // OpenCL C 1.0 has no offsets, and need not have atomics.
 #ifdef CL_VERSION_1_1
-#define PLACE(axis) (get_global_id(axis) - get_global_offset(axis))
+#define FROM_OFFSET(axis) (get_global_id(axis) - get_global_offset(axis))
 #define COUNT(p) atomic_inc(p)
 #else
-#define PLACE(axis) get_global_id(axis)
+#define FROM_OFFSET(axis) get_global_id(axis)
 #define COUNT(p) ++*(p)
 #endif
 
@@ -15,7 +15,7 @@
 kernel ATTRIBUTE void roll_call(global uint *visits, global uint *answers, uint items) {
     size_t item = 0, in_group = 0, group = 0;
 #define DESCEND(axis) \
-    item = item * get_global_size(axis) + PLACE(axis); \
+    item = item * get_global_size(axis) + FROM_OFFSET(axis); \
     in_group = in_group * get_local_size(axis) + get_local_id(axis); \
     group = group * get_num_groups(axis) + get_group_id(axis)
     DESCEND(2);

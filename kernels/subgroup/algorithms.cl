@@ -5,11 +5,11 @@
 #endif
 
 #define ITEM (get_global_id(1) * get_global_size(0) + get_global_id(0))
-#define PLACE (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
+#define LANE_IDS (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
 
 // template: two_level_scan
-kernel void two_level_scan(global uint4 *places, global const uint *values, global uint *sums, local uint *totals) {
-    places[ITEM] = PLACE;
+kernel void two_level_scan(global uint4 *lane_ids, global const uint *values, global uint *sums, local uint *totals) {
+    lane_ids[ITEM] = LANE_IDS;
     uint value = values[ITEM], sum = sub_group_scan_inclusive_add(value), total = sub_group_reduce_add(value);
     if (get_sub_group_local_id() == 0)
         totals[get_sub_group_id()] = total;
@@ -20,8 +20,8 @@ kernel void two_level_scan(global uint4 *places, global const uint *values, glob
 }
 
 // template: scan_by_shuffles
-kernel void scan_by_shuffles(global uint4 *places, global const uint *values, global uint *sums, local uint *unused) {
-    places[ITEM] = PLACE;
+kernel void scan_by_shuffles(global uint4 *lane_ids, global const uint *values, global uint *sums, local uint *unused) {
+    lane_ids[ITEM] = LANE_IDS;
     uint sum = values[ITEM], lane = get_sub_group_local_id();
     for (uint distance = 1; distance < get_max_sub_group_size(); distance *= 2) {
         uint below = sub_group_shuffle(sum, sub_sat(lane, distance));

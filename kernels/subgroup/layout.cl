@@ -5,12 +5,12 @@
 #endif
 
 // template: survey
-ATTRIBUTES kernel void survey(global uint4 *places, global uint *sizes, global uint *counts,
+ATTRIBUTES kernel void survey(global uint4 *lane_ids, global uint *sizes, global uint *counts,
                               global uint *enqueued_counts) {
     size_t item = 0;
     for (int axis = 2; axis >= 0; axis--)
         item = item * get_global_size(axis) + get_global_id(axis) - get_global_offset(axis);
-    places[item] = (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0);
+    lane_ids[item] = (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0);
     sizes[item] = get_sub_group_size();
     counts[item] = get_num_sub_groups();
 #if __OPENCL_C_VERSION__ >= 200

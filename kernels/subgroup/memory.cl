@@ -8,15 +8,15 @@
 // Groups follow each other on the last axis.
 #define GROUP (get_group_id(0) + get_group_id(1) + get_group_id(2))
 #define ITEM ((get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0))
-#define PLACE (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
+#define LANE_IDS (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
 
 // template: pass_around
 // In each round every lane leaves its value in memory and takes that of a lane further on.
-kernel void pass_around(global uint4 *places, global const uint *starts, global const uint *rounds,
+kernel void pass_around(global uint4 *lane_ids, global const uint *starts, global const uint *rounds,
                         global const uint *members, global uint *values, global uint *in_global,
                         local uint *in_local) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     in_global += GROUP * get_local_size(0) * get_local_size(1) * get_local_size(2);
     uint start = starts[item], lane = get_sub_group_local_id(), value = values[item];
     for (uint round = 1; round <= rounds[item]; round++) {
@@ -30,10 +30,10 @@ kernel void pass_around(global uint4 *places, global const uint *starts, global 
 
 // template: block
 // Each group has `span` bytes of `memory`; with none, only the layout is recorded.
-kernel void block(global uint4 *places, global const uint *starts, global uchar *memory, global void *values,
+kernel void block(global uint4 *lane_ids, global const uint *starts, global uchar *memory, global void *values,
                   local ulong2 *staging, uint span, uint part) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     global uchar *in_global = memory + GROUP * span;
     local uchar *in_local = (local uchar *)staging;
 #if IS_LOCAL
@@ -64,10 +64,10 @@ kernel void block(global uint4 *places, global const uint *starts, global uchar 
 
 // template: image_block
 // Each group has `span` bytes of the image, in whole rows; with none, only the layout is recorded.
-kernel void image_block(global uint4 *places, global const uint *starts, ACCESS image2d_t image,
+kernel void image_block(global uint4 *lane_ids, global const uint *starts, ACCESS image2d_t image,
                         global void *values, uint pitch, uint span, uint part) {
     size_t item = ITEM;
-    places[item] = PLACE;
+    lane_ids[item] = LANE_IDS;
     // each part
     if (part == PART && span > 0) {
         uint start = GROUP * span + starts[item];

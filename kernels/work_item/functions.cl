@@ -1,12 +1,12 @@
 // The linear id of the calling work-item; a stray one gets the guard band after the last.
 // These are macros so that only `ask_in_call` depends on calls.
 #ifdef CL_VERSION_1_1
-#define PLACE(axis) (get_global_id(axis) - get_global_offset(axis))
+#define FROM_OFFSET(axis) (get_global_id(axis) - get_global_offset(axis))
 #else
-#define PLACE(axis) get_global_id(axis)
+#define FROM_OFFSET(axis) get_global_id(axis)
 #endif
-#define LINEAR_PLACE ((PLACE(2) * get_global_size(1) + PLACE(1)) * get_global_size(0) + PLACE(0))
-#define OWN_SLOT (LINEAR_PLACE < items ? LINEAR_PLACE : items)
+#define LINEAR_ID ((FROM_OFFSET(2) * get_global_size(1) + FROM_OFFSET(1)) * get_global_size(0) + FROM_OFFSET(0))
+#define OWN_SLOT (LINEAR_ID < items ? LINEAR_ID : items)
 
 // template: ask
 // Each work-item stores what ASK gives for the three dimensions that DIMENSION yields.

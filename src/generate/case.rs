@@ -2,7 +2,7 @@
 
 use super::Generated;
 use super::evaluate::{Lanes, evaluate, lanes_of_width};
-use super::feature::{Feature, Offer};
+use super::feature::{DeviceCaps, Feature};
 use super::fitness::{counts_absent_lanes, require_memory};
 use super::invent::invent;
 use super::plan::{Plan, Space, UINT};
@@ -18,7 +18,7 @@ pub const LANES_CHECK: &str = "lanes";
 impl Generated {
     pub fn body(&self) -> Body {
         match self.clone() {
-            Self::Invented(recipe) => Rc::new(move |t| run(t, &invent(&recipe, &Offer::of(t.device())))),
+            Self::Invented(recipe) => Rc::new(move |t| run(t, &invent(&recipe, &DeviceCaps::of(t.device())))),
             Self::Described(plan) => Rc::new(move |t| run(t, &plan)),
         }
     }

@@ -1,4 +1,4 @@
-//! What generated kernels can contain, and how much of it a device offers.
+//! What generated kernels can contain, and how much of it a device supports.
 
 use crate::{Device, Need, Type};
 use clap::ValueEnum;
@@ -39,7 +39,7 @@ impl Feature {
 
 /// All that the generator needs to know about a device.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Offer {
+pub struct DeviceCaps {
     /// Ascending.
     pub languages: Vec<[u32; 2]>,
     pub lacks: Vec<Feature>,
@@ -48,7 +48,7 @@ pub struct Offer {
     pub max_axes: [usize; 3],
 }
 
-impl Offer {
+impl DeviceCaps {
     pub fn of(device: &Device) -> Self {
         let needs = [
             (Feature::SubGroups, Need::SubGroups),

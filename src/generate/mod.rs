@@ -28,7 +28,7 @@ mod usage;
 mod walk;
 
 pub use campaign::Campaign;
-pub use feature::Offer;
+pub use feature::DeviceCaps;
 pub use options::GenerateOptions;
 pub use recipe::Recipe;
 

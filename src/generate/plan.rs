@@ -85,7 +85,7 @@ pub struct Function {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stmt {
-    Assign(Place, Operand),
+    Assign(Lvalue, Operand),
     If(Expr, Block, Block),
     Loop {
         form: LoopForm,
@@ -98,17 +98,17 @@ pub enum Stmt {
     Call {
         function: usize,
         arguments: Vec<Operand>,
-        to: Option<Place>,
+        to: Option<Lvalue>,
     },
-    Barrier(Team, Fence),
+    Barrier(ExecutionScope, Fence),
     Collective {
-        team: Team,
+        execution_scope: ExecutionScope,
         kind: Collective,
-        to: Place,
+        to: Lvalue,
         value: Expr,
     },
     /// Its result, which depends on order, is dropped.
-    Atomic(Op, Place, Expr),
+    Atomic(Op, Lvalue, Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,7 +133,7 @@ pub enum Jump {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Team {
+pub enum ExecutionScope {
     WorkGroup,
     SubGroup,
 }
@@ -150,7 +150,7 @@ pub enum Collective {
     Reduce(Op),
     Inclusive(Op),
     Exclusive(Op),
-    /// From this id, modulo the team's size on each axis.
+    /// From this id, modulo the group's size on each axis.
     Broadcast(Expr),
     Any,
     All,
@@ -160,13 +160,13 @@ pub enum Collective {
 pub enum Operand {
     Scalar(Expr),
     /// A struct, or the variable that a pointer parameter points to.
-    Whole(Place),
+    Whole(Lvalue),
     /// A literal of this struct.
     Literal(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct Lvalue {
     pub variable: VariableId,
     pub element: Element,
     pub path: Vec<Step>,
@@ -193,7 +193,7 @@ pub struct Step {
 pub enum Expr {
     Number(u32),
     Query(Query),
-    Load(Place),
+    Load(Lvalue),
     Binary(Op, Box<[Expr; 2]>),
     /// The condition and the two choices.
     Select(Box<[Expr; 3]>),
@@ -290,7 +290,7 @@ impl Fence {
     }
 }
 
-impl Place {
+impl Lvalue {
     pub fn of(variable: VariableId) -> Self {
         Self { variable, element: Element::Own, path: Vec::new() }
     }
@@ -302,7 +302,7 @@ impl Place {
 
 impl Expr {
     pub fn of(variable: VariableId) -> Self {
-        Self::Load(Place::of(variable))
+        Self::Load(Lvalue::of(variable))
     }
 
     pub fn with(self, op: Op, right: impl Into<Self>) -> Self {

@@ -1,6 +1,6 @@
 //! A baseline's line for a seed is about one kernel. If the seed gives another, the line must be recorded again.
 
-use super::feature::Offer;
+use super::feature::DeviceCaps;
 use super::invent::invent;
 use super::recipe::Recipe;
 use super::render::Printer;
@@ -25,8 +25,8 @@ fn seeds_in(text: &str) -> impl Iterator<Item = Recipe> {
 
 fn kernel(recipe: &Recipe) -> String {
     let languages = vec![[1, 0], [1, 1], [1, 2], [3, 0]];
-    let offer = Offer { languages, lacks: Vec::new(), has_long: true, max_group_size: 4096, max_axes: [4096; 3] };
-    let plan = invent(recipe, &offer);
+    let caps = DeviceCaps { languages, lacks: Vec::new(), has_long: true, max_group_size: 4096, max_axes: [4096; 3] };
+    let plan = invent(recipe, &caps);
     format!("// {:?}\n// Options: {}\n{}", plan.launch, plan.build_options(), Printer::new(&plan).source())
 }
 

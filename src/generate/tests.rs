@@ -1,5 +1,5 @@
 use super::evaluate::{Verdict, evaluate, lanes_of_width};
-use super::feature::{Feature, Offer};
+use super::feature::{DeviceCaps, Feature};
 use super::invent::invent;
 use super::plan::*;
 use super::recipe::Recipe;
@@ -9,14 +9,14 @@ use super::usage::Usage;
 use clap::ValueEnum;
 use std::collections::BTreeSet;
 
-fn generous() -> Offer {
+fn generous() -> DeviceCaps {
     let languages = vec![[1, 1], [1, 2], [2, 0], [3, 0]];
-    Offer { languages, lacks: Vec::new(), has_long: true, max_group_size: 256, max_axes: [256; 3] }
+    DeviceCaps { languages, lacks: Vec::new(), has_long: true, max_group_size: 256, max_axes: [256; 3] }
 }
 
-fn plans(offer: Offer, without: &[Feature], count: u64) -> impl Iterator<Item = Plan> {
+fn plans(caps: DeviceCaps, without: &[Feature], count: u64) -> impl Iterator<Item = Plan> {
     let recipe = |number| Recipe { seed: 7, number: 5 * number, without: without.iter().copied().collect() };
-    (0..count).map(move |number| invent(&recipe(number), &offer))
+    (0..count).map(move |number| invent(&recipe(number), &caps))
 }
 
 #[test]
@@ -42,10 +42,10 @@ fn a_feature_that_is_switched_off_never_appears() {
 }
 
 #[test]
-fn a_small_device_gets_only_what_it_offers() {
+fn a_small_device_gets_only_what_it_supports() {
     let lacks = Feature::OPTIONAL.into();
-    let offer = Offer { languages: vec![[1, 1]], lacks, has_long: false, max_group_size: 4, max_axes: [4, 2, 1] };
-    for plan in plans(offer, &[], 100) {
+    let caps = DeviceCaps { languages: vec![[1, 1]], lacks, has_long: false, max_group_size: 4, max_axes: [4, 2, 1] };
+    for plan in plans(caps, &[], 100) {
         let source = Printer::new(&plan).source();
         assert!(!["ulong", "sub_group", "work_group"].iter().any(|word| source.contains(word)), "{source}");
         assert!(plan.launch.is_uniform() && plan.launch.group_size() <= 4 && plan.language == Some([1, 1]));
@@ -65,7 +65,7 @@ fn a_name_gives_its_recipe_back() {
 
 const OUT: VariableId = 0;
 const TILE: VariableId = 1;
-const BARRIER: Stmt = Stmt::Barrier(Team::WorkGroup, Fence::Local);
+const BARRIER: Stmt = Stmt::Barrier(ExecutionScope::WorkGroup, Fence::Local);
 
 /// What four work-items, in sub-groups of two, leave in `OUT`.
 fn output(body: &[Stmt]) -> Verdict<Vec<u64>> {
@@ -82,36 +82,38 @@ fn output(body: &[Stmt]) -> Verdict<Vec<u64>> {
 
 fn exchange(barrier: Option<Stmt>, distance: u32) -> Verdict<Vec<u64>> {
     let peer = Element::Peer(Box::new(Expr::Query(Query::Lid).with(Op::Xor, distance)));
-    let read = Place::of(OUT).set(Expr::Load(Place { element: peer, ..Place::of(TILE) }));
-    output(&Vec::from_iter([Some(Place::of(TILE).set(Query::Lid.into())), barrier, Some(read)].into_iter().flatten()))
+    let read = Lvalue::of(OUT).set(Expr::Load(Lvalue { element: peer, ..Lvalue::of(TILE) }));
+    output(&Vec::from_iter([Some(Lvalue::of(TILE).set(Query::Lid.into())), barrier, Some(read)].into_iter().flatten()))
 }
 
 #[test]
 fn an_exchange_needs_the_right_barrier() {
-    let in_sub_group = Stmt::Barrier(Team::SubGroup, Fence::Local);
+    let in_sub_group = Stmt::Barrier(ExecutionScope::SubGroup, Fence::Local);
     assert_eq!(exchange(Some(BARRIER), 2), Ok(vec![2, 3, 0, 1]));
     assert_eq!(exchange(Some(in_sub_group.clone()), 1), Ok(vec![1, 0, 3, 2]));
-    for barrier in [None, Some(Stmt::Barrier(Team::WorkGroup, Fence::Global)), Some(in_sub_group)] {
+    for barrier in [None, Some(Stmt::Barrier(ExecutionScope::WorkGroup, Fence::Global)), Some(in_sub_group)] {
         assert_eq!(exchange(barrier, 2), Err("two work-items race"));
     }
 }
 
 #[test]
 fn undefined_programs_are_refused() {
-    let store = Place::of(OUT).set(1.into());
+    let store = Lvalue::of(OUT).set(1.into());
     let leave_if = |condition| Stmt::If(condition, vec![Stmt::Jump(Jump::Return)], Vec::new());
     assert!(output(&[leave_if(Expr::Query(Query::Lid).with(Op::Greater, 3)), BARRIER, store.clone()]).is_ok());
     assert!(output(&[leave_if(Query::Lid.into()), BARRIER, store]).is_err());
-    assert!(output(&[Place::of(OUT).set(Expr::of(TILE))]).is_err());
-    assert!(output(&[Place::of(OUT).set(Expr::Number(1).with(Op::Div, Query::Lid))]).is_err());
+    assert!(output(&[Lvalue::of(OUT).set(Expr::of(TILE))]).is_err());
+    assert!(output(&[Lvalue::of(OUT).set(Expr::Number(1).with(Op::Div, Query::Lid))]).is_err());
 }
 
 #[test]
-fn scans_stay_within_their_team() {
+fn scans_stay_within_their_group() {
     let value = Expr::Query(Query::Lid).with(Op::Add, 1);
-    let scan = |team, kind| output(&[Stmt::Collective { team, kind, to: Place::of(OUT), value: value.clone() }]);
-    assert_eq!(scan(Team::WorkGroup, Collective::Exclusive(Op::Add)), Ok(vec![0, 1, 3, 6]));
-    assert_eq!(scan(Team::SubGroup, Collective::Inclusive(Op::Add)), Ok(vec![1, 3, 3, 7]));
+    let scan = |execution_scope, kind| {
+        output(&[Stmt::Collective { execution_scope, kind, to: Lvalue::of(OUT), value: value.clone() }])
+    };
+    assert_eq!(scan(ExecutionScope::WorkGroup, Collective::Exclusive(Op::Add)), Ok(vec![0, 1, 3, 6]));
+    assert_eq!(scan(ExecutionScope::SubGroup, Collective::Inclusive(Op::Add)), Ok(vec![1, 3, 3, 7]));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! What a plan really uses. The rest of it is neither printed nor passed to the kernel.
 
 use super::feature::Feature;
-use super::plan::{Collective, Element, Expr, Jump, Op, Operand, Plan, Query, Space, Stmt, Team, Ty, VariableId};
+use super::plan::{
+    Collective, Element, ExecutionScope, Expr, Jump, Op, Operand, Plan, Query, Space, Stmt, Ty, VariableId,
+};
 use super::walk::{self, Node};
 use std::collections::BTreeSet;
 
@@ -75,11 +77,11 @@ impl Usage {
     fn add(&mut self, plan: &Plan, statements: &[Stmt]) {
         walk::block(&mut statements.to_vec(), &mut |node| match node {
             Node::Stmt(statement) => self.add_statement(statement),
-            Node::Place(place) => {
-                self.variables.insert(place.variable);
-                self.members.extend(place.path.iter().map(|step| step.member));
-                let space = plan.variables[place.variable].space;
-                self.queries.extend(match place.element {
+            Node::Lvalue(lvalue) => {
+                self.variables.insert(lvalue.variable);
+                self.members.extend(lvalue.path.iter().map(|step| step.member));
+                let space = plan.variables[lvalue.variable].space;
+                self.queries.extend(match lvalue.element {
                     Element::Own if space == Space::Local => &[Query::Lid][..],
                     Element::Own if space > Space::Local => &[Query::Gid],
                     Element::Peer(_) if space == Space::Local => &[Query::Size],
@@ -116,11 +118,11 @@ impl Usage {
                 self.functions.insert(*function);
                 Feature::Calls
             }
-            Stmt::Barrier(Team::WorkGroup, _) => Feature::Barriers,
-            Stmt::Barrier(Team::SubGroup, _) => Feature::SubGroups,
-            Stmt::Collective { team, kind, .. } => {
-                self.collectives.insert(kind.name(*team));
-                if *team == Team::SubGroup { Feature::SubGroups } else { Feature::Collectives }
+            Stmt::Barrier(ExecutionScope::WorkGroup, _) => Feature::Barriers,
+            Stmt::Barrier(ExecutionScope::SubGroup, _) => Feature::SubGroups,
+            Stmt::Collective { execution_scope, kind, .. } => {
+                self.collectives.insert(kind.name(*execution_scope));
+                if *execution_scope == ExecutionScope::SubGroup { Feature::SubGroups } else { Feature::Collectives }
             }
             Stmt::Atomic(..) => Feature::Atomics,
         };
@@ -138,14 +140,14 @@ impl Op {
     }
 }
 
-impl Team {
+impl ExecutionScope {
     pub fn word(self) -> &'static str {
         if self == Self::SubGroup { "sub_group" } else { "work_group" }
     }
 }
 
 impl Collective {
-    pub fn name(&self, team: Team) -> String {
+    pub fn name(&self, execution_scope: ExecutionScope) -> String {
         let operation = match self {
             Self::Reduce(op) => format!("reduce_{}", op.word()),
             Self::Inclusive(op) => format!("scan_inclusive_{}", op.word()),
@@ -154,6 +156,6 @@ impl Collective {
             Self::Any => "any".into(),
             Self::All => "all".into(),
         };
-        format!("{}_{operation}", team.word())
+        format!("{}_{operation}", execution_scope.word())
     }
 }

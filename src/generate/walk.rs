@@ -1,11 +1,11 @@
 //! Visits the parts of a plan, outer ones first.
 
-use super::plan::{Block, Collective, Element, Expr, Operand, Place, Plan, Stmt};
+use super::plan::{Block, Collective, Element, Expr, Lvalue, Operand, Plan, Stmt};
 
 pub enum Node<'a> {
     Block(&'a mut Block),
     Stmt(&'a mut Stmt),
-    Place(&'a mut Place),
+    Lvalue(&'a mut Lvalue),
     Expr(&'a mut Expr),
 }
 
@@ -25,7 +25,7 @@ pub fn stmt(statement: &mut Stmt, visit: Visitor) {
     visit(Node::Stmt(statement));
     match statement {
         Stmt::Assign(to, value) => {
-            place(to, visit);
+            lvalue(to, visit);
             operand(value, visit);
         }
         Stmt::If(condition, then, otherwise) => {
@@ -43,17 +43,17 @@ pub fn stmt(statement: &mut Stmt, visit: Visitor) {
         }
         Stmt::Call { arguments, to, .. } => {
             arguments.iter_mut().for_each(|argument| operand(argument, visit));
-            to.iter_mut().for_each(|to| place(to, visit));
+            to.iter_mut().for_each(|to| lvalue(to, visit));
         }
         Stmt::Collective { kind, to, value, .. } => {
-            place(to, visit);
+            lvalue(to, visit);
             expr(value, visit);
             if let Collective::Broadcast(from) = kind {
                 expr(from, visit);
             }
         }
         Stmt::Atomic(_, to, value) => {
-            place(to, visit);
+            lvalue(to, visit);
             expr(value, visit);
         }
         Stmt::Jump(_) | Stmt::Barrier(..) => {}
@@ -63,23 +63,23 @@ pub fn stmt(statement: &mut Stmt, visit: Visitor) {
 fn operand(operand: &mut Operand, visit: Visitor) {
     match operand {
         Operand::Scalar(value) => expr(value, visit),
-        Operand::Whole(from) => place(from, visit),
+        Operand::Whole(from) => lvalue(from, visit),
         Operand::Literal(_) => {}
     }
 }
 
-fn place(place: &mut Place, visit: Visitor) {
-    visit(Node::Place(place));
-    if let Element::Peer(index) | Element::Any(index) = &mut place.element {
+fn lvalue(lvalue: &mut Lvalue, visit: Visitor) {
+    visit(Node::Lvalue(lvalue));
+    if let Element::Peer(index) | Element::Any(index) = &mut lvalue.element {
         expr(index, visit);
     }
-    place.path.iter_mut().filter_map(|step| step.index.as_mut()).for_each(|index| expr(index, visit));
+    lvalue.path.iter_mut().filter_map(|step| step.index.as_mut()).for_each(|index| expr(index, visit));
 }
 
 fn expr(value: &mut Expr, visit: Visitor) {
     visit(Node::Expr(value));
     match value {
-        Expr::Load(from) => place(from, visit),
+        Expr::Load(from) => lvalue(from, visit),
         Expr::Binary(_, operands) => operands.iter_mut().for_each(|operand| expr(operand, visit)),
         Expr::Select(operands) => operands.iter_mut().for_each(|operand| expr(operand, visit)),
         Expr::Number(_) | Expr::Query(_) => {}

@@ -73,7 +73,7 @@ impl Executor {
             is_cpu: device.kind & opencl_sys::CL_DEVICE_TYPE_CPU != 0,
             capabilities: Some(capabilities::of(device, context)),
             libraries: self.new_libraries(),
-            offer: crate::generate::Offer::of(device),
+            offer: crate::generate::DeviceCaps::of(device),
         }
     }
 

@@ -39,7 +39,7 @@ pub struct Identity {
     pub capabilities: Option<Capabilities>,
     /// The libraries that loading the driver brought in.
     pub libraries: Vec<String>,
-    pub offer: crate::generate::Offer,
+    pub offer: crate::generate::DeviceCaps,
 }
 
 #[derive(Serialize, Deserialize)]

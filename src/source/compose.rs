@@ -19,7 +19,7 @@ pub struct Unit {
     pub part: Defines,
     pub options: String,
     /// The labels from [`Source::apart`](crate::Source::apart).
-    pub company: Vec<String>,
+    pub share_key: Vec<String>,
     pub renaming: Renaming,
 }
 
@@ -30,7 +30,7 @@ impl Unit {
             (mine, theirs) => mine.is_some() && theirs.is_some(),
         };
         compatible
-            && self.company == other.company
+            && self.share_key == other.share_key
             && self.renaming == other.renaming
             && self.options == other.options
             && self.prelude == other.prelude
@@ -58,7 +58,8 @@ pub fn compose(units: &[&Unit], names: &mut Names) -> Composed {
     if first.template.is_none() {
         return whole(units, names);
     }
-    let (mut text, mut kernels) = (String::new(), vec![Default::default(); units.len()]);
+    let mut text = String::new();
+    let mut kernels = vec![(String::new(), None); units.len()];
     quote(&mut text, &first.file, 1, &first.prelude);
 
     let mut instances: Vec<Vec<usize>> = Vec::new();
@@ -174,7 +175,7 @@ mod tests {
             defines: vec![("T".into(), element.into())],
             part: vec![("OP(x)".into(), operation.into())],
             options: String::new(),
-            company: Vec::new(),
+            share_key: Vec::new(),
             renaming: Renaming::Declared,
         }
     }
@@ -191,7 +192,7 @@ mod tests {
 
     #[test]
     fn only_units_with_the_same_labels_share_a_program() {
-        let labelled = |element, label: &str| Unit { company: vec![label.into()], ..unit(element, "-x") };
+        let labelled = |element, label: &str| Unit { share_key: vec![label.into()], ..unit(element, "-x") };
         assert!(labelled("int", "a").can_share_program(&labelled("long", "a")));
         assert!(!labelled("int", "a").can_share_program(&labelled("long", "b")));
         assert!(!labelled("int", "a").can_share_program(&unit("long", "-x")));

@@ -34,7 +34,7 @@ pub struct Source {
     defines: Defines,
     part: Defines,
     options: Vec<String>,
-    company: Vec<String>,
+    share_key: Vec<String>,
     newest_language: bool,
     own_options_only: bool,
     renaming: Renaming,
@@ -42,15 +42,14 @@ pub struct Source {
 
 impl Source {
     fn new(origin: Origin, file: String, kernel: &str) -> Self {
-        let (defines, part, options, company) = Default::default();
         Self {
             origin,
             file,
             kernel: kernel.to_owned(),
-            defines,
-            part,
-            options,
-            company,
+            defines: Defines::new(),
+            part: Defines::new(),
+            options: Vec::new(),
+            share_key: Vec::new(),
             newest_language: false,
             own_options_only: false,
             renaming: Renaming::None,
@@ -104,9 +103,9 @@ impl Source {
         self
     }
 
-    /// Shares a program only with sources that have the same labels, where other company could hide or cause a bug.
+    /// Shares a program only with sources that have the same labels, where other kernels could hide or cause a bug.
     pub fn apart(mut self, label: &str) -> Self {
-        self.company.push(label.to_owned());
+        self.share_key.push(label.to_owned());
         self
     }
 
@@ -148,9 +147,9 @@ impl Source {
                 (prelude, Some(template))
             }
         };
-        let Self { file, kernel, defines, part, options, company, renaming, .. } = this;
+        let Self { file, kernel, defines, part, options, share_key, renaming, .. } = this;
         let options = options.join(" ").trim().to_owned();
-        Ok(Unit { file, prelude, template, kernel, defines, part, options, company, renaming })
+        Ok(Unit { file, prelude, template, kernel, defines, part, options, share_key, renaming })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps the kernels of a process's programs from having the same name.
 //!
 //! A driver that finds kernels by name can run an earlier case's in place of one that it failed to
-//! load, as PoCL 7.1 does. The case would then pass in company and fail alone.
+//! load, as PoCL 7.1 does. The case would then pass after others and fail alone.
 
 use regex::bytes::Regex;
 use std::collections::{BTreeSet, HashSet};

@@ -1,4 +1,4 @@
-//! One atomic function as a kernel spells it, and what a device must have to offer it.
+//! One atomic function as a kernel spells it, and what a device needs for it.
 
 use super::operation::Operation::{self, *};
 use crate::support::address_space::AddressSpace;

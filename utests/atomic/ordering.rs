@@ -51,7 +51,7 @@ impl Means {
             Self::MemFence => ["mem_fence"; 2].map(|name| format!("{name}({flags})")),
             Self::WriteAndReadFences => ["write", "read"].map(|kind| format!("{kind}_mem_fence({flags})")),
             Self::WorkItemFences => [Order::Release, Order::Acquire].map(|order| fence(flags, order, scope)),
-            Self::Exchange(_) => Default::default(),
+            Self::Exchange(_) => [String::new(), String::new()],
         };
         let source = template("hand_over").part("SPACE", space.qualifier()).part("MAILBOX", mailbox);
         let source = source.part("LETTER(of)", letter).part("BEFORE", before).part("AFTER", after);
@@ -99,14 +99,14 @@ fn hand_over(t: &Test, (means, space, scope): (Means, AddressSpace, Scope)) -> O
 make_utest!(hand_over, params = hand_overs());
 
 fn hand_overs() -> impl Iterator<Item = (Means, AddressSpace, Scope)> {
-    let places = [
+    let spaces_and_scopes = [
         (AddressSpace::Local, Scope::WorkGroup),
         (AddressSpace::Global, Scope::WorkGroup),
         (AddressSpace::Global, Scope::Device),
     ];
     let (fences, exchanges) = ([Means::MemFence, Means::WriteAndReadFences], [Order::AcqRel, Order::SeqCst]);
     (fences.into_iter().chain([Means::WorkItemFences]).chain(exchanges.map(Means::Exchange)))
-        .flat_map(move |means| places.map(|(space, scope)| (means, space, scope)))
+        .flat_map(move |means| spaces_and_scopes.map(|(space, scope)| (means, space, scope)))
         .filter(|&(means, _, scope)| scope == Scope::WorkGroup || !means.dialect(scope).is_legacy())
 }
 

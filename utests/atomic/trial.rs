@@ -40,8 +40,17 @@ pub fn run(t: &Test, call: Call, form: Form, atomic_type: Option<&str>) -> Outco
         (Sharing::AcrossGroups, scope >= Scope::Device && call.space == AddressSpace::Global),
     ];
     for (sharing, _) in sharings.into_iter().filter(|&(_, is_defined)| is_defined) {
-        let (initial, operands, comparands, cell_of) = Default::default();
-        let mut trial = Trial { call, form, sharing, range, group, initial, operands, comparands, cell_of };
+        let mut trial = Trial {
+            call,
+            form,
+            sharing,
+            range,
+            group,
+            initial: Vec::new(),
+            operands: Vec::new(),
+            comparands: Vec::new(),
+            cell_of: Vec::new(),
+        };
         if sharing == Sharing::Alone {
             trial.fill_with_pairs(t)
         } else {

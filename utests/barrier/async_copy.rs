@@ -2,9 +2,9 @@
 
 use super::idiom::{Idiom, in_builds, mirrored, run};
 use crate::support::build::Build;
-use crate::support::vectors::offered_widths;
+use crate::support::vectors::supported_widths;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
-use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, Version, make_utest};
+use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, Vector, Version, make_utest};
 
 const FILE: &str = "barrier/async";
 const WIDTHS: [usize; 6] = [1, 2, 3, 4, 8, 16];
@@ -26,7 +26,7 @@ impl Transfer {
     fn source(self, element: Type, width: usize) -> Source {
         let ends = if self.to_local { "in_local, in_global" } else { "in_global, in_local" };
         let call = format!("{}({ends}, n, {}0)", self.function(), if self.strided { "stride, " } else { "" });
-        let vector = if width == 1 { element.to_string() } else { format!("{element}{width}") };
+        let vector = Vector::new(element, width);
         Source::template(FILE, "async_copy").define("T", vector).part("COPY(in_global, in_local, n)", call)
     }
 
@@ -72,7 +72,7 @@ fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
         t.require(Need::OpenCl(1, 1))?;
     }
     let widths = if t.thorough() { WIDTHS.to_vec() } else { vec![1, WIDTHS[1 + (element as usize + 2) % 5]] };
-    let widths = offered_widths(t, widths);
+    let widths = supported_widths(t, widths);
     let kernels = t.kernels(widths.iter().map(|&width| transfer.source(element, width)))?;
     for (kernel, width) in kernels.iter().zip(widths) {
         for (count, stride) in [(1, 2), (7, 5), (24, 1), (41, 3)] {

@@ -3,7 +3,7 @@
 use super::convert;
 use super::engine::{Call, Format, Formats, Rounding, Wanted, Widths, range_for, values};
 use crate::support::address_space::AddressSpace;
-use crate::support::vectors::offered_widths;
+use crate::support::vectors::supported_widths;
 use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
 use cl_utest::{Kernel, Named, Need, Outcome, Source, Test, Type, Vector, Want, make_utest};
 
@@ -13,7 +13,7 @@ const REGION: usize = 64;
 const GROUP_WITH_LOCAL: usize = 2;
 const GROUP: usize = 16;
 /// Enough for every pair of offset and misalignment.
-const PLACES: usize = 48;
+const LEAST_ITEMS: usize = 48;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
@@ -94,14 +94,14 @@ impl Access {
     }
 
     /// An item's offset, and how many elements into its region its pointer is.
-    fn place(self, item: usize, width: usize) -> [usize; 2] {
+    fn offset_and_shift(self, item: usize, width: usize) -> [usize; 2] {
         let alignment = if self.layout == Layout::AlignedHalf { self.vector(width).stride() } else { 1 };
         [item % 3, (item / 3 % 16).next_multiple_of(alignment)]
     }
 
     /// The index in memory of an item's first component.
     fn start(self, item: usize, width: usize) -> usize {
-        let [offset, shift] = self.place(item, width);
+        let [offset, shift] = self.offset_and_shift(item, width);
         item * REGION + shift + offset * self.stride(width)
     }
 
@@ -122,7 +122,7 @@ impl Access {
     /// The components to move: the boundary values, then random ones.
     fn components(self, t: &Test, width: usize) -> Vec<u64> {
         let rng = &mut *t.rng();
-        let least = PLACES * width * if t.thorough() { 64 } else { 1 };
+        let least = LEAST_ITEMS * width * if t.thorough() { 64 } else { 1 };
         let from = if self.stores { self.element } else { self.in_memory() };
         let converts = self.stores && self.layout != Layout::Plain;
         let mut components = if converts { convert::edges(from, Type::Half) } else { from.boundaries() };
@@ -141,15 +141,16 @@ impl Access {
             let room: u64 = t.device().info(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)?;
             items = items.min(room as usize / (REGION * in_memory.size()));
         }
-        let places: Vec<[u32; 2]> = (0..items).map(|item| self.place(item, width).map(|n| n as u32)).collect();
-        let places = t.input(&places)?;
+        let offsets: Vec<[u32; 2]> =
+            (0..items).map(|item| self.offset_and_shift(item, width).map(|n| n as u32)).collect();
+        let offsets = t.input(&offsets)?;
         let range = range_for(kernel, items, if self.space == AddressSpace::Local { GROUP_WITH_LOCAL } else { GROUP })?;
         // With the top bit of the exponent clear no filler is a NaN, which any other NaN would match.
         let filler = |bits: u64| bits & in_memory.mask() & !(1 << (in_memory.width() - 2));
         let mut memory: Vec<u64> = t.random(items * REGION).into_iter().map(filler).collect();
         let lanes = (0..items).flat_map(|item| (0..width).map(move |lane| (item, lane)));
         let note = |item: usize| {
-            let [offset, shift] = self.place(item, width);
+            let [offset, shift] = self.offset_and_shift(item, width);
             format!("offset {offset}, pointer at element {}", item * REGION + shift)
         };
 
@@ -157,7 +158,7 @@ impl Access {
             let vectors = components.chunks(width).flat_map(|vector| vector.iter().cycle().take(stride));
             let vectors = t.input(&self.element.encode(vectors.copied()))?;
             let buffer = t.buffer(&in_memory.encode(memory.iter().copied()))?;
-            kernel.launch(range, (&buffer, &vectors, &places))?;
+            kernel.launch(range, (&buffer, &vectors, &offsets))?;
             let component = |index: usize| {
                 let lane = index.checked_sub(self.start(index / REGION, width))?;
                 (lane < self.stride(width)).then(|| (lane < width).then(|| components[index / REGION * width + lane]))
@@ -178,7 +179,7 @@ impl Access {
             let bytes = in_memory.encode(memory);
             let buffer = if self.space == AddressSpace::Constant { t.input(&bytes) } else { t.buffer(&bytes) }?;
             let vectors = t.output::<u8>(items * stride * self.element.size())?;
-            kernel.launch(range, (&buffer, &vectors, &places))?;
+            kernel.launch(range, (&buffer, &vectors, &offsets))?;
             t.check(&vectors.read()?)
                 .title(self.function(width))
                 .per_item(stride)
@@ -221,7 +222,7 @@ fn load_or_store(t: &Test, access: Access) -> Outcome {
     t.require(Need::Type(access.element))?;
     access.space.require(t)?;
     let widths = access.widths().choose(&(access.function(1) + &access.space.name()), access.element, t.thorough());
-    let widths = offered_widths(t, widths);
+    let widths = supported_widths(t, widths);
     let kernels = t.kernels(widths.iter().map(|&width| access.source(width)))?;
     widths.into_iter().zip(&kernels).try_for_each(|(width, kernel)| access.run(t, kernel, width))
 }

@@ -69,8 +69,8 @@ const GENERICS: &[Snippet] = &[
     }),
     Snippet::new("changes_in_loop", |a, b| {
         let mut words = [1, 2, 3];
-        for place in [a, b, b >> 2, b >> 4].map(|choice| choice as usize % 3) {
-            words[place] = mix(words[place], b);
+        for index in [a, b, b >> 2, b >> 4].map(|choice| choice as usize % 3) {
+            words[index] = mix(words[index], b);
         }
         mix_all(&words)
     }),

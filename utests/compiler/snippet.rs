@@ -1,4 +1,4 @@
-//! Runs a snippet: a small kernel that makes one word from two, and has a twin in Rust.
+//! Runs a snippet: a small kernel that makes one word from two, and has a reference in Rust.
 
 use crate::support::build::Build;
 use crate::support::groups::most_items_with_buffer;
@@ -15,13 +15,13 @@ const LOCAL_VARIABLES: u64 = 768;
 #[derive(Clone, Copy)]
 pub struct Snippet {
     pub kernel: &'static str,
-    pub twin: fn(u32, u32) -> u32,
+    pub reference: fn(u32, u32) -> u32,
     pub need: Option<Need>,
 }
 
 impl Snippet {
-    pub const fn new(kernel: &'static str, twin: fn(u32, u32) -> u32) -> Self {
-        Self { kernel, twin, need: None }
+    pub const fn new(kernel: &'static str, reference: fn(u32, u32) -> u32) -> Self {
+        Self { kernel, reference, need: None }
     }
 
     /// For 3-vectors, `vec_step` and the like.
@@ -117,7 +117,7 @@ pub fn run_source(t: &Test, source: Source, (snippet, variant): Case) -> Outcome
     let inputs = |item: usize| (pairs[if variant.is_uniform { item / group } else { item }][0], pairs[item][1]);
     t.check(&out.read()?)
         .note(|item| format!("A = {:#x}, B = {:#x}", inputs(item).0, inputs(item).1))
-        .each(|item| (snippet.twin)(inputs(item).0, inputs(item).1))
+        .each(|item| (snippet.reference)(inputs(item).0, inputs(item).1))
 }
 
 /// Every pair of boundary and small values, and then random pairs, to fill whole groups.

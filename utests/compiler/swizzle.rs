@@ -59,7 +59,7 @@ fn lanes(width: usize, selectors: &str) -> Vec<usize> {
 
 /// Selectors pick the components that they name, in their order. An assignment reads all of its source first, and
 /// leaves the other components of its target alone.
-fn swizzle(t: &Test, (place, element, assignment): (&'static str, Type, Assignment)) -> Outcome {
+fn swizzle(t: &Test, (space, element, assignment): (&'static str, Type, Assignment)) -> Outcome {
     t.require(Need::Type(element))?;
     let Assignment((width, to), (source_width, from)) = assignment;
     let is_own_source = source_width == 0;
@@ -70,7 +70,7 @@ fn swizzle(t: &Test, (place, element, assignment): (&'static str, Type, Assignme
     }
     let source = Source::template("compiler/swizzle", "assign")
         .define("T", element)
-        .define("IN_MEMORY", u8::from(place == "global"))
+        .define("IN_MEMORY", u8::from(space == "global"))
         .part("TARGET", format!("{element}{width}"))
         .part("SOURCE", format!("{element}{source_width}"))
         .part("ASSIGN(v)", format!("v.{to} = {}.{from}", if is_own_source { "v" } else { "source" }));
@@ -101,5 +101,5 @@ make_utest!(
     swizzle,
     params = [("private", Type::Char), ("private", Type::Float), ("private", Type::Ulong), ("global", Type::Ushort)]
         .into_iter()
-        .flat_map(|(place, element)| ASSIGNMENTS.map(|assignment| (place, element, assignment))),
+        .flat_map(|(space, element)| ASSIGNMENTS.map(|assignment| (space, element, assignment))),
 );

@@ -3,7 +3,7 @@
 use super::queries::group_info;
 use super::roll_call::{self, RollCall};
 use crate::support::api::expect_value;
-use crate::support::groups::offset_if_offered;
+use crate::support::groups::offset_if_supported;
 use cl_utest::sys::*;
 use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Stop, Test, Version, constant, make_utest};
 
@@ -45,7 +45,7 @@ fn reqd_work_group_size(t: &Test, size: Required) -> Outcome {
         roll_call::take(
             t,
             &kernel,
-            if range.dimensions == 3 { offset_if_offered(t, range, [11, 13, 17]) } else { range },
+            if range.dimensions == 3 { offset_if_supported(t, range, [11, 13, 17]) } else { range },
         )
     })
 }

@@ -77,11 +77,11 @@ make_utest!(compiler_group_size4);
 /// The same with true bit-fields, which OpenCL C forbids unless the compiler has Clang's extension.
 fn compiler_group_size4_bitfields(t: &Test) -> Outcome {
     let source = |kernel| Source::file("compiler_group_size", kernel).define("WANT_BIT_FIELDS", 1);
-    let offered = t.output::<u32>(1)?;
-    t.kernel(source("has_bit_fields"))?.launch(NdRange::new([1], [1]), (&offered,))?;
-    let offered = offered.read()?;
-    t.expect_each(&offered, |_| cl_utest::Want::Between(0, 1))?;
-    if offered[0] == 0 {
+    let supported = t.output::<u32>(1)?;
+    t.kernel(source("has_bit_fields"))?.launch(NdRange::new([1], [1]), (&supported,))?;
+    let supported = supported.read()?;
+    t.expect_each(&supported, |_| cl_utest::Want::Between(0, 1))?;
+    if supported[0] == 0 {
         return Err(Stop::skip("needs bit-fields (__cl_clang_bitfields), which OpenCL C does not have"));
     }
     paint_spans(t, &t.kernel(source("compiler_group_size4"))?)

@@ -2,7 +2,7 @@
 
 use super::source;
 use crate::group_size::roll_call::{self, RollCall};
-use crate::support::groups::offset_if_offered;
+use crate::support::groups::offset_if_supported;
 use cl_utest::{NdRange, Outcome, Result, Test, call, make_utest};
 
 /// Two queues run one kernel at the same time, each in its own order and on its own buffer.
@@ -40,11 +40,11 @@ fn back_to_back_shapes(t: &Test) -> Outcome {
     let plain = NdRange::of_groups([2, 3], [long, short]);
     let ranges = [
         plain,
-        offset_if_offered(t, plain, [5, 9, 0]),
+        offset_if_supported(t, plain, [5, 9, 0]),
         plain,
         NdRange::of_groups([3, 2], [long, short]),
         NdRange::of_groups([3, 2], kernel.fit([short, long])?),
-        offset_if_offered(t, NdRange::of_groups([3, 2, 2], [long, short, 1]), [0, 0, 7]),
+        offset_if_supported(t, NdRange::of_groups([3, 2, 2], [long, short, 1]), [0, 0, 7]),
         NdRange::of_groups([5], [long]),
         plain,
     ];

@@ -3,7 +3,7 @@
 use super::counter::Counter;
 use super::{AXES, axis_named, source};
 use crate::group_size::roll_call::{self, RollCall};
-use crate::support::groups::{OFFSETS, offset_if_offered};
+use crate::support::groups::{OFFSETS, offset_if_supported};
 use cl_utest::{Kernel, NULL, NdRange, Need, Outcome, Test, call, make_utest};
 
 /// Each of 16 by 8 groups sees its own `get_group_id`, whatever the groups' size.
@@ -51,7 +51,7 @@ fn driver_chooses(t: &Test, kernel: &Kernel, dimensions: usize, must_be_uniform:
         _ => &[&[5, 7, 3], &[2, 1, 130]],
     };
     for (index, global) in globals.iter().enumerate() {
-        let range = offset_if_offered(t, NdRange::any_local(global), [3, 10, 21].map(|by| by * (index % 2)));
+        let range = offset_if_supported(t, NdRange::any_local(global), [3, 10, 21].map(|by| by * (index % 2)));
         let roll = RollCall::launch(t, kernel, range)?;
         let local = roll.local_size(t)?;
         let divides = (0..3).all(|axis| range.global[axis].is_multiple_of(local[axis]));

@@ -94,7 +94,7 @@ fn changed(leaves: &[Leaf]) -> impl Iterator<Item = (usize, &Leaf)> {
 fn tamed(shape: &Shape, mut records: Vec<u8>) -> Vec<u8> {
     let leaves = shape.leaves(0);
     for record in records.chunks_mut(shape.size()) {
-        leaves.iter().for_each(|leaf| leaf.tame(record));
+        leaves.iter().for_each(|leaf| leaf.make_normal(record));
     }
     records
 }

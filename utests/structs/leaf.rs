@@ -59,7 +59,7 @@ impl Leaf {
     }
 
     /// Makes a float a normal number, since a device may alter NaNs and subnormals on the way.
-    pub fn tame(&self, record: &mut [u8]) {
+    pub fn make_normal(&self, record: &mut [u8]) {
         if self.element.is_float() {
             let top = self.element.width() - 2;
             self.update(record, |bits| bits & !(1 << top) | 1 << (top - 1));

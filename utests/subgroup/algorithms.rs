@@ -13,12 +13,12 @@ fn prefix_sums(t: &Test, template: &str, spans_the_group: bool) -> Outcome {
         let totals = Local::of::<u32>(range.items());
         range.global[0] *= 3;
         let values = t.random::<u32>(range.items());
-        let (places, sums) = (t.output(range.items() * 4)?, t.output::<u32>(range.items())?);
-        kernel.launch(range, (&places, &t.input(&values)?, &sums, totals))?;
-        let layout = Layout::recorded(t, range, &places.read()?)?;
+        let (lane_ids, sums) = (t.output(range.items() * 4)?, t.output::<u32>(range.items())?);
+        kernel.launch(range, (&lane_ids, &t.input(&values)?, &sums, totals))?;
+        let layout = Layout::recorded(t, range, &lane_ids.read()?)?;
 
         let (mut expected, mut sum) = (vec![0; range.items()], 0_u32);
-        for &item in layout.teams.iter().flatten() {
+        for &item in layout.groups.iter().flatten() {
             let [sub_group, lane] = layout.lane_of(item);
             let restarts = lane == 0 && (sub_group == 0 || !spans_the_group);
             sum = values[item].wrapping_add(if restarts { 0 } else { sum });

@@ -17,27 +17,32 @@ fn barrier(t: &Test, (memory, form): (&str, &str)) -> Outcome {
     for local in MIXED.locals {
         let range = MIXED.first_range(&kernel, local)?;
         let zeros = vec![0; range.items()];
-        let (places, _) = launch(t, &kernel, range, [&zeros; 4].map(Vec::as_slice))?;
-        let layout = Layout::recorded(t, range, &places)?.repeated(3);
+        let (lane_ids, _) = launch(t, &kernel, range, [&zeros; 4].map(Vec::as_slice))?;
+        let layout = Layout::recorded(t, range, &lane_ids)?.repeated(3);
 
-        let values = t.random::<u32>(layout.places.len());
-        let [mut starts, mut rounds, mut members, mut expected] = [(); 4].map(|()| values.clone());
+        let values = t.random::<u32>(layout.items());
+        let mut expected = values.clone();
+        let mut starts = vec![0; layout.items()];
+        let mut rounds = vec![0; layout.items()];
+        let mut members = vec![0; layout.items()];
         let mut start = 0;
-        for (number, team) in (0..).zip(&layout.teams) {
+        for (number, sub_group) in (0..).zip(&layout.groups) {
             let count = if form == "uneven" { 1 + number % 3 } else { 3 };
-            for &item in team {
-                [starts[item], rounds[item], members[item]] = [start, count, team.len()].map(|n| n as u32);
+            for &item in sub_group {
+                starts[item] = start as u32;
+                rounds[item] = count as u32;
+                members[item] = sub_group.len() as u32;
             }
-            start = (start + team.len()) % range.items();
+            start = (start + sub_group.len()) % range.items();
             for round in 1..=count {
-                let left: Vec<u32> = team.iter().map(|&item| expected[item]).collect();
-                for (lane, &item) in team.iter().enumerate() {
-                    expected[item] = left[lane].wrapping_mul(3).wrapping_add(left[(lane + round) % team.len()]);
+                let left: Vec<u32> = sub_group.iter().map(|&item| expected[item]).collect();
+                for (lane, &item) in sub_group.iter().enumerate() {
+                    expected[item] = left[lane].wrapping_mul(3).wrapping_add(left[(lane + round) % sub_group.len()]);
                 }
             }
         }
-        let (places, results) = launch(t, &kernel, layout.range, [&starts, &rounds, &members, &values])?;
-        layout.expect_again(t, &places)?;
+        let (lane_ids, results) = launch(t, &kernel, layout.range, [&starts, &rounds, &members, &values])?;
+        layout.expect_again(t, &lane_ids)?;
         t.check(&results.read()?).lane_of(|item| layout.lane_of(item)).each(|item| expected[item])?;
     }
     Ok(())
@@ -54,12 +59,13 @@ fn launch<'t>(
     range: NdRange,
     [starts, rounds, members, values]: [&[u32]; 4],
 ) -> Result<(Data<u32>, Buffer<'t, u32>)> {
-    let (places, values, in_global) =
-        (t.output(range.items() * 4)?, t.buffer(values)?, t.output::<u32>(range.items())?);
+    let lane_ids = t.output(range.items() * 4)?;
+    let values = t.buffer(values)?;
+    let in_global = t.output::<u32>(range.items())?;
     let in_local = Local::of::<u32>(range.local_size(0).iter().product());
     kernel.launch(
         range,
-        (&places, &t.input(starts)?, &t.input(rounds)?, &t.input(members)?, &values, &in_global, in_local),
+        (&lane_ids, &t.input(starts)?, &t.input(rounds)?, &t.input(members)?, &values, &in_global, in_local),
     )?;
-    Ok((places.read()?, values))
+    Ok((lane_ids.read()?, values))
 }

@@ -93,11 +93,11 @@ fn block(t: &Test, block: Block) -> Outcome {
         for local in FULL_UP_TO_64.locals {
             let group = survey(t, kernel, block, local)?;
             // In a partial sub-group the functions are undefined.
-            if group.teams.iter().all(|team| team.len() == group.max_of(team[0])) {
+            if group.groups.iter().all(|sub_group| sub_group.len() == group.max_of(sub_group[0])) {
                 transfer(t, kernel, block, value, &group)?;
                 any_ran = true;
             } else {
-                group.expect_room_for_teams(t)?;
+                group.expect_room_for_groups(t)?;
             }
         }
     }
@@ -107,10 +107,10 @@ make_utest!(block, unnamed_params = blocks());
 
 fn survey(t: &Test, kernel: &Kernel, block: Block, local: &[usize]) -> Result<Layout> {
     let range = FULL_UP_TO_64.first_range(kernel, local)?;
-    let (places, unused) = (t.output::<u32>(range.items() * 4)?, t.output::<u32>(range.items())?);
+    let (lane_ids, unused) = (t.output::<u32>(range.items() * 4)?, t.output::<u32>(range.items())?);
     let store = Store::new(t, block, &[0; ALIGNMENT], ALIGNMENT)?;
-    kernel.launch(range, (&places, &unused, store.argument(), &unused, &*store.detail(0), 0_u32))?;
-    Layout::recorded(t, range, &places.read()?)
+    kernel.launch(range, (&lane_ids, &unused, store.argument(), &unused, &*store.detail(0), 0_u32))?;
+    Layout::recorded(t, range, &lane_ids.read()?)
 }
 
 fn transfer(t: &Test, kernel: &Kernel, block: Block, value: Vector, group: &Layout) -> Outcome {
@@ -124,30 +124,30 @@ fn transfer(t: &Test, kernel: &Kernel, block: Block, value: Vector, group: &Layo
         Memory::Image => pitch * value.width,
         _ => (pitch * value.width + skew).next_multiple_of(ALIGNMENT),
     };
-    let (items, span) = (layout.places.len(), region * group.teams.len());
+    let (items, span) = (layout.items(), region * group.groups.len());
     let starts: Vec<u32> = (0..items).map(|item| (layout.lane_of(item)[0] as usize * region + skew) as u32).collect();
     // Where in `memory` each element of `values` belongs.
-    let place = |index: usize| {
+    let position = |index: usize| {
         let (item, component) = (index / value.width, index % value.width);
-        let start = item / group.places.len() * span + starts[item] as usize;
+        let start = item / group.items() * span + starts[item] as usize;
         (start + component * pitch) / size + layout.lane_of(item)[1] as usize
     };
 
     let (memory, values) = (t.random::<u8>(span * GROUPS), t.random::<u8>(items * value.width * size));
-    let (places, store, held) = (t.output(items * 4)?, Store::new(t, block, &memory, pitch)?, t.buffer(&values)?);
+    let (lane_ids, store, held) = (t.output(items * 4)?, Store::new(t, block, &memory, pitch)?, t.buffer(&values)?);
     let detail = store.detail(if block.memory == LOCAL { span } else { 0 });
-    kernel.launch(layout.range, (&places, &t.input(&starts)?, store.argument(), &held, &*detail, span as u32))?;
-    layout.expect_again(t, &places.read()?)?;
+    kernel.launch(layout.range, (&lane_ids, &t.input(&starts)?, store.argument(), &held, &*detail, span as u32))?;
+    layout.expect_again(t, &lane_ids.read()?)?;
 
     let title = format!("{} of {value}", block.function());
     let mut memory: Vec<u64> = block.element.decode(&memory).collect();
     if block.writes {
-        block.element.decode(&values).enumerate().for_each(|(index, bits)| memory[place(index)] = bits);
+        block.element.decode(&values).enumerate().for_each(|(index, bits)| memory[position(index)] = bits);
         return t.check(&store.read(t)?).title(title).each_as(block.element, |index| memory[index]);
     }
     let got = held.read()?;
     let check = t.check(&got).title(title).per_item(value.width).lane_of(|item| layout.lane_of(item));
-    check.each_as(block.element, |index| memory[place(index)])
+    check.each_as(block.element, |index| memory[position(index)])
 }
 
 /// The memory that blocks are read from or written to.

@@ -30,7 +30,7 @@ fn around_the_call(t: &Test, case: Case) -> Outcome {
 }
 make_utest!(
     around_the_call,
-    unnamed_params = [Flow::Loop, Flow::Function, Flow::Branch, Flow::TeamsReturned, Flow::UnevenLoop]
+    unnamed_params = [Flow::Loop, Flow::Function, Flow::Branch, Flow::GroupsReturned, Flow::UnevenLoop]
         .into_iter()
         .flat_map(|flow| cases(for_flows(), &[MIXED]).into_iter().map(move |case| case.under(flow)))
 );

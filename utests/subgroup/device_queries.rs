@@ -26,5 +26,4 @@ make_utest!(
         Need::AnyOf(&[Need::Extension("cl_khr_subgroups"), Need::Feature("__opencl_c_subgroups")]),
         Need::Feature("__opencl_c_device_enqueue")
     ],
-    known_issue = "Intel's CPU runtime never finishes building the kernel",
 );

@@ -100,9 +100,9 @@ fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
     let most: u32 = t.device().info(CL_DEVICE_MAX_NUM_SUB_GROUPS)?;
     answer.expect(t, "CL_KERNEL_MAX_NUM_SUB_GROUPS", |_| Want::Between(1, most.into()))?;
-    let (items, teams) = (largest.teams.len(), largest.teams[0].into());
-    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {teams} sub-groups in a work-group of {items}");
-    answer.expect(t, title, |_| Want::Between(teams, items.max(most as usize) as u64))
+    let (items, sub_groups) = (largest.sub_groups_seen.len(), largest.sub_groups_seen[0].into());
+    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {sub_groups} sub-groups in a work-group of {items}");
+    answer.expect(t, title, |_| Want::Between(sub_groups, items.max(most as usize) as u64))
 }
 make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
 

@@ -59,7 +59,7 @@ fn get_sub_group_id(t: &Test, launches: Launches) -> Outcome {
     each_survey(t, launches, |kernel, survey| {
         let range = survey.layout.range;
         let alone = Survey::take(t, kernel, NdRange { global: range.local_size(0), offset: [0; 3], ..range })?;
-        survey.check_places(t, "the id and lane in a launch of one group", |item, field| {
+        survey.check_lane_ids(t, "the id and lane in a launch of one group", |item, field| {
             let is_whole = range.local_size(item) == range.local_size(0);
             (is_whole && field < 2).then(|| alone.layout.lane_of(range.local_linear_id(item))[field])
         })
@@ -100,7 +100,7 @@ make_utest!(
 /// `get_num_sub_groups` is the number of sub-groups in the caller's own work-group.
 fn get_num_sub_groups(t: &Test, launches: Launches) -> Outcome {
     each_survey(t, launches, |_, survey| {
-        survey.check(t, "get_num_sub_groups()", &survey.counts, |item| survey.teams[item])
+        survey.check(t, "get_num_sub_groups()", &survey.counts, |item| survey.sub_groups_seen[item])
     })
 }
 make_utest!(get_num_sub_groups, params = launches());
@@ -122,8 +122,8 @@ make_utest!(get_max_sub_group_size, params = launches());
 
 fn maximum_holds(t: &Test, survey: &Survey, required: Option<usize>) -> Outcome {
     let max = required.unwrap_or(survey.layout.max_of(0)) as u32;
-    survey.check_places(t, "get_max_sub_group_size()", |_, field| (field == 2).then_some(max))?;
-    survey.check_places(t, "a lane past get_max_sub_group_size()", |_, field| match field {
+    survey.check_lane_ids(t, "get_max_sub_group_size()", |_, field| (field == 2).then_some(max))?;
+    survey.check_lane_ids(t, "a lane past get_max_sub_group_size()", |_, field| match field {
         1 => Want::Between(0, max.saturating_sub(1)),
         2 => Want::NonZero,
         _ => Want::Undefined,
@@ -135,11 +135,11 @@ fn maximum_holds(t: &Test, survey: &Survey, required: Option<usize>) -> Outcome 
 fn equal_sizes(t: &Test, launches: Launches) -> Outcome {
     each_survey(t, launches, |_, survey| {
         let range = survey.layout.range;
-        for teams in survey.layout.teams.chunk_by(|a, b| range.group_id(a[0]) == range.group_id(b[0])) {
-            let sizes: Vec<usize> = teams.iter().map(Vec::len).collect();
+        for sub_groups in survey.layout.groups.chunk_by(|a, b| range.group_id(a[0]) == range.group_id(b[0])) {
+            let sizes: Vec<usize> = sub_groups.iter().map(Vec::len).collect();
             let (last, others) = sizes.split_last().expect("a work-group has a sub-group");
             t.expect(others.iter().all(|&size| size == sizes[0]) && *last <= sizes[0], || {
-                let (group, shown) = (range.group_linear_id(teams[0][0]), &sizes[..sizes.len().min(16)]);
+                let (group, shown) = (range.group_linear_id(sub_groups[0][0]), &sizes[..sizes.len().min(16)]);
                 format!("the sub-groups of work-group {group} have {shown:?} members; only the last may have fewer\nlaunch: {range}")
             })?;
         }
@@ -160,7 +160,7 @@ fn host_agrees(t: &Test, launches: Launches, (query, name): (u32, &str), seen: f
 /// `CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE` is the number of sub-groups that a launch with that local size has.
 fn count_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
-    host_agrees(t, launches, query, |survey| survey.teams[0] as usize)
+    host_agrees(t, launches, query, |survey| survey.sub_groups_seen[0] as usize)
 }
 make_utest!(count_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
 

@@ -14,34 +14,34 @@ pub fn kernel<'t>(t: &Test<'t>, size: Option<usize>) -> Result<Kernel<'t>> {
 
 pub struct Survey {
     pub layout: Layout,
-    pub places: Data<u32>,
+    pub lane_ids: Data<u32>,
     pub sizes: Data<u32>,
     pub counts: Data<u32>,
     pub enqueued_counts: Data<u32>,
     /// For each work-item, how many recorded the same sub-group of the same work-group.
     pub members: Vec<u32>,
     /// For each work-item, how many different sub-groups its work-group recorded.
-    pub teams: Vec<u32>,
+    pub sub_groups_seen: Vec<u32>,
 }
 
 impl Survey {
     pub fn take(t: &Test, kernel: &Kernel, range: NdRange) -> Result<Self> {
         let items = range.items();
-        let (places, sizes, counts, enqueued) =
-            (t.output(items * 4)?, t.output(items)?, t.output(items)?, t.output(items)?);
-        kernel.launch(range, (&places, &sizes, &counts, &enqueued))?;
-        let places = places.read()?;
-        let layout = Layout::recorded(t, range, &places)?;
-        let (mut members, mut teams) = (vec![0; items], vec![0; items]);
-        for team in &layout.teams {
-            team.iter().for_each(|&item| members[item] = team.len() as u32);
+        let lane_ids = t.output(items * 4)?;
+        let (sizes, counts, enqueued) = (t.output(items)?, t.output(items)?, t.output(items)?);
+        kernel.launch(range, (&lane_ids, &sizes, &counts, &enqueued))?;
+        let lane_ids = lane_ids.read()?;
+        let layout = Layout::recorded(t, range, &lane_ids)?;
+        let (mut members, mut sub_groups_seen) = (vec![0; items], vec![0; items]);
+        for sub_group in &layout.groups {
+            sub_group.iter().for_each(|&item| members[item] = sub_group.len() as u32);
         }
-        for group in range.groups() {
-            let count = group.iter().filter(|&&item| layout.lane_of(item)[1] == 0).count();
-            group.iter().for_each(|&item| teams[item] = count as u32);
+        for work_group in range.groups() {
+            let count = work_group.iter().filter(|&&item| layout.lane_of(item)[1] == 0).count();
+            work_group.iter().for_each(|&item| sub_groups_seen[item] = count as u32);
         }
         let (sizes, counts, enqueued_counts) = (sizes.read()?, counts.read()?, enqueued.read()?);
-        Ok(Self { layout, places, sizes, counts, enqueued_counts, members, teams })
+        Ok(Self { layout, lane_ids, sizes, counts, enqueued_counts, members, sub_groups_seen })
     }
 
     /// Compares one value of each work-item.
@@ -55,9 +55,9 @@ impl Survey {
         t.check(data).title(title).lane_of(|item| self.layout.lane_of(item)).each(want)
     }
 
-    /// Compares `places`; `want` is given the work-item and the field.
-    pub fn check_places<W: IntoWant<u32>>(&self, t: &Test, title: &str, want: impl Fn(usize, usize) -> W) -> Outcome {
-        let check = t.check(&self.places).title(title).per_item(4).lane_of(|item| self.layout.lane_of(item));
+    /// Compares `lane_ids`; `want` is given the work-item and the field.
+    pub fn check_lane_ids<W: IntoWant<u32>>(&self, t: &Test, title: &str, want: impl Fn(usize, usize) -> W) -> Outcome {
+        let check = t.check(&self.lane_ids).title(title).per_item(4).lane_of(|item| self.layout.lane_of(item));
         check.each(|index| want(index / 4, index % 4))
     }
 }

@@ -14,7 +14,7 @@ pub fn any_groups(kernel: &Kernel, global: impl AsRef<[usize]>) -> Result<NdRang
 pub const OFFSETS: Need = Need::OpenCl(1, 1);
 
 /// Gives `range` the first of these offsets on each of its axes, unless the device has no offsets.
-pub fn offset_if_offered(t: &Test, range: NdRange, offset: [usize; 3]) -> NdRange {
+pub fn offset_if_supported(t: &Test, range: NdRange, offset: [usize; 3]) -> NdRange {
     if t.device().offers(OFFSETS) { range.offset(&offset[..range.dimensions]) } else { range }
 }
 

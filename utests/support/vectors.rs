@@ -6,7 +6,7 @@ use cl_utest::{Need, Test};
 pub const THREE_COMPONENTS: Need = Need::Language(1, 1);
 
 /// `widths`, with 4 in place of 3 on a device that has no such vectors.
-pub fn offered_widths(t: &Test, mut widths: Vec<usize>) -> Vec<usize> {
+pub fn supported_widths(t: &Test, mut widths: Vec<usize>) -> Vec<usize> {
     if widths.contains(&3) && !t.device().offers(THREE_COMPONENTS) {
         widths.retain(|&width| width != 3 && width != 4);
         widths.push(4);

@@ -2,7 +2,7 @@
 
 use super::function::{FUNCTIONS, Function, ask, ask_after};
 use crate::support::build::Build;
-use crate::support::groups::offset_if_offered;
+use crate::support::groups::offset_if_supported;
 use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Test, make_utest};
 
 const AXES: [u32; 3] = [0, 1, 2];
@@ -65,7 +65,7 @@ const ONLY_CONSTANTS: &str = "constant dimensions";
 
 /// No two axes have the same count or offset, so that a mix-up shows.
 fn on_three_axes(t: &Test, kernel: &Kernel) -> Result<NdRange> {
-    Ok(offset_if_offered(t, NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?), [11, 13, 17]))
+    Ok(offset_if_supported(t, NdRange::of_groups([4, 6, 7], kernel.fit([5, 3, 2])?), [11, 13, 17]))
 }
 
 impl Way {
@@ -144,7 +144,7 @@ make_utest!(
         .flat_map(|way| FUNCTIONS.into_iter().filter(move |&function| way.suits(function)).map(move |f| (f, way))),
 );
 
-/// One unoptimised kernel calls the functions of an item's place in the grid of groups.
+/// One unoptimised kernel calls the functions of an item's position in the grid of groups.
 fn several_unoptimised(t: &Test) -> Outcome {
     let is_asked = |function: &Function| ["get_local_id", "get_num_groups", "get_group_id"].contains(&function.name);
     let functions: Vec<Function> = FUNCTIONS.into_iter().filter(is_asked).collect();

@@ -21,7 +21,7 @@ fn around_the_call(t: &Test, case: Case) -> Outcome {
 }
 make_utest!(
     around_the_call,
-    unnamed_params = [Flow::UnevenLoop, Flow::Function, Flow::Branch, Flow::TeamsReturned]
+    unnamed_params = [Flow::UnevenLoop, Flow::Function, Flow::Branch, Flow::GroupsReturned]
         .into_iter()
         .flat_map(|flow| cases(one_of_each(), &[SHAPES]).into_iter().map(move |case| case.under(flow)))
 );

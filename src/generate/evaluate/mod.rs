@@ -3,8 +3,8 @@
 //! It refuses a plan that does anything undefined. The inventor makes no such plan; the shrinker
 //! makes many, and relies on this.
 
+mod collectives;
 mod memory;
-mod teams;
 mod values;
 
 use super::plan::*;
@@ -51,7 +51,7 @@ struct Group<'a> {
     private: Vec<Storage>,
     shared: Storage,
     /// Every barrier so far, with those who took part.
-    barriers: Vec<teams::Passed>,
+    barriers: Vec<collectives::Passed>,
 }
 
 pub fn evaluate(plan: &Plan, lanes: &Lanes) -> Verdict<Buffers> {
@@ -122,8 +122,10 @@ impl Group<'_> {
                 }
             }
             Stmt::Call { function, arguments, to } => self.call(*function, arguments, to.as_ref(), active)?,
-            Stmt::Barrier(team, fence) => self.barrier(*team, *fence, active)?,
-            Stmt::Collective { team, kind, to, value } => self.collective(*team, kind, to, value, active)?,
+            Stmt::Barrier(execution_scope, fence) => self.barrier(*execution_scope, *fence, active)?,
+            Stmt::Collective { execution_scope, kind, to, value } => {
+                self.collective(*execution_scope, kind, to, value, active)?
+            }
         }
         Ok(Flow { onward: active, ..Flow::default() })
     }
@@ -140,7 +142,7 @@ impl Group<'_> {
         body: &[Stmt],
         active: Mask,
     ) -> Verdict<Flow> {
-        let (counter, mut inside, mut onward) = (Place::of(counter), active, 0);
+        let (counter, mut inside, mut onward) = (Lvalue::of(counter), active, 0);
         for round in 0..MOST_ROUNDS as u32 {
             let staying = self.those(inside, |group, lid| {
                 group.store(lid, &counter, &[round.into()])?;
@@ -176,7 +178,7 @@ impl Group<'_> {
         Ok(Flow { onward: flow.onward | falling, ..flow })
     }
 
-    fn call(&mut self, function: usize, arguments: &[Operand], to: Option<&Place>, active: Mask) -> Verdict<()> {
+    fn call(&mut self, function: usize, arguments: &[Operand], to: Option<&Lvalue>, active: Mask) -> Verdict<()> {
         let Function { parameters, result, body } = &self.plan.functions[function];
         let mut frames = vec![Storage::new(); self.items.len()];
         for lid in members(active) {

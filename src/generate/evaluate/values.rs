@@ -1,4 +1,4 @@
-//! Evaluates expressions and places for one work-item.
+//! Evaluates expressions and lvalues for one work-item.
 
 use super::memory::{Access, Cell};
 use super::{Group, Verdict};
@@ -74,7 +74,7 @@ impl Group<'_> {
         }
     }
 
-    pub(super) fn store(&mut self, lid: usize, to: &Place, leaves: &[u64]) -> Verdict<()> {
+    pub(super) fn store(&mut self, lid: usize, to: &Lvalue, leaves: &[u64]) -> Verdict<()> {
         let (ty, cells) = self.cells(lid, to, Access::Write)?;
         for (cell, &value) in cells.iter_mut().zip(leaves) {
             cell.value = Some(match ty {
@@ -85,19 +85,19 @@ impl Group<'_> {
         Ok(())
     }
 
-    /// Finds a place, and checks that the work-item may access it now.
-    pub(super) fn cells(&mut self, lid: usize, place: &Place, access: Access) -> Verdict<(Ty, &mut [Cell])> {
+    /// Finds an lvalue, and checks that the work-item may access it now.
+    pub(super) fn cells(&mut self, lid: usize, lvalue: &Lvalue, access: Access) -> Verdict<(Ty, &mut [Cell])> {
         let plan = self.plan;
-        let Variable { space, ty: whole } = plan.variables[place.variable];
+        let Variable { space, ty: whole } = plan.variables[lvalue.variable];
         let first = if space > Space::Local { self.query(0, Query::Gid) } else { 0 };
-        let element = match &place.element {
+        let element = match &lvalue.element {
             Element::Own if space < Space::Local => 0,
             Element::Own => first + lid,
             Element::Peer(index) => first + self.value(lid, index)? as usize % self.items.len(),
             Element::Any(index) => self.value(lid, index)? as usize % COMMON_ELEMENTS,
         };
         let (mut ty, mut start) = (whole, element * plan.leaf_count(whole));
-        for step in &place.path {
+        for step in &lvalue.path {
             let before = plan.members(ty).iter().take_while(|member| member.id != step.member);
             start += before.map(|member| plan.leaf_count(member.ty) * member.array.unwrap_or(1)).sum::<usize>();
             let member = plan.member(step.member);
@@ -108,10 +108,10 @@ impl Group<'_> {
         }
         let stamp = matches!(space, Space::Local | Space::Global).then(|| self.stamp(lid, space));
         let storage = if space < Space::Local { &mut self.private[lid] } else { &mut self.shared };
-        let all = storage.entry(place.variable).or_insert_with(|| match space {
+        let all = storage.entry(lvalue.variable).or_insert_with(|| match space {
             Space::Private | Space::Pointer => vec![Cell::default(); plan.leaf_count(whole)],
             Space::Local => vec![Cell::default(); plan.leaf_count(whole) * plan.launch.group_size()],
-            _ => plan.initial(place.variable).into_iter().map(Cell::holding).collect(),
+            _ => plan.initial(lvalue.variable).into_iter().map(Cell::holding).collect(),
         });
         let cells = &mut all[start..][..plan.leaf_count(ty)];
         if let Some(stamp) = stamp {

@@ -40,12 +40,12 @@ pub struct Scope {
     pub variables: Vec<Visible>,
     /// The buffer into which this function folds what it wants checked.
     pub out: VariableId,
-    /// The jumps that have a target, and the smallest team that may take each without the others.
+    /// The jumps that have a target, and the smallest group that may take each without the others.
     pub jumps: Vec<(Jump, Option<Level>)>,
 }
 
 impl Scope {
-    /// The scope of a nested block that the teams of `level` enter or pass by together.
+    /// The scope of a nested block that the groups of `level` enter or pass by together.
     pub fn nested(&self, level: Level) -> Self {
         Self { level: if level > self.level { level } else { self.level }, depth: self.depth + 1, ..self.clone() }
     }
@@ -80,7 +80,7 @@ impl Scope {
         self.variables.iter().copied().filter(|variable| !matches!(variable.mode, Mode::Atomic(_)))
     }
 
-    /// A store that only some members of a team make would end their agreement.
+    /// A store that only some members of a group make would end their agreement.
     pub fn writable(&self) -> impl Iterator<Item = Visible> {
         self.variables.iter().copied().filter(|variable| variable.mode == Mode::Own && variable.level >= self.level)
     }

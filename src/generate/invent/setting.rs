@@ -1,7 +1,7 @@
 //! Chooses what surrounds the code: build options, features, the launch and the structs.
 
-use super::dice::Dice;
-use crate::generate::feature::{Feature, Offer};
+use super::random::Random;
+use crate::generate::feature::{DeviceCaps, Feature};
 use crate::generate::plan::{Launch, Member, Plan, Struct, Ty};
 use crate::generate::recipe::Recipe;
 use std::collections::BTreeSet;
@@ -45,38 +45,38 @@ const OPTIONS: [([u32; 2], bool); 12] = [
 const MOST_ITEMS_IN_GROUP: usize = 128;
 
 /// A plan with no code yet, and the features that the code may have.
-pub fn choose(recipe: &Recipe, offer: &Offer) -> (Plan, BTreeSet<Feature>) {
+pub fn choose(recipe: &Recipe, caps: &DeviceCaps) -> (Plan, BTreeSet<Feature>) {
     let (wanted, optimised) = OPTIONS[(recipe.seed.wrapping_add(recipe.batch()) % OPTIONS.len() as u64) as usize];
     let optimised = optimised || recipe.without.contains(&Feature::Unoptimised);
-    let language = offer.languages.iter().rfind(|&&language| language <= wanted).or(offer.languages.first()).copied();
+    let language = caps.languages.iter().rfind(|&&language| language <= wanted).or(caps.languages.first()).copied();
 
-    let dice = Dice::new("setting", recipe.seed, recipe.number);
+    let random = Random::new("setting", recipe.seed, recipe.number);
     let mut features: BTreeSet<Feature> =
-        CHANCES.into_iter().filter(|&(_, chance)| dice.percent(chance)).map(|(feature, _)| feature).collect();
-    features.retain(|feature| !recipe.without.contains(feature) && !offer.lacks.contains(feature));
+        CHANCES.into_iter().filter(|&(_, chance)| random.percent(chance)).map(|(feature, _)| feature).collect();
+    features.retain(|feature| !recipe.without.contains(feature) && !caps.lacks.contains(feature));
     // What a device says of its optional features holds for its newest major version of the language.
-    if language.map(|[major, _]| major) != offer.languages.last().map(|&[major, _]| major) || wanted < [2, 0] {
+    if language.map(|[major, _]| major) != caps.languages.last().map(|&[major, _]| major) || wanted < [2, 0] {
         features.retain(|feature| !Feature::OPTIONAL.contains(feature));
     }
-    let launch = launch(&dice, &features, offer);
-    let structs = structs(&Dice::new("structs", recipe.seed, recipe.number), &features, offer);
+    let launch = launch(&random, &features, caps);
+    let structs = structs(&Random::new("structs", recipe.seed, recipe.number), &features, caps);
     (Plan { launch, language, optimised, structs, variables: Vec::new(), functions: Vec::new() }, features)
 }
 
-fn launch(dice: &Dice, features: &BTreeSet<Feature>, offer: &Offer) -> Launch {
-    let dimensions = if features.contains(&Feature::Dimensions) { dice.one_of(&[2, 2, 3]) } else { 1 };
+fn launch(random: &Random, features: &BTreeSet<Feature>, caps: &DeviceCaps) -> Launch {
+    let dimensions = if features.contains(&Feature::Dimensions) { random.one_of(&[2, 2, 3]) } else { 1 };
     let sizes: &[usize] = match dimensions {
-        1 if dice.percent(6) => &[33, 48, 64, 65, 100],
+        1 if random.percent(6) => &[33, 48, 64, 65, 100],
         1 => &[1, 2, 3, 4, 4, 5, 6, 7, 8, 8, 9, 12, 16, 17, 24, 32],
         2 => &[1, 2, 2, 3, 4, 4, 5, 8],
         _ => &[1, 2, 2, 3, 4],
     };
     let mut launch = Launch { global: Vec::new(), local: Vec::new(), offset: Vec::new() };
     for axis in 0..dimensions {
-        let room = offer.max_group_size.min(MOST_ITEMS_IN_GROUP) / launch.group_size();
-        let local = dice.one_of(sizes).min(offer.max_axes[axis]).min(room).max(1);
-        let groups = dice.one_of(if dimensions == 1 { &[1, 2, 2, 3] } else { &[1, 1, 1, 2] });
-        let (short, offset) = (dice.below(local), dice.below(20));
+        let room = caps.max_group_size.min(MOST_ITEMS_IN_GROUP) / launch.group_size();
+        let local = random.one_of(sizes).min(caps.max_axes[axis]).min(room).max(1);
+        let groups = random.one_of(if dimensions == 1 { &[1, 2, 2, 3] } else { &[1, 1, 1, 2] });
+        let (short, offset) = (random.below(local), random.below(20));
         launch.global.push(groups * local + if features.contains(&Feature::NonUniform) { short } else { 0 });
         launch.local.push(local);
         launch.offset.push(if features.contains(&Feature::Offsets) { offset } else { 0 });
@@ -84,20 +84,20 @@ fn launch(dice: &Dice, features: &BTreeSet<Feature>, offer: &Offer) -> Launch {
     launch
 }
 
-fn structs(dice: &Dice, features: &BTreeSet<Feature>, offer: &Offer) -> Vec<Struct> {
-    let count = if features.contains(&Feature::Structs) { dice.one_of(&[1, 1, 2, 2, 3]) } else { 0 };
-    let widths: &[usize] = if offer.has_long { &[1, 1, 2, 4, 4, 8] } else { &[1, 2, 4] };
+fn structs(random: &Random, features: &BTreeSet<Feature>, caps: &DeviceCaps) -> Vec<Struct> {
+    let count = if features.contains(&Feature::Structs) { random.one_of(&[1, 1, 2, 2, 3]) } else { 0 };
+    let widths: &[usize] = if caps.has_long { &[1, 1, 2, 4, 4, 8] } else { &[1, 2, 4] };
     let mut ids = 0..;
     let mut member = |earlier: usize| {
-        let nested = earlier > 0 && dice.percent(35);
-        let ty = if nested { Ty::Struct(dice.below(earlier)) } else { Ty::Unsigned { bytes: dice.one_of(widths) } };
-        let array = dice.percent(if nested { 12 } else { 25 }).then(|| if nested { 2 } else { 2 + dice.below(3) });
+        let nested = earlier > 0 && random.percent(35);
+        let ty = if nested { Ty::Struct(random.below(earlier)) } else { Ty::Unsigned { bytes: random.one_of(widths) } };
+        let array = random.percent(if nested { 12 } else { 25 }).then(|| if nested { 2 } else { 2 + random.below(3) });
         Member { id: ids.next().unwrap_or_default(), ty, array }
     };
     let declared = |index| Struct {
-        packed: dice.percent(65) && features.contains(&Feature::Packed),
-        rounded: dice.percent(70) && features.contains(&Feature::StructArguments),
-        members: (0..dice.number(2, 4)).map(|_| member(index)).collect(),
+        packed: random.percent(65) && features.contains(&Feature::Packed),
+        rounded: random.percent(70) && features.contains(&Feature::StructArguments),
+        members: (0..random.number(2, 4)).map(|_| member(index)).collect(),
     };
     (0..count).map(declared).collect()
 }

@@ -59,20 +59,26 @@ impl Printer<'_> {
             Stmt::Jump(Jump::Continue) => "continue;".into(),
             Stmt::Jump(Jump::Return) => self.leave(function),
             Stmt::Call { function, arguments, to } => self.call(*function, arguments, to.as_ref()),
-            Stmt::Barrier(team, fence) => {
+            Stmt::Barrier(execution_scope, fence) => {
                 let flags = [(Space::Local, "CLK_LOCAL_MEM_FENCE"), (Space::Global, "CLK_GLOBAL_MEM_FENCE")];
                 let flags: Vec<&str> = flags.iter().filter(|flag| fence.covers(flag.0)).map(|flag| flag.1).collect();
-                format!("{}barrier({});", if *team == Team::SubGroup { "sub_group_" } else { "" }, flags.join(" | "))
+                format!(
+                    "{}barrier({});",
+                    if *execution_scope == ExecutionScope::SubGroup { "sub_group_" } else { "" },
+                    flags.join(" | ")
+                )
             }
-            Stmt::Collective { team, kind, to, value } => {
-                format!("{} = {};", self.place(to), self.collective(*team, kind, value))
+            Stmt::Collective { execution_scope, kind, to, value } => {
+                format!("{} = {};", self.lvalue(to), self.collective(*execution_scope, kind, value))
             }
-            Stmt::Atomic(op, to, value) => format!("atomic_{}(&{}, {});", op.word(), self.place(to), self.value(value)),
+            Stmt::Atomic(op, to, value) => {
+                format!("atomic_{}(&{}, {});", op.word(), self.lvalue(to), self.value(value))
+            }
         };
         vec![line]
     }
 
-    fn assignment(&self, to: &Place, value: &Operand) -> String {
+    fn assignment(&self, to: &Lvalue, value: &Operand) -> String {
         if let Operand::Scalar(Expr::Binary(op, operands)) = value
             && let Spelling::Arithmetic(symbol) = spelling(*op)
             && matches!(&operands[0], Expr::Load(left) if left == to)
@@ -80,31 +86,31 @@ impl Printer<'_> {
             && self.type_of(to) != (Ty::Unsigned { bytes: 8 })
             && (self.type_of(to) == UINT || !matches!(op, Op::Shl | Op::Shr))
         {
-            return format!("{} {symbol}= {};", self.place(to), self.value(&operands[1]));
+            return format!("{} {symbol}= {};", self.lvalue(to), self.value(&operands[1]));
         }
-        format!("{} = {};", self.place(to), self.operand(value))
+        format!("{} = {};", self.lvalue(to), self.operand(value))
     }
 
-    fn call(&self, function: usize, arguments: &[Operand], to: Option<&Place>) -> String {
+    fn call(&self, function: usize, arguments: &[Operand], to: Option<&Lvalue>) -> String {
         let argument = |(&parameter, argument): (&VariableId, &Operand)| match self.plan.variables[parameter].space {
             Space::Pointer => format!("&{}", self.operand(argument)),
             _ => self.operand(argument),
         };
         let given = self.plan.functions[function].parameters.iter().zip(arguments).map(argument);
         let all: Vec<String> = given.chain(self.passed_on(function).map(|id| self.name(id))).collect();
-        let to = to.map_or(String::new(), |to| format!("{} = ", self.place(to)));
+        let to = to.map_or(String::new(), |to| format!("{} = ", self.lvalue(to)));
         format!("{to}{}({});", self.function_name(function), all.join(", "))
     }
 
-    fn collective(&self, team: Team, kind: &Collective, value: &Expr) -> String {
-        let name = kind.name(team);
+    fn collective(&self, execution_scope: ExecutionScope, kind: &Collective, value: &Expr) -> String {
+        let name = kind.name(execution_scope);
         match kind {
             Collective::Any | Collective::All => format!("{name}(as_int({})) != 0", self.value(value)),
             Collective::Broadcast(from) => {
                 let id = |size: String| format!(", {} % {size}", self.term(from));
-                let ids: String = match team {
-                    Team::SubGroup => id("get_sub_group_size()".into()),
-                    Team::WorkGroup => {
+                let ids: String = match execution_scope {
+                    ExecutionScope::SubGroup => id("get_sub_group_size()".into()),
+                    ExecutionScope::WorkGroup => {
                         (0..self.plan.launch.local.len()).map(|axis| id(format!("get_local_size({axis})"))).collect()
                     }
                 };

@@ -77,8 +77,8 @@ impl Printer<'_> {
             Expr::Number(number @ ..256) => format!("{number}u"),
             Expr::Number(number) => format!("{number:#x}u"),
             Expr::Query(asked) => query(*asked),
-            Expr::Load(from) if self.type_of(from) == UINT => self.place(from),
-            Expr::Load(from) => format!("(uint){}", self.place(from)),
+            Expr::Load(from) if self.type_of(from) == UINT => self.lvalue(from),
+            Expr::Load(from) => format!("(uint){}", self.lvalue(from)),
             Expr::Binary(op, operands) => {
                 let [a, b] = &**operands;
                 match spelling(*op) {
@@ -98,7 +98,7 @@ impl Printer<'_> {
     pub(super) fn operand(&self, operand: &Operand) -> String {
         match *operand {
             Operand::Scalar(ref value) => self.value(value),
-            Operand::Whole(ref from) => self.place(from),
+            Operand::Whole(ref from) => self.lvalue(from),
             Operand::Literal(index) => {
                 let (ty, leaves) = (Ty::Struct(index), self.plan.literal(index));
                 format!("({}){}", self.type_name(ty), self.initialiser(ty, &mut leaves.into_iter()))
@@ -118,8 +118,8 @@ impl Printer<'_> {
         list(self.plan.members(ty).iter().map(member).collect())
     }
 
-    pub(super) fn type_of(&self, place: &Place) -> Ty {
-        place.path.last().map_or(self.plan.variables[place.variable].ty, |step| self.plan.member(step.member).ty)
+    pub(super) fn type_of(&self, lvalue: &Lvalue) -> Ty {
+        lvalue.path.last().map_or(self.plan.variables[lvalue.variable].ty, |step| self.plan.member(step.member).ty)
     }
 
     fn modulo(&self, index: &Expr, length: usize) -> String {
@@ -129,9 +129,9 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn place(&self, place: &Place) -> String {
-        let name = self.name(place.variable);
-        let mut text = match (&place.element, self.plan.variables[place.variable].space) {
+    pub(super) fn lvalue(&self, lvalue: &Lvalue) -> String {
+        let name = self.name(lvalue.variable);
+        let mut text = match (&lvalue.element, self.plan.variables[lvalue.variable].space) {
             (_, Space::Private | Space::Argument) => name,
             (_, Space::Pointer) => format!("(*{name})"),
             (Element::Own, Space::Local) => format!("{name}[lid]"),
@@ -140,7 +140,7 @@ impl Printer<'_> {
             (Element::Peer(index), _) => format!("{name}[gid - lid + {} % size]", self.term(index)),
             (Element::Any(index), _) => format!("{name}[{}]", self.modulo(index, COMMON_ELEMENTS)),
         };
-        for step in &place.path {
+        for step in &lvalue.path {
             text += &format!(".m{}", step.member);
             if let Some((index, length)) = step.index.as_ref().zip(self.plan.member(step.member).array) {
                 text += &format!("[{}]", self.modulo(index, length));

@@ -1,16 +1,16 @@
 //! The ways of making a plan simpler. They keep its types right, but may make it undefined.
 
-use crate::generate::feature::{Feature, Offer};
+use crate::generate::feature::{DeviceCaps, Feature};
 use crate::generate::plan::*;
 use crate::generate::usage::Usage;
 use crate::generate::walk::{self, Node};
 
 /// Gives every plan that is one edit of its kind away.
-type Pass = fn(&Plan, &Offer) -> Vec<Plan>;
+type Pass = fn(&Plan, &DeviceCaps) -> Vec<Plan>;
 
 /// Those that remove most come first.
 pub const PASSES: [Pass; 9] =
-    [halves, variables, statements, super::inline::calls, expressions, places, launch, declarations, options];
+    [halves, variables, statements, super::inline::calls, expressions, lvalues, launch, declarations, options];
 
 fn edited(plan: &Plan, edit: impl FnOnce(&mut Plan)) -> Plan {
     let mut plan = plan.clone();
@@ -18,7 +18,7 @@ fn edited(plan: &Plan, edit: impl FnOnce(&mut Plan)) -> Plan {
     plan
 }
 
-/// A plan for each replacement that `simpler` offers for each of the nodes that `pick` accepts.
+/// A plan for each replacement that `simpler` gives for each of the nodes that `pick` accepts.
 fn replacing<T>(plan: &Plan, pick: fn(Node<'_>) -> Option<&mut T>, simpler: impl Fn(&T) -> Vec<T>) -> Vec<Plan> {
     let mut offers = Vec::new();
     walk::plan(&mut plan.clone(), &mut |node| offers.extend(pick(node).map(|found| simpler(found))));
@@ -45,7 +45,7 @@ fn spliced(block: &[Stmt], start: usize, length: usize, replacement: &[Stmt]) ->
     [&block[..start], replacement, &block[start + length..]].concat()
 }
 
-fn halves(plan: &Plan, _: &Offer) -> Vec<Plan> {
+fn halves(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     blocks(plan, |block| {
         let lengths = [1, 2, 4].into_iter().map(|parts| block.len() / parts).filter(|&length| length > 1);
         let starts = |length: usize| (0..=block.len() - length).rev().step_by(length);
@@ -54,7 +54,7 @@ fn halves(plan: &Plan, _: &Offer) -> Vec<Plan> {
 }
 
 /// Drops a variable's stores, and reads a number in its place.
-fn variables(plan: &Plan, _: &Offer) -> Vec<Plan> {
+fn variables(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     let forget = |id| {
         let involves = |statement: &Stmt| match statement {
             Stmt::Assign(to, Operand::Whole(from)) => to.variable == id || from.variable == id,
@@ -73,7 +73,7 @@ fn variables(plan: &Plan, _: &Offer) -> Vec<Plan> {
     (0..plan.variables.len()).rev().map(forget).collect()
 }
 
-fn statements(plan: &Plan, _: &Offer) -> Vec<Plan> {
+fn statements(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     blocks(plan, |block| {
         let replacements = |index: usize| [Vec::new()].into_iter().chain(simpler_statements(&block[index]));
         (0..block.len()).flat_map(|index| replacements(index).map(move |new| spliced(block, index, 1, &new))).collect()
@@ -88,7 +88,7 @@ fn simpler_statements(statement: &Stmt) -> Vec<Block> {
             [then, otherwise].into_iter().chain(flipped).collect()
         }
         Stmt::Loop { form, counter, count, body } => {
-            let once = spliced(&body, 0, 0, &[Place::of(counter).set(u32::from(form == LoopForm::While).into())]);
+            let once = spliced(&body, 0, 0, &[Lvalue::of(counter).set(u32::from(form == LoopForm::While).into())]);
             let guarded = Stmt::If(count.clone(), once.clone(), Vec::new());
             vec![once, vec![guarded], vec![Stmt::Loop { form: LoopForm::For, counter, count, body }]]
         }
@@ -106,12 +106,12 @@ fn simpler_statements(statement: &Stmt) -> Vec<Block> {
         }
         Stmt::Call { function, arguments, to: Some(_) } => vec![vec![Stmt::Call { function, arguments, to: None }]],
         Stmt::Collective { to, value, .. } | Stmt::Atomic(_, to, value) => vec![vec![to.set(value)]],
-        Stmt::Barrier(team, _) => vec![vec![Stmt::Barrier(team, Fence::Local)]],
+        Stmt::Barrier(execution_scope, _) => vec![vec![Stmt::Barrier(execution_scope, Fence::Local)]],
         _ => Vec::new(),
     }
 }
 
-fn expressions(plan: &Plan, _: &Offer) -> Vec<Plan> {
+fn expressions(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     let simpler = |expr: &Expr| match expr {
         Expr::Number(0 | 1) => Vec::new(),
         Expr::Number(2) => vec![1.into()],
@@ -136,22 +136,23 @@ fn loads(expr: &Expr) -> Vec<Expr> {
 }
 
 /// Uses a work-item's own element, or an earlier variable of the same type.
-fn places(plan: &Plan, _: &Offer) -> Vec<Plan> {
+fn lvalues(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     let used = Usage::of(plan).variables;
-    let simpler = |place: &Place| {
-        let variable = plan.variables[place.variable];
-        let is_twin = |&&other: &&VariableId| variable.space == Space::Global && plan.variables[other] == variable;
-        let twins = used.range(..place.variable).filter(is_twin).map(|&variable| Place { variable, ..place.clone() });
-        twins.chain([Place { element: Element::Own, ..place.clone() }]).filter(|other| other != place).collect()
+    let simpler = |lvalue: &Lvalue| {
+        let variable = plan.variables[lvalue.variable];
+        let is_alike = |&&other: &&VariableId| variable.space == Space::Global && plan.variables[other] == variable;
+        let alike =
+            used.range(..lvalue.variable).filter(is_alike).map(|&variable| Lvalue { variable, ..lvalue.clone() });
+        alike.chain([Lvalue { element: Element::Own, ..lvalue.clone() }]).filter(|other| other != lvalue).collect()
     };
-    replacing(plan, |node| if let Node::Place(place) = node { Some(place) } else { None }, simpler)
+    replacing(plan, |node| if let Node::Lvalue(lvalue) = node { Some(lvalue) } else { None }, simpler)
 }
 
-fn launch(plan: &Plan, offer: &Offer) -> Vec<Plan> {
+fn launch(plan: &Plan, caps: &DeviceCaps) -> Vec<Plan> {
     let Launch { global, local, offset } = &plan.launch;
     let one_group = |local: Vec<usize>| Launch { global: local.clone(), offset: vec![0; local.len()], local };
     let rows = [1, 2, 3, 4, 8, plan.launch.group_size()].into_iter();
-    let rows = rows.filter(|&size| size <= plan.launch.group_size().min(offer.max_axes[0]));
+    let rows = rows.filter(|&size| size <= plan.launch.group_size().min(caps.max_axes[0]));
     let mut launches: Vec<Launch> = rows.map(|size| one_group(vec![size])).chain([one_group(local.clone())]).collect();
     launches.push(Launch { offset: vec![0; offset.len()], ..plan.launch.clone() });
     for axis in 0..local.len() {
@@ -167,7 +168,7 @@ fn launch(plan: &Plan, offer: &Offer) -> Vec<Plan> {
 }
 
 /// Simplifies structs and the signatures of functions.
-fn declarations(plan: &Plan, _: &Offer) -> Vec<Plan> {
+fn declarations(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     let mut named = std::collections::BTreeSet::new();
     plan.functions.iter().for_each(|function| named.extend(Usage::within(plan, &function.body).members));
     let mut plans = Vec::new();
@@ -179,8 +180,8 @@ fn declarations(plan: &Plan, _: &Offer) -> Vec<Plan> {
             plans.push(edited(plan, |plan| {
                 plan.structs[index].members[position].array = None;
                 walk::plan(plan, &mut |node| {
-                    if let Node::Place(place) = node {
-                        place
+                    if let Node::Lvalue(lvalue) = node {
+                        lvalue
                             .path
                             .iter_mut()
                             .filter(|step| step.member == member.id)
@@ -212,7 +213,7 @@ fn declarations(plan: &Plan, _: &Offer) -> Vec<Plan> {
 fn at_calls(
     plan: &Plan,
     called: usize,
-    edit_call: impl Fn(&mut Vec<Operand>, &mut Option<Place>),
+    edit_call: impl Fn(&mut Vec<Operand>, &mut Option<Lvalue>),
     edit_plan: impl FnOnce(&mut Plan),
 ) -> Plan {
     edited(plan, |plan| {
@@ -225,10 +226,10 @@ fn at_calls(
 }
 
 /// Moves towards the options that most devices take.
-fn options(plan: &Plan, offer: &Offer) -> Vec<Plan> {
+fn options(plan: &Plan, caps: &DeviceCaps) -> Vec<Plan> {
     let usage = Usage::of(plan);
     let is_plain = !Feature::OPTIONAL.into_iter().any(|feature| usage.has(feature));
     let common =
-        (is_plain && offer.languages.contains(&[1, 2])).then(|| Plan { language: Some([1, 2]), ..plan.clone() });
+        (is_plain && caps.languages.contains(&[1, 2])).then(|| Plan { language: Some([1, 2]), ..plan.clone() });
     [Plan { optimised: true, ..plan.clone() }].into_iter().chain(common).collect()
 }

@@ -1,11 +1,11 @@
 //! Replaces the only call of a function by its body.
 
-use crate::generate::feature::{Feature, Offer};
-use crate::generate::plan::{Operand, Place, Plan, Space, Stmt};
+use crate::generate::feature::{DeviceCaps, Feature};
+use crate::generate::plan::{Function, Lvalue, Operand, Plan, Space, Stmt};
 use crate::generate::usage::Usage;
 use crate::generate::walk::{self, Node};
 
-pub fn calls(plan: &Plan, _: &Offer) -> Vec<Plan> {
+pub fn calls(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
     (0..plan.functions.len() - 1).filter_map(|function| inlined(plan, function)).collect()
 }
 
@@ -22,8 +22,8 @@ fn inlined(original: &Plan, index: usize) -> Option<Plan> {
         }
         calls += 1;
         let pairs = || called.parameters.iter().copied().zip(arguments);
-        let copy = |to: &Place, from| Stmt::Assign(to.clone(), Operand::Whole(Place::of(from)));
-        let copied_in = pairs().map(|(parameter, argument)| Stmt::Assign(Place::of(parameter), argument.clone()));
+        let copy = |to: &Lvalue, from| Stmt::Assign(to.clone(), Operand::Whole(Lvalue::of(from)));
+        let copied_in = pairs().map(|(parameter, argument)| Stmt::Assign(Lvalue::of(parameter), argument.clone()));
         let copied_out = pairs().filter_map(|(parameter, argument)| match argument {
             Operand::Whole(target) if original.variables[parameter].space == Space::Pointer => {
                 Some(copy(target, parameter))
@@ -39,6 +39,6 @@ fn inlined(original: &Plan, index: usize) -> Option<Plan> {
         }
     });
     called.parameters.iter().for_each(|&parameter| plan.variables[parameter].space = Space::Private);
-    plan.functions[index] = Default::default();
+    plan.functions[index] = Function::default();
     (calls == 1).then_some(plan)
 }

@@ -7,7 +7,7 @@ mod validity;
 #[cfg(test)]
 pub use validity::is_valid;
 
-use super::feature::Offer;
+use super::feature::DeviceCaps;
 use super::plan::Plan;
 use super::render::Printer;
 use std::collections::HashSet;
@@ -23,7 +23,7 @@ pub enum Tried {
 /// `try_all` gets up to `widest` candidates at once: more while few edits succeed, as they can share a build.
 pub fn shrink<E>(
     mut plan: Plan,
-    offer: &Offer,
+    caps: &DeviceCaps,
     widest: usize,
     mut try_all: impl FnMut(&[Plan]) -> Result<Tried, E>,
 ) -> Result<Plan, E> {
@@ -31,7 +31,7 @@ pub fn shrink<E>(
     loop {
         let before = plan.clone();
         for pass in edits::PASSES {
-            let (mut candidates, mut next, mut width) = (pass(&plan, offer), 0, 1);
+            let (mut candidates, mut next, mut width) = (pass(&plan, caps), 0, 1);
             while next < candidates.len() {
                 let is_new = |&index: &usize| {
                     !seen.contains(&fingerprint(&candidates[index])) && validity::is_valid(&candidates[index])
@@ -48,7 +48,7 @@ pub fn shrink<E>(
                     Tried::Fails(position) => {
                         seen.extend(batch[..=position].iter().map(fingerprint));
                         plan = batch[position].clone();
-                        (candidates, next, width) = (pass(&plan, offer), chosen[position], width.div_ceil(4));
+                        (candidates, next, width) = (pass(&plan, caps), chosen[position], width.div_ceil(4));
                     }
                 }
             }

@@ -130,7 +130,7 @@ impl Operation {
         Self { newest_language: true, ..self.needs(need) }
     }
 
-    /// Shares no kernel with other cases, for code that drivers compile differently in company.
+    /// Shares no kernel with other cases, for code that drivers compile differently beside other code.
     pub fn own_kernel(self) -> Self {
         Self { own_kernel: true, ..self }
     }

@@ -3,7 +3,7 @@
 use super::operation::Model;
 use super::{Call, Formats, Lanes, Operation};
 use crate::support::address_space::AddressSpace;
-use crate::support::vectors::offered_widths;
+use crate::support::vectors::supported_widths;
 use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Vector, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
@@ -31,7 +31,7 @@ impl Operation {
         let types = self.types.iter().chain(&self.result).map(|&element| Need::Type(element));
         types.chain(self.needs.iter().copied()).try_for_each(|need| t.require(need))?;
         let mut forms = Vec::new();
-        for width in offered_widths(t, self.widths.choose(&self.function, self.types[0], t.thorough())) {
+        for width in supported_widths(t, self.widths.choose(&self.function, self.types[0], t.thorough())) {
             let suffix = Vector::new(self.types[0], width).suffix();
             let step = width + self.types[0] as usize + self.result[0] as usize;
             let turn = if width == 1 { 0 } else { step % self.spellings.len() };

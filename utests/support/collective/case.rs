@@ -5,7 +5,7 @@ use crate::support::build::Build;
 use cl_utest::Named;
 use std::rc::Rc;
 
-/// What a team is.
+/// The kind of group that calls a function together.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
     SubGroup,
@@ -16,19 +16,19 @@ pub enum Scope {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flow {
     Straight,
-    /// Some lanes of each team take the branch, in a kernel that several cases share.
+    /// Some lanes of each group take the branch, in a kernel that several cases share.
     Diverged,
     /// The same in a kernel with nothing else in it.
     DivergedAlone,
-    /// Some lanes of each team have returned.
+    /// Some lanes of each group have returned.
     LanesReturned,
-    /// Some teams take the branch.
+    /// Some groups take the branch.
     Branch,
-    /// Some teams have returned.
-    TeamsReturned,
-    /// All teams make the same number of trips.
+    /// Some groups have returned.
+    GroupsReturned,
+    /// All groups make the same number of trips.
     Loop,
-    /// Each team has its own number of trips.
+    /// Each group has its own number of trips.
     UnevenLoop,
     Function,
 }
@@ -42,7 +42,7 @@ impl Flow {
             Self::DivergedAlone => ("diverged", "in_branch"),
             Self::LanesReturned => ("lanes_returned", "after_return"),
             Self::Branch => ("in_branch", "in_branch"),
-            Self::TeamsReturned => ("after_return", "after_return"),
+            Self::GroupsReturned => ("after_return", "after_return"),
             Self::Loop => ("in_loop", "in_loop"),
             Self::UnevenLoop => ("in_uneven_loop", "in_loop"),
             Self::Function => ("in_function", "in_function"),

@@ -1,11 +1,11 @@
-//! Runs and judges functions that a *team* of work-items calls together: a sub-group or a work-group.
+//! Runs and judges functions that a group of work-items calls together: a sub-group or a work-group.
 //!
-//! The kernel records each work-item's team and lane. A first launch learns that layout, the inputs
-//! are then dealt to suit it, and the results of a second launch are judged against it.
+//! The kernel records each work-item's group and lane. A first launch learns that layout, the inputs
+//! are then generated to suit it, and the results of a second launch are judged against it.
 
 mod case;
-mod deal;
 mod fold;
+mod inputs;
 mod layout;
 mod op;
 mod required_size;

@@ -27,13 +27,13 @@ pub struct Op {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
     Unused,
-    /// One active lane for the whole team.
+    /// One active lane for the whole group.
     SameLane,
     /// A lane of each caller's own choice.
     OwnLane,
-    /// A distance or mask below the widest team's size; in every other team each lane has its own.
+    /// A distance or mask below the maximum sub-group size; in every other group each lane has its own.
     Distance,
-    /// One signed distance for the whole team, which may go round more than once.
+    /// One signed distance for the whole group, which may go round more than once.
     Rotation,
 }
 
@@ -41,7 +41,7 @@ pub enum Operand {
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
     pub id: usize,
-    /// The number of members of its team.
+    /// The number of members of its group.
     pub size: usize,
     /// `get_max_sub_group_size`.
     pub max: usize,
@@ -63,7 +63,7 @@ pub enum Origin {
 
 #[derive(Clone, Copy)]
 pub enum Rule {
-    /// Over the team, or over each cluster if the function has any.
+    /// Over the group, or over each cluster if the function has any.
     Fold(Span, Operator),
     AllEqual,
     Ballot,
@@ -172,26 +172,26 @@ impl Op {
         }
     }
 
-    /// Calls `want(lane, component, value)` for each result in one team that is defined if its lane is active.
-    pub(super) fn expect(&self, input: Vector, team: &[Lane], want: &mut dyn FnMut(usize, usize, Want<u64>)) {
+    /// Calls `want(lane, component, value)` for each result in one group that is defined if its lane is active.
+    pub(super) fn expect(&self, input: Vector, group: &[Lane], want: &mut dyn FnMut(usize, usize, Want<u64>)) {
         let element = input.element;
-        let active = || team.iter().filter(|lane| lane.active);
+        let active = || group.iter().filter(|lane| lane.active);
         let words = |bits: u128| (0..4).map(move |word| (word, Want::Exactly(u64::from((bits >> (32 * word)) as u32))));
-        let cluster = if self.clusters.is_empty() { team.len() } else { team[0].m };
+        let cluster = if self.clusters.is_empty() { group.len() } else { group[0].m };
         let has_bit_field = matches!(self.rule, Rule::Ballot | Rule::Mask(_)) || self.values.is_bit_field();
         // No cluster size fits, or a bit-field has no room for all lanes.
-        if cluster == 0 || has_bit_field && team[0].max > 128 {
+        if cluster == 0 || has_bit_field && group[0].max > 128 {
             return;
         }
         match self.rule {
             Rule::Fold(span, operator) => {
-                for lanes in team.chunks(cluster) {
+                for lanes in group.chunks(cluster) {
                     let results = operator.fold(span, element, lanes.iter().map(|lane| lane.active.then(|| lane.x[0])));
                     lanes.iter().zip(results).for_each(|(lane, result)| want(lane.id, 0, operator.want(result)));
                 }
             }
             Rule::AllEqual => {
-                let first = team[team[0].first].x[0];
+                let first = group[group[0].first].x[0];
                 let equals = |x| if element.is_float() { element.real(x) == element.real(first) } else { x == first };
                 let all_equal = active().all(|lane| equals(lane.x[0]));
                 active().for_each(|lane| want(lane.id, 0, truth(all_equal)));
@@ -201,7 +201,7 @@ impl Op {
                 active().for_each(|lane| words(votes).for_each(|(word, bits)| want(lane.id, word, bits)));
             }
             Rule::Move(origin) => {
-                let source = |id: usize| team.get(id).filter(|source| source.active);
+                let source = |id: usize| group.get(id).filter(|source| source.active);
                 for lane in active() {
                     let value = match origin(lane) {
                         Origin::X(id) => source(id).map(|source| source.x),

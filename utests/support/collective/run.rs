@@ -1,6 +1,6 @@
 //! Builds a case's kernel, launches it in each shape and compares the results.
 
-use super::deal::{Dealer, Hands};
+use super::inputs::{InputGenerator, Inputs};
 use super::{Case, Flow, Layout, Operand, Scope, Values, with_required_size};
 use crate::support::build::Build;
 use cl_utest::sys::{CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN};
@@ -8,31 +8,31 @@ use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Sto
 
 pub fn run(t: &Test, case: Case) -> Outcome {
     let members = &case.types.members;
-    let inputs = if t.thorough() { members } else { &members[..case.types.sampled] };
-    let sources = inputs.iter().map(|&input| source(t, &case, input)).collect::<Result<Vec<_>>>()?;
-    for (kernel, &input) in with_required_size(t, &sources, case.size)?.iter().zip(inputs) {
+    let types = if t.thorough() { members } else { &members[..case.types.sampled] };
+    let sources = types.iter().map(|&input| source(t, &case, input)).collect::<Result<Vec<_>>>()?;
+    for (kernel, &input) in with_required_size(t, &sources, case.size)?.iter().zip(types) {
         run_shapes(t, &case, kernel, input)?;
     }
     Ok(())
 }
 
 fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: Vector) -> Outcome {
-    let mut dealer = Dealer::new(t, case, input);
+    let mut generator = InputGenerator::new(t, case, input);
     let mut any_defined = false;
     for local in case.shapes.locals {
         let range = case.shapes.first_range(kernel, local)?;
-        let (_, places) = launch(t, kernel, case, range, &dealer.zeros(range.items()))?;
-        let mut layout = Layout::recorded(t, range, &places)?;
+        let (_, lane_ids) = launch(t, kernel, case, range, &generator.zeros(range.items()))?;
+        let mut layout = Layout::recorded(t, range, &lane_ids)?;
         if !case.shapes.non_uniform {
-            layout = layout.repeated(dealer.groups_wanted(&layout));
+            layout = layout.repeated(generator.work_groups_wanted(&layout));
         }
-        let hands = dealer.deal(&layout);
-        let (results, places) = launch(t, kernel, case, layout.range, &hands)?;
-        layout.expect_again(t, &places)?;
-        if judge(t, case, &layout, &hands, &results.read()?)? {
+        let inputs = generator.generate(&layout);
+        let (results, lane_ids) = launch(t, kernel, case, layout.range, &inputs)?;
+        layout.expect_again(t, &lane_ids)?;
+        if judge(t, case, &layout, &inputs, &results.read()?)? {
             any_defined = true;
         } else if case.op.scope == Scope::SubGroup {
-            layout.expect_room_for_teams(t)?;
+            layout.expect_room_for_groups(t)?;
         }
     }
     if any_defined { Ok(()) } else { Err(Stop::skip("the call has no defined result in sub-groups of this size")) }
@@ -53,8 +53,8 @@ fn source(t: &Test, case: &Case, input: Vector) -> Result<Source> {
     if case.shapes.non_uniform {
         t.require(Need::NonUniformGroups)?;
     }
-    let place = if case.op.scope == Scope::SubGroup { "IN_SUB_GROUP" } else { "IN_WORK_GROUP" };
-    let source = Source::template("collective", case.flow.spelling().1).define("PLACE", place);
+    let ids = if case.op.scope == Scope::SubGroup { "SUB_GROUP_IDS" } else { "WORK_GROUP_IDS" };
+    let source = Source::template("collective", case.flow.spelling().1).define("LANE_IDS", ids);
     let source = if matches!(case.build, Build::Language(_)) { source } else { source.newest_language() };
     let mut source = case.build.apply(t, source)?;
     let is_fused = !case.own_kernel && matches!(case.flow, Flow::Straight | Flow::Diverged);
@@ -65,44 +65,44 @@ fn source(t: &Test, case: &Case, input: Vector) -> Result<Source> {
     Ok(source)
 }
 
-/// Gives the results, still on the device, and the recorded places.
+/// Gives the results, still on the device, and the recorded lane ids.
 fn launch<'t>(
     t: &Test<'t>,
     kernel: &Kernel,
     case: &Case,
     range: NdRange,
-    hands: &Hands,
+    inputs: &Inputs,
 ) -> Result<(Buffer<'t, u8>, Data<u32>)> {
-    let upload = |values: &[u64]| t.input(&hands.input.element.encode(values.iter().copied()));
-    let (xs, operands) = (upload(&hands.xs)?, t.input(&hands.operands)?);
-    let ys = (!hands.ys.is_empty()).then(|| upload(&hands.ys)).transpose()?;
-    let result = case.op.result(hands.input);
+    let upload = |values: &[u64]| t.input(&inputs.input.element.encode(values.iter().copied()));
+    let (xs, operands) = (upload(&inputs.xs)?, t.input(&inputs.operands)?);
+    let ys = (!inputs.ys.is_empty()).then(|| upload(&inputs.ys)).transpose()?;
+    let result = case.op.result(inputs.input);
     let results = t.output::<u8>(range.items() * result.size())?;
-    let places = t.output::<u32>(range.items() * 4)?;
-    kernel.launch(range, (&xs, ys.as_ref().unwrap_or(&xs), &operands, &results, &places))?;
-    Ok((results, places.read()?))
+    let lane_ids = t.output::<u32>(range.items() * 4)?;
+    kernel.launch(range, (&xs, ys.as_ref().unwrap_or(&xs), &operands, &results, &lane_ids))?;
+    Ok((results, lane_ids.read()?))
 }
 
 /// Tells whether any result was defined.
-fn judge(t: &Test, case: &Case, layout: &Layout, hands: &Hands, results: &Data<u8>) -> Result<bool> {
-    let (wants, any_defined) = hands.expected(case, layout);
-    let (input, result) = (hands.input, case.op.result(hands.input));
+fn judge(t: &Test, case: &Case, layout: &Layout, inputs: &Inputs, results: &Data<u8>) -> Result<bool> {
+    let (wants, any_defined) = inputs.expected(case, layout);
+    let (input, result) = (inputs.input, case.op.result(inputs.input));
     let arguments = |index: usize| {
         let item = index / result.stride();
-        if hands.operands[item].active == 0 {
+        if inputs.operands[item].active == 0 {
             return "it does not reach the call, so its element must keep the poison".to_owned();
         }
-        let x = hands.xs[item * input.stride()..][..input.width].iter().map(|&bits| input.element.show(bits));
+        let x = inputs.xs[item * input.stride()..][..input.width].iter().map(|&bits| input.element.show(bits));
         let mut note = if case.op.call.ends_with("()") {
             "no arguments".into()
         } else {
             format!("x = {}", x.collect::<Vec<_>>().join(", "))
         };
         if case.op.operand != Operand::Unused {
-            note += &format!("; n = {}", hands.operands[item].n as i32);
+            note += &format!("; n = {}", inputs.operands[item].n as i32);
         }
         if !case.op.clusters.is_empty() {
-            note += &format!("; cluster size {}", hands.operands[item].m);
+            note += &format!("; cluster size {}", inputs.operands[item].m);
         }
         note
     };

@@ -4,7 +4,7 @@ use super::Operator;
 use cl_utest::rand::{Rng, RngExt};
 use cl_utest::{Type, Vector};
 
-/// What a team's active lanes are given as `x`.
+/// What a group's active lanes are given as `x`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Values {
     Any,
@@ -21,14 +21,14 @@ pub enum Values {
     NearlyEqual,
     /// A `uint4` of each lane's own.
     BitFields,
-    /// One `uint4` for the whole team.
+    /// One `uint4` for the whole group.
     SameBitField,
 }
 
-/// One team's turn.
+/// The call that one group makes.
 #[derive(Clone, Copy)]
 pub struct Trial {
-    /// Counts the teams of this size.
+    /// Counts the groups of this size.
     pub number: usize,
     /// The number of active lanes.
     pub lanes: usize,
@@ -37,7 +37,7 @@ pub struct Trial {
 }
 
 /// Draws values of one type, as bit patterns.
-pub struct Dice<'a> {
+pub struct RandomValues<'a> {
     pub rng: &'a mut dyn Rng,
     element: Type,
     boundaries: Vec<u64>,
@@ -70,23 +70,23 @@ impl Values {
     }
 
     /// The components of each active lane's value, one lane after another.
-    pub fn draw(self, dice: &mut Dice, input: Vector, trial: Trial) -> Vec<u64> {
+    pub fn draw(self, random: &mut RandomValues, input: Vector, trial: Trial) -> Vec<u64> {
         match self {
-            Self::Any | Self::Pairs => (0..trial.lanes * input.width).map(|_| dice.any()).collect(),
-            Self::Summands => dice.summands(trial),
-            Self::Factors => dice.factors(trial),
-            Self::Extreme(operator) => dice.extreme(operator, trial),
-            Self::SparseBits(operator) => dice.sparse_bits(operator, trial),
-            Self::Predicates => dice.predicates(trial, true),
-            Self::ZeroOrOne => dice.predicates(trial, false),
-            Self::NearlyEqual => dice.nearly_equal(trial),
-            Self::BitFields => (0..trial.lanes).flat_map(|lane| dice.bit_field(lane)).collect(),
-            Self::SameBitField => dice.bit_field(trial.deciding).repeat(trial.lanes),
+            Self::Any | Self::Pairs => (0..trial.lanes * input.width).map(|_| random.any()).collect(),
+            Self::Summands => random.summands(trial),
+            Self::Factors => random.factors(trial),
+            Self::Extreme(operator) => random.extreme(operator, trial),
+            Self::SparseBits(operator) => random.sparse_bits(operator, trial),
+            Self::Predicates => random.predicates(trial, true),
+            Self::ZeroOrOne => random.predicates(trial, false),
+            Self::NearlyEqual => random.nearly_equal(trial),
+            Self::BitFields => (0..trial.lanes).flat_map(|lane| random.bit_field(lane)).collect(),
+            Self::SameBitField => random.bit_field(trial.deciding).repeat(trial.lanes),
         }
     }
 }
 
-impl<'a> Dice<'a> {
+impl<'a> RandomValues<'a> {
     pub fn new(rng: &'a mut dyn Rng, element: Type) -> Self {
         let boundaries = element.boundaries().into_iter().filter(|&bits| is_ordinary(element, bits)).collect();
         Self { rng, element, boundaries }
@@ -279,9 +279,9 @@ mod tests {
 
     fn draws(values: Values, element: Type) -> Vec<Vec<u64>> {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let mut dice = Dice::new(&mut rng, element);
+        let mut random = RandomValues::new(&mut rng, element);
         let trial = |number| Trial { number, lanes: 1 + number * 3, deciding: number };
-        (0..60).map(|number| values.draw(&mut dice, element.into(), trial(number))).collect()
+        (0..60).map(|number| values.draw(&mut random, element.into(), trial(number))).collect()
     }
 
     #[test]

@@ -4,9 +4,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::cell::RefCell;
 
-pub struct Dice(RefCell<ChaCha8Rng>);
+pub struct Random(RefCell<ChaCha8Rng>);
 
-impl Dice {
+impl Random {
     pub fn new(purpose: &str, seed: u64, number: u64) -> Self {
         let mut key = [0; 32];
         let words = [crate::stable_hash(purpose), seed, number].map(u64::to_le_bytes);
