@@ -1,7 +1,13 @@
 // One call of a sub-group or work-group function, in several kinds of control flow.
 //
-// CALL is the call. It may use the values `x` and `y` of type T and the operands `n` and `m`, and
-// its result has type R. LANE_IDS is where the work-item is: its team, its lane and the widest team.
+// utests/support/collective/run.rs defines, here for subgroup::shuffle::float::full:
+//   CALL        the call, of the values x and y and the operands n and m: sub_group_shuffle(x, n)
+//   T           the type of x and y: float
+//   R           the type of the result: float
+//   LANE_IDS    SUB_GROUP_IDS, or WORK_GROUP_IDS for a work-group function
+//   ATTRIBUTES  nothing, or a required size: __attribute__((intel_reqd_sub_group_size(8)))
+// The calls are in utests/subgroup/functions.rs and utests/workgroup/functions.rs.
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -21,8 +27,9 @@ typedef struct { uint n, m, active, trips; } Operands;
 
 #define ITEM ((get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0))
 
+// What each work-item records: its group's id, its lane, and the maximum size of a group.
 #define SUB_GROUP_IDS (uint4)(get_sub_group_id(), get_sub_group_local_id(), get_max_sub_group_size(), 0)
-#define WORK_GROUP_IDS                                                                                         \
+#define WORK_GROUP_IDS                                                                                                \
     (uint4)(0, (uint)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)), \
             (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2)), 0)
 

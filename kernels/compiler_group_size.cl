@@ -5,6 +5,7 @@ kernel void compiler_group_size(global uint *dst) {
     dst[item] = (uint)item;
 }
 
+// utests/group_size/unaligned.rs defines WANT_BIT_FIELDS for the test of true bit-fields.
 #if defined(WANT_BIT_FIELDS) && defined(__cl_clang_bitfields)
 #pragma OPENCL EXTENSION __cl_clang_bitfields : enable
 #define HAS_BIT_FIELDS 1

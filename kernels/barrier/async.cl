@@ -1,3 +1,8 @@
+// utests/barrier/async_copy.rs defines, for `async_copy`:
+//   T                             the type that is copied: int4
+//   COPY(in_global, in_local, n)  the call under test: async_work_group_copy(in_local, in_global, n, 0)
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
+
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif

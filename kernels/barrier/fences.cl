@@ -1,3 +1,7 @@
+// utests/barrier/fences.rs defines:
+//   BARRIER           the call under test: barrier(CLK_LOCAL_MEM_FENCE)
+//   WRITTEN, RELAYED  the memory that carries values past the first and the second barrier: in_local or in_global
+
 // template: exchange
 // Each work-item takes the value at the other end of its group, and then that of the next item.
 kernel void exchange(global uint *out, global const uint *in, global uint *in_global, local uint *in_local, uint room) {

@@ -18,7 +18,7 @@
 
 #define STEP(k) MEET; WORK(k)
 
-// WORK is one of these. Every local id is below `limit`.
+// utests/barrier/placement.rs defines WORK as one of these. Every local id is below `limit`.
 #define plain(k) out[item] = v += k
 
 #define nested_branch(k) \

@@ -1,4 +1,16 @@
 // One expression of the operands x, y and z for each work-item. Each part has its own types.
+//
+// utests/builtin/engine/run.rs defines, here for builtin::add_sat::int at width 4:
+//   EXPRESSION              add_sat(x, y)
+//   X_TYPE, Y_TYPE, Z_TYPE  the types of the operands that there are: int4
+//   RESULT_TYPE             int4
+// and for an expression that also stores through p, such as fract(x, p):
+//   STORED_TYPE             float4
+//   SPACE                   the qualifier of p: private, global, local, or nothing for a generic pointer
+//   ADDRESS                 what p points to: &in_private
+//   LOCAL_TYPE, LOCAL_SIZE  only if that is in_local: float4 and 8
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

@@ -1,4 +1,17 @@
 // Each work-item makes one vector load or store within a region of its own, which has REGION elements.
+//
+// utests/builtin/load_store.rs defines, here for builtin::vload::int::local at width 4:
+//   LOAD or STORE           the function: vload4
+//   VECTOR                  int4
+//   POINTEE                 what the function's pointer points to: int, or half for the half forms
+//   ELEMENT                 what the region is declared as: int, or uchar for the half forms
+//   REGION                  64, or 128 for the half forms
+//   SPACE                   the qualifier of the pointer: local, or nothing for a generic one
+//   BUFFER_SPACE            global, or constant for a load from there
+//   IN_LOCAL or IN_PRIVATE  defined if the region is copied to that memory
+//   LOCAL_SIZE              with IN_LOCAL, the most work-items in a work-group: 2
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

@@ -1,4 +1,13 @@
-// Snippets: utests/compiler/snippet.rs defines ARGUMENTS, A, B, RESULT and MIX.
+// Each work-item makes a RESULT from the words A and B. utests/compiler/arrays.rs has the same in Rust.
+//
+// utests/compiler/snippet.rs defines:
+//   A_INDEX  get_global_id(0); in a `uniform` case get_group_id(0), so that a work-group shares A
+
+#define ARGUMENTS global uint *out, global const uint2 *in, global uint *work, constant uint *table, local uint *shared
+#define A in[A_INDEX].x
+#define B in[get_global_id(0)].y
+#define RESULT out[get_global_id(0)]
+#define MIX(x, y) ((x) * 31u + (y))
 
 // template: indexed
 kernel void indexed(ARGUMENTS) {

@@ -1,3 +1,7 @@
+// utests/compiler/macros.rs defines:
+//   T     the type of the values: int
+//   LIST  the expressions under test: CHAR_BIT, INT_MAX
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

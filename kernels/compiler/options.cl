@@ -1,3 +1,7 @@
+// utests/compiler/options.rs chooses the build options, and defines:
+//   EXPRESSION  what they may change: x * y + x
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
+
 // template: evaluate
 kernel void evaluate(global uint *out, global const float *in, uint part) {
     size_t item = get_global_id(0);

@@ -1,5 +1,23 @@
-// Snippets: utests/compiler/snippet.rs defines ARGUMENTS, A, B, RESULT and MIX, and the eight words of global and
-// of local memory that each work-item has to itself, WORK and SHARED.
+// Each work-item makes a RESULT from the words A and B. utests/compiler/pointers.rs has the same in Rust.
+//
+// utests/compiler/snippet.rs defines:
+//   A_INDEX  get_global_id(0); in a `uniform` case get_group_id(0), so that a work-group shares A
+// utests/compiler/qualifier_functions.rs defines, for `to_named_space`:
+//   CONVERT  the function under test: to_local
+//   SPACE    the address space of its result: local
+//   OWN      the work-item's memory in that space: SHARED
+
+#define ARGUMENTS global uint *out, global const uint2 *in, global uint *work, constant uint *table, local uint *shared
+#define A in[A_INDEX].x
+#define B in[get_global_id(0)].y
+#define RESULT out[get_global_id(0)]
+#define MIX(x, y) ((x) * 31u + (y))
+// Eight words of global memory that the work-item has to itself.
+#define WORK (work + 8 * get_global_id(0))
+// The same in local memory.
+#define SHARED (shared + 8 * get_local_id(0))
+// The most work-items in a work-group.
+#define GROUP 24
 
 // template: narrow_stores
 kernel void narrow_stores(ARGUMENTS) {

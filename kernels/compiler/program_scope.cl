@@ -1,3 +1,7 @@
+// utests/compiler/program_scope.rs defines:
+//   SLOTS      the length of `kept`: 50
+//   ADDRESSES  only for the test of addresses in initialisers
+
 typedef struct { uchar tag; uint3 point; } node;
 
 uint scalar = 0x89abcdef;

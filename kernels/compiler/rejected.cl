@@ -1,3 +1,6 @@
+// utests/compiler/rejected.rs defines:
+//   STATEMENT  first a legal statement, then an illegal one that is nearly the same, such as a store to fixed[0]
+
 // template: rejected callee
 void callee(global uint *word) {}
 

@@ -1,3 +1,7 @@
+// utests/group_size/heavy.rs defines:
+//   WORDS           the length of the private table
+//   DECLARED_WORDS  the length of the local table, or 0 to use the argument
+
 // template: private_table
 // Each work-item holds a table across a barrier, and then follows the links in it.
 kernel void private_table(global uint *out, global const uint *seeds) {

@@ -8,6 +8,7 @@
 #endif
 
 // template: roll_call
+// utests/group_size/required.rs may define this, as in __attribute__((reqd_work_group_size(4, 2, 1))).
 #ifndef ATTRIBUTE
 #define ATTRIBUTE
 #endif

@@ -1,5 +1,17 @@
-// IMAGE is the image's type, and AXES the components of a 4-vector that address it. VALUE is the
-// 4-vector that the host exchanges, and TO_VALUE and FROM_VALUE convert it for the builtin.
+// tracked.rs, access.rs, sampling.rs and queries.rs in utests/image define:
+//   IMAGE                 the image's type: image2d_t
+//   AXES                  the components of a 4-vector that address it: xy
+//   READ, WRITE           the functions under test: read_imagef and write_imagef
+//   VALUE                 the 4-vector that the host exchanges: float4
+//   TO_VALUE, FROM_VALUE  convert from and to what the function takes: convert_float4 and convert_half4 for halves
+// for `sample`:
+//   POINT                 the type of the coordinates: float4 or int4
+//   SAMPLER               argument, at_program_scope, or the name that DECLARATION declares
+//   DECLARATION           nothing, or: const sampler_t NAME = MODES
+// and for `query`:
+//   ACCESS                read_only or write_only
+//   ANSWER                the call under test, as an int4 or a scalar: get_image_width(image)
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
 
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable

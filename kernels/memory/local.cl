@@ -1,3 +1,5 @@
+// utests/memory/arguments.rs defines T, the type that a local argument points to.
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

@@ -16,6 +16,7 @@ kernel void workgroup_id(global float *xs, global float *ys) {
 }
 
 // template: count_items
+// utests/group_size/required.rs may define this, as in __attribute__((reqd_work_group_size(4, 2, 1))).
 #ifndef ATTRIBUTE
 #define ATTRIBUTE
 #endif

@@ -1,3 +1,4 @@
+// utests/runtime/link.rs defines WITH_HEADERS where it passes the two headers as programs.
 #ifdef WITH_HEADERS
 #include "offset.h"
 #include "nested/scale.h"

@@ -1,4 +1,10 @@
 // A packet that could not be moved leaves its place in `dst` unwritten.
+//
+// utests/runtime/pipes.rs defines:
+//   T          the packet's type: int
+//   COUNT      the number of packets that a kernel moves
+//   SCOPED(f)  f, or f with work_group_ or sub_group_ before it
+//   REFUSAL    an expression that tries the empty pipe p, and tells whether that failed
 
 // template: write_pipe_plain
 kernel void write_pipe_plain(write_only pipe T p, global const T *src, global int *status) {

@@ -1,3 +1,4 @@
+// utests/runtime/programs.rs sets FACTOR, to tell one build from another.
 #ifndef FACTOR
 #define FACTOR 3
 #endif

@@ -1,6 +1,12 @@
-// The host's layout model supplies RECORD, a struct or union type, and LEAVES(X, r), which has
-// X(number, kind, type, lvalue, shift, width) for each scalar or bit-field in the record `r`.
-// CHANGED_LEAVES is some of them. A part defines the name of one block of its template.
+// utests/structs/access.rs defines, from a record in utests/structs/records.rs:
+//   RECORD                a struct or union type: struct { uchar m0; uint m1; }
+//   LEAVES(X, r)          X(number, kind, type, lvalue, shift, width) for each scalar or bit-field in the record r:
+//                           X(0, narrow, uchar, r.m0, 0, 0) X(1, narrow, uint, r.m1, 0, 0)
+//   CHANGED_LEAVES(X, r)  some of those
+//   LEAF_COUNT            2
+//   FIRST, SECOND         two initialisers: { (uchar)0x1, (uint)0x2 }
+// Each case also defines its own name, such as read_global, which picks one block of a template.
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,4 +1,7 @@
 // What the sub-group query functions return to each work-item.
+//
+// utests/support/collective/required_size.rs defines:
+//   ATTRIBUTES  nothing, or a required size: __attribute__((intel_reqd_sub_group_size(8)))
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable

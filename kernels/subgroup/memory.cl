@@ -1,5 +1,17 @@
 // Sub-groups that work on memory together. Each kernel first records its layout; the host then
 // gives each sub-group a region of its own, which starts at `starts[item]`.
+//
+// utests/subgroup/barrier.rs defines, for `pass_around`:
+//   MEMORY    in_local or in_global
+//   FENCE     the barrier's arguments: CLK_LOCAL_MEM_FENCE
+// utests/subgroup/block.rs defines, for `block` and `image_block`:
+//   FUNCTION  the function under test: intel_sub_group_block_read_us4
+//   T         the type of each lane's value: ushort4
+//   ELEMENT   the type of its components: ushort
+//   WRITES    1 for a write, 0 for a read
+//   IS_LOCAL  1 for a block in local memory, 0 for one in global memory
+//   ACCESS    read_only or write_only
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable

@@ -1,3 +1,9 @@
+// function.rs and spellings.rs in utests/work_item define:
+//   ASK(dimension)  the call under test: get_global_id(dimension)
+//   DIMENSION(n)    the argument of the nth call: n, or dimensions[n] to hide it from the compiler
+//   BEFORE          nothing, or barrier(CLK_LOCAL_MEM_FENCE)
+// The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
+
 // The linear id of the calling work-item; a stray one gets the guard band after the last.
 // These are macros so that only `ask_in_call` depends on calls.
 #ifdef CL_VERSION_1_1

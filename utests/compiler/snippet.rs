@@ -5,9 +5,9 @@ use crate::support::groups::most_items_with_buffer;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
 use cl_utest::{Local, Named, NdRange, Need, Outcome, Result, Source, Test, Type};
 
-/// Not a multiple of the wider SIMD units, so that one of them is partly filled.
+/// Not a multiple of the wider SIMD units, so that one of them is partly filled. pointers.cl has the same number.
 const GROUP: usize = 24;
-/// The words of global and of local memory that each work-item has to itself.
+/// The words of global and of local memory that each work-item has to itself, as in the kernels' `WORK` and `SHARED`.
 const OWN_WORDS: usize = 8;
 /// The bytes that a kernel's own local variables may take.
 const LOCAL_VARIABLES: u64 = 768;
@@ -94,18 +94,7 @@ pub fn run(t: &Test, file: &str, case: Case) -> Outcome {
 
 pub fn run_source(t: &Test, source: Source, (snippet, variant): Case) -> Outcome {
     snippet.need.map_or(Ok(()), |need| t.require(need))?;
-    let source = source
-        .define(
-            "ARGUMENTS",
-            "global uint *out, global const uint2 *in, global uint *work, constant uint *table, local uint *shared",
-        )
-        .define("A", if variant.is_uniform { "in[get_group_id(0)].x" } else { "in[get_global_id(0)].x" })
-        .define("B", "in[get_global_id(0)].y")
-        .define("RESULT", "out[get_global_id(0)]")
-        .define("WORK", format!("(work + {OWN_WORDS} * get_global_id(0))"))
-        .define("SHARED", format!("(shared + {OWN_WORDS} * get_local_id(0))"))
-        .define("GROUP", GROUP)
-        .define("MIX(x, y)", "((x) * 31u + (y))");
+    let source = source.define("A_INDEX", if variant.is_uniform { "get_group_id(0)" } else { "get_global_id(0)" });
     let kernel = t.kernel(variant.build.apply(t, source)?)?;
     let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(LOCAL_VARIABLES);
     let [group] = kernel.fit([(room / (4 * OWN_WORDS) as u64).clamp(1, GROUP as u64) as usize])?;

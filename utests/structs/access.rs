@@ -91,7 +91,7 @@ fn changed(leaves: &[Leaf]) -> impl Iterator<Item = (usize, &Leaf)> {
     leaves.iter().enumerate().filter(|(number, leaf)| leaf.writable && number % 3 != 1)
 }
 
-fn tamed(shape: &Shape, mut records: Vec<u8>) -> Vec<u8> {
+fn made_normal(shape: &Shape, mut records: Vec<u8>) -> Vec<u8> {
     let leaves = shape.leaves(0);
     for record in records.chunks_mut(shape.size()) {
         leaves.iter().for_each(|leaf| leaf.make_normal(record));
@@ -101,7 +101,7 @@ fn tamed(shape: &Shape, mut records: Vec<u8>) -> Vec<u8> {
 
 /// Two records for initialisers. They are the same in every case, so that cases can share a kernel.
 fn literal_records(shape: &Shape) -> Vec<u8> {
-    tamed(shape, (0..2 * shape.size()).map(|at| (at * 157 + 131) as u8).collect())
+    made_normal(shape, (0..2 * shape.size()).map(|at| (at * 157 + 131) as u8).collect())
 }
 
 fn source(shape: &Shape, access: Access) -> Source {
@@ -171,8 +171,8 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
     let [local] = kernel.fit([group_size(t, size)?])?;
     let range = NdRange::of_groups([GROUPS], [local]);
     let pairs = match access.origin {
-        Memory => tamed(shape, t.random(range.items() * 2 * size)),
-        Arguments => tamed(shape, t.random(2 * size)),
+        Memory => made_normal(shape, t.random(range.items() * 2 * size)),
+        Arguments => made_normal(shape, t.random(2 * size)),
         Initialisers => literal_records(shape),
     };
     // Bit 30 picks a record, and both must be picked. The top bit would make the index a funnel shift, which
