@@ -1,4 +1,5 @@
 // The group has one work-item, so the whole group takes case 0 and reaches the barrier.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // All 27 work-items leave the loop in its first round, and all store, the very last one too.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

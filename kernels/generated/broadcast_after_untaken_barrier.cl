@@ -1,4 +1,6 @@
 // No work-item takes the branch, and every lane then passes 1.
+// Spec: OpenCL C, Synchronization Functions
+// Spec: OpenCL C, Sub-Group Functions
 /*!
 [config]
 clc_version_min: 30

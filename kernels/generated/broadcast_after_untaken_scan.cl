@@ -1,4 +1,5 @@
 // No group is empty, so the branch is never taken, and the only work-item broadcasts 1 to itself.
+// Spec: OpenCL C, Sub-Group Functions
 /*!
 [config]
 clc_version_min: 30

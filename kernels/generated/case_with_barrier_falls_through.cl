@@ -1,5 +1,6 @@
 // The selector is 2, so only the default runs, and it subtracts once. The barrier is in a case that
 // no work-item enters.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

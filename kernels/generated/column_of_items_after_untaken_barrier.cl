@@ -1,4 +1,5 @@
 // The only group skips the barrier, and each of its three work-items doubles its element once.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

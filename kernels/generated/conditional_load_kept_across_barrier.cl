@@ -1,4 +1,5 @@
 // Work-item 0 reads its element while it holds 1. The later store and the barrier do not change what it read.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,6 @@
 // A struct in constant memory may be passed by value, which copies it.
+// Spec: OpenCL C, The OpenCL C Programming Language
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,6 @@
 // After the barrier, work-item n makes n + 1 rounds and adds 1 in each. That all agree on the inner
 // loop's count does not make them agree on the outer one's.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

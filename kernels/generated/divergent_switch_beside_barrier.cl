@@ -1,4 +1,5 @@
 // The group has two work-items, so neither reaches the barrier. Only work-item 1 replaces its value, by 1 % 1.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

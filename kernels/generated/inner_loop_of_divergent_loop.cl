@@ -1,5 +1,6 @@
 // Work-items 0 and 1 make one outer round and work-item 2 makes two, and each round multiplies by 4.
 // There is no barrier, so no work-item may follow another's count.
+// Spec: OpenCL C, The OpenCL C Programming Language
 /*!
 [config]
 clc_version_min: 12

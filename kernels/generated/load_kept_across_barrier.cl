@@ -1,5 +1,6 @@
 // A private variable keeps the value that was loaded into it, whatever is stored there later, so each
 // element grows by 2. A driver that repeats the load after the barrier gets 3.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

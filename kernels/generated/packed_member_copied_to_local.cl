@@ -1,4 +1,5 @@
 // A packed struct is aligned to one byte, so `inner` starts at byte 1, and a copy keeps its value.
+// Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
 clc_version_min: 12

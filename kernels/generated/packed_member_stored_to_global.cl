@@ -1,4 +1,5 @@
 // A packed struct is 15 bytes with no alignment, so each element of out1 starts at any address.
+// Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
 clc_version_min: 30

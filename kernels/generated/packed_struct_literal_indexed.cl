@@ -1,4 +1,5 @@
 // A packed struct may lie at any address, so copying its literal must not assume an alignment.
+// Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
 clc_version_min: 12

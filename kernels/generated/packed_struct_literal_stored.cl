@@ -1,4 +1,5 @@
 // In a packed struct the uint starts at byte 1. Its value is the same in either byte order.
+// Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // Copying, passing and returning a struct of seven bytes keeps its second byte.
+// Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
 clc_version_min: 12

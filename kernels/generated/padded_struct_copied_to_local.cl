@@ -1,4 +1,6 @@
 // The struct has six bytes, and `middle` is the third.
+// Spec: OpenCL C, The OpenCL C Programming Language
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

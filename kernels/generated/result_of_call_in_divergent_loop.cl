@@ -1,4 +1,5 @@
 // The call in the loop returns the 8 that was in the buffer, and the call after the loop stores that again.
+// Spec: OpenCL C, The OpenCL C Programming Language
 /*!
 [config]
 clc_version_min: 12

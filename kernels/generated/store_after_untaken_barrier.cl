@@ -1,4 +1,5 @@
 // The only group is group 0, which skips the second barrier. Each work-item then stores to its own element.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // The condition is an argument, so the whole group reaches the barrier. The last store is what stays.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

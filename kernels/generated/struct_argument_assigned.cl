@@ -1,5 +1,7 @@
 // Each work-item has its own copy of an argument, so both save the value that the host passed (0 and 7)
 // before they overwrite it. The host passes the struct as a vector of the same size.
+// Spec: OpenCL API, Setting Kernel Arguments
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,7 @@
 // A copy keeps the value that the host passed, whatever is assigned to the argument afterwards.
 // The host passes the struct as a vector of the same size.
+// Spec: OpenCL API, Setting Kernel Arguments
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,7 @@
 // An array in a struct argument can be indexed at run time, like any private array.
 // The host passes the struct as a vector of the same size.
+// Spec: OpenCL API, Setting Kernel Arguments
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,7 @@
 // The size of a struct includes the padding after its last member, so the argument takes 8 bytes.
 // The host passes the struct as a vector of that size.
+// Spec: OpenCL API, Setting Kernel Arguments
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

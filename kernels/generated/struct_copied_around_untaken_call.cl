@@ -1,4 +1,6 @@
 // The call is not made, so `kept` and `copy` both hold the input: each work-item stores 10 + 10.
+// Spec: OpenCL C, The OpenCL C Programming Language
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,7 @@
 // A struct may be assigned a compound literal after its declaration. It is never read, so only the
 // atomic shows: 21 & 1 is 1.
+// Spec: OpenCL C, The OpenCL C Programming Language
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 30

@@ -1,4 +1,5 @@
 // A compiler may turn this into a saturating subtraction, which it must then be able to run.
+// Spec: OpenCL C, Operators
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // Work-item n stores 1 - (0 + 1 + ... + n-1). An optimiser may turn the loop into a 33-bit product.
+// Spec: OpenCL C, The OpenCL C Programming Language
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // 4 % 4 is 0, so work-item 4 stores as 0 and 3 do. An optimiser may narrow the selector to two bits.
+// Spec: OpenCL C, The OpenCL C Programming Language
 /*!
 [config]
 clc_version_min: 12

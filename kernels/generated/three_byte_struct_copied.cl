@@ -1,4 +1,6 @@
 // A copy of a struct has all of its members, whatever its size.
+// Spec: OpenCL C, The OpenCL C Programming Language
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,7 @@
 // A struct of ulongs is only 8-byte aligned, so copying its literal must not use wider accesses.
 // Each work-item adds 18 and 32 to `middle` of its input.
+// Spec: OpenCL C, The OpenCL C Programming Language
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 12

@@ -1,5 +1,6 @@
 // The only work-item is lane 0 of sub-group 0, and it makes both stores. Switching optimisation off
 // must not change that.
+// Spec: OpenCL C, Sub-Group Functions
 /*!
 [config]
 clc_version_min: 30

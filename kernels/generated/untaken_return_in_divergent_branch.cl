@@ -1,4 +1,5 @@
 // Work-item 0 has an odd input and does not return, and work-item 1 has an even one, so both reach the barrier.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // Group 1 makes both rounds with all of its work-items, since no group is empty. Its first work-item stores.
+// Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
 clc_version_min: 12

@@ -1,4 +1,5 @@
 // Any non-zero predicate is true (OpenCL C, Work-group Collective Functions), not only an odd one.
+// Spec: OpenCL C, Work-group Collective Functions
 /*!
 [config]
 clc_version_min: 30

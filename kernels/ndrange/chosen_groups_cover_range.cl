@@ -1,5 +1,6 @@
 // Whatever groups the driver chooses for a NULL local size, each work-item runs once, and its
 // global id is its group's origin plus its local id. Built as OpenCL C 1.x, the groups are uniform.
+// Spec: OpenCL API, Executing Kernels
 /*!
 [config]
 clc_version_max: 12

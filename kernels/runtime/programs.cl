@@ -1,4 +1,3 @@
-// utests/runtime/programs.rs sets FACTOR, to tell one build from another.
 #ifndef FACTOR
 #define FACTOR 3
 #endif

@@ -1,5 +1,7 @@
 // A struct passed by value has the layout of OpenCL C: each member aligned to its size, and a
 // 3-vector as wide as a 4-vector. The scalars on either side of it keep their values.
+// Spec: OpenCL API, Setting Kernel Arguments
+// Spec: OpenCL C, Alignment of Types
 /*!
 [config]
 clc_version_min: 11

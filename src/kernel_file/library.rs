@@ -1,13 +1,13 @@
 //! Reads kernel files, from the user's folders or the suite's, and keeps those whose cases run.
 
 use super::find::FileCase;
-use super::{KernelFile, Malformed, header, parse, run};
+use super::{Code, KernelFile, Launch, Malformed, header, parse, run};
 use crate::case::registry::Body;
-use crate::source::{KernelFolder, read_limited};
+use crate::source::{KernelFolder, kernel_line, read_limited};
 use crate::{Stop, Suite, Test};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -52,6 +52,14 @@ pub(super) struct Unusable {
     pub is_plain_source: bool,
 }
 
+/// What a file says of itself, and where the parts of some of its cases are.
+pub struct Outline {
+    pub comment: Vec<String>,
+    /// Of the first case's `[test]`.
+    pub line: usize,
+    pub kernels: Vec<String>,
+}
+
 type Loaded = Result<Rc<KernelFile>, Unusable>;
 
 pub struct Library {
@@ -77,12 +85,31 @@ impl Library {
         }))
     }
 
-    /// What the file says of itself, and where it is.
-    pub fn describe(&self, case: &FileCase) -> Vec<String> {
-        match self.load(&case.location) {
-            Ok(file) => file.summary.iter().cloned().chain([format!("In {}.", case.location)]).collect(),
-            Err(unusable) => unusable.message.lines().map(Into::into).collect(),
-        }
+    /// `cases` are of one file, and there is at least one. The error is why the file is unusable.
+    pub fn outline(&self, cases: &[FileCase]) -> Result<Outline, String> {
+        let location = &cases[0].location;
+        let file = self.load(location).map_err(|unusable| unusable.message)?;
+        let tests: Vec<&Launch> = cases.iter().filter_map(|case| file.tests.get(case.test?)).collect();
+        let names: BTreeSet<&String> = match tests[..] {
+            [] => file.kernel_name.iter().collect(),
+            _ => tests.iter().map(|test| &test.kernel_name).collect(),
+        };
+        let code = match &file.code {
+            Code::Source { file: Some(neighbour), .. } => location.beside(neighbour),
+            _ => location.clone(),
+        };
+        let bytes = self.read(&code)?;
+        let text = crate::text::decode(&bytes);
+        let locate = |name: &String| match kernel_line(&text, name) {
+            Some(line) => format!("{code}:{line} ({name})"),
+            // A macro makes the kernel, or the program is a binary.
+            None => format!("{code} ({name})"),
+        };
+        Ok(Outline {
+            comment: file.summary.clone(),
+            line: tests.first().map_or(1, |test| test.line),
+            kernels: if names.is_empty() { vec![code.to_string()] } else { names.into_iter().map(locate).collect() },
+        })
     }
 
     fn load(&self, location: &Location) -> Loaded {

@@ -52,6 +52,13 @@ impl Renaming {
     }
 }
 
+/// The line, from 1, that has `void NAME(` for this kernel.
+pub fn kernel_line(text: &str, name: &str) -> Option<usize> {
+    let declares =
+        |line: &str| line.contains(name) && tokens(line).windows(3).any(|three| three == ["void", name, "("]);
+    text.lines().position(declares).map(|index| index + 1)
+}
+
 fn is_plain_identifier(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -2,6 +2,7 @@
 
 mod baselines;
 mod comparing;
+mod describe;
 mod folder;
 mod html;
 mod names;

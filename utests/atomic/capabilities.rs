@@ -1,4 +1,7 @@
 //! What the device says about its atomics.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Querying Devices
 
 use cl_utest::sys::*;
 use cl_utest::{Data, Need, Outcome, Result, Test, make_utest, query};
@@ -20,6 +23,9 @@ fn minimum_capabilities(t: &Test) -> Outcome {
 make_utest!(minimum_capabilities, requires = [Need::OpenCl(3, 0)]);
 
 /// The compiler lists an order or scope as a feature if and only if the device reports it as a capability.
+///
+/// Spec: OpenCL API, Querying Devices
+/// Spec: OpenCL C, Features
 fn capabilities_match_features(t: &Test) -> Outcome {
     let capabilities = reported(t, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES)?;
     let features = [

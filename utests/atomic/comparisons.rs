@@ -1,4 +1,7 @@
 //! The rules that only the C11-style compare-and-exchange functions have.
+//!
+//! Kernel: atomic/atomics.cl apply
+//! Spec: OpenCL C, The atomic_compare_exchange Functions
 
 use super::call::{Call, Dialect};
 use super::form::Form;

@@ -1,4 +1,9 @@
 //! Long runs of calls on one cell, so that groups overlap in time even on a device with two cores.
+//!
+//! Table: OPERATIONS
+//! Kernel: atomic/atomics.cl hammer
+//! Spec: OpenCL C, OpenCL C 1.x Legacy Atomics
+//! Spec: OpenCL C, Operations on Atomic Types
 
 use super::call::{Call, Dialect, Order, Scope};
 use super::operation::Operation::{self, *};

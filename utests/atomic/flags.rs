@@ -1,4 +1,7 @@
 //! `atomic_flag`.
+//!
+//! Kernel: atomic/atomics.cl claim_flags
+//! Spec: OpenCL C, Atomic Flag Type and Operations
 
 use super::call::{Dialect, pointer_in};
 use super::{range_of, template};
@@ -18,6 +21,8 @@ impl Named for Spelling {
 }
 
 /// Of the work-items that test and set a clear flag, exactly one finds it clear. It stays set until it is cleared.
+///
+/// Covers: atomic_flag_test_and_set_explicit
 fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, AddressSpace)) -> Outcome {
     dialect.require(t)?;
     space.require(t)?;

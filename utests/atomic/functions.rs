@@ -1,4 +1,6 @@
 //! The tables of atomic functions. Neighbours in a table differ in the operation, and so share a kernel.
+//!
+//! Kernel: atomic/atomics.cl apply
 
 use super::call::{Call, Dialect, Order, Scope};
 use super::form::Form;
@@ -24,6 +26,21 @@ pub fn table(dialect: Dialect, spaces: &[AddressSpace], elements: &[Type], opera
 
 /// An atomic function returns the value that its cell held and leaves the operation's result there. Calls from many
 /// work-items on one cell act as if made one after another.
+///
+/// Table: functions
+/// Spec: OpenCL C, OpenCL C 1.x Legacy Atomics
+/// Spec: OpenCL C, Legacy 64-Bit Atomic Extensions
+/// Spec: OpenCL C, Operations on Atomic Types
+/// Spec: cl_ext_float_atomics
+/// Covers: atom_add atom_and atom_cmpxchg atom_dec atom_inc atom_max atom_min atom_or atom_sub atom_xchg atom_xor
+/// Covers: atomic_add atomic_and atomic_cmpxchg atomic_compare_exchange_strong atomic_compare_exchange_strong_explicit
+/// Covers: atomic_compare_exchange_weak atomic_compare_exchange_weak_explicit atomic_dec atomic_exchange
+/// Covers: atomic_exchange_explicit atomic_fetch_add atomic_fetch_add_explicit atomic_fetch_and
+/// Covers: atomic_fetch_and_explicit atomic_fetch_max atomic_fetch_max_explicit atomic_fetch_min
+/// Covers: atomic_fetch_min_explicit atomic_fetch_or atomic_fetch_or_explicit atomic_fetch_sub
+/// Covers: atomic_fetch_sub_explicit atomic_fetch_xor atomic_fetch_xor_explicit atomic_inc atomic_init atomic_load
+/// Covers: atomic_load_explicit atomic_max atomic_min atomic_or atomic_store atomic_store_explicit atomic_sub
+/// Covers: atomic_xchg atomic_xor
 fn function(t: &Test, call: Call) -> Outcome {
     trial::run(t, call, Form::Plain, None)
 }
@@ -47,6 +64,9 @@ fn functions() -> Vec<Call> {
 }
 
 /// An atomic function does the same however the kernel around it is written or built.
+///
+/// Table: forms
+/// Spec: OpenCL C, OpenCL C 1.x Legacy Atomics
 fn in_form(t: &Test, (call, form): (Call, Form)) -> Outcome {
     trial::run(t, call, form, None)
 }
@@ -81,6 +101,10 @@ impl Named for Ordered {
 }
 
 /// Each memory order and scope that the device reports is accepted, and the call is atomic within that scope.
+///
+/// Table: orders_and_scopes
+/// Spec: OpenCL C, Order and Consistency
+/// Spec: OpenCL C, Memory Scope
 fn ordered(t: &Test, Ordered(call, ..): Ordered) -> Outcome {
     trial::run(t, call, Form::Plain, None)
 }
@@ -106,6 +130,8 @@ fn orders_and_scopes() -> Vec<Ordered> {
 }
 
 /// The atomic types of the pointer-sized integers are as wide as the device's addresses, and keep their sign.
+///
+/// Spec: OpenCL C, Atomic Integer and Floating-point Types
 fn pointer_sized(t: &Test, name: &'static str) -> Outcome {
     let is_signed = matches!(name, "intptr_t" | "ptrdiff_t");
     let element = if t.device().address_bits == 64 { [Ulong, Long] } else { [Uint, Int] }[usize::from(is_signed)];

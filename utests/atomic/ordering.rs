@@ -1,4 +1,7 @@
 //! What memory orders and fences promise about other memory.
+//!
+//! Spec: OpenCL API, Memory Ordering Rules
+//! Spec: OpenCL C, Fences
 
 use super::call::{Dialect, Order, Scope};
 use super::history::{self, Step};
@@ -73,6 +76,11 @@ impl Means {
 }
 
 /// What a work-item wrote before a release is visible to the work-item that acquires the released value.
+///
+/// Kernel: atomic/atomics.cl hand_over
+/// Spec: OpenCL API, Memory Ordering Rules
+/// Spec: OpenCL C, Fences
+/// Spec: OpenCL C, Legacy Explicit Memory Fence Functions
 fn hand_over(t: &Test, (means, space, scope): (Means, AddressSpace, Scope)) -> Outcome {
     means.dialect(scope).require(t)?;
     let kernel = t.kernel(means.source(space, scope))?;
@@ -112,6 +120,8 @@ fn hand_overs() -> impl Iterator<Item = (Means, AddressSpace, Scope)> {
 
 /// Sequentially consistent operations and fences have one total order: of two work-items that each raise a flag and
 /// then read the other's, at least one sees it raised.
+///
+/// Kernel: atomic/atomics.cl store_then_load
 fn total_order(t: &Test, (of, scope): (&'static str, Scope)) -> Outcome {
     Dialect::Explicit(Order::SeqCst, Some(scope)).require(t)?;
     let (order, between) = match of {

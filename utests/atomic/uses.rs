@@ -1,9 +1,13 @@
 //! Atomics as programs use them: in loops, on array elements and members, and at program scope.
+//!
+//! Spec: OpenCL C, OpenCL C 1.x Legacy Atomics
 
 use super::{range_of, template};
 use cl_utest::{NdRange, Need, Outcome, Test, make_utest};
 
 /// Counts gathered in local memory and then added to global memory lose nothing.
+///
+/// Kernel: atomic/atomics.cl histogram
 fn histogram(t: &Test) -> Outcome {
     const BINS: usize = 100;
     const PER_ITEM: usize = 9;
@@ -19,6 +23,8 @@ fn histogram(t: &Test) -> Outcome {
 make_utest!(histogram, requires = [Need::Language(1, 1)]);
 
 /// An atomic function on a struct's member changes that member and not its neighbours.
+///
+/// Kernel: atomic/atomics.cl statistics
 fn struct_members(t: &Test) -> Outcome {
     const EMPTY: [i32; 6] = [i32::MAX, i32::MIN, 0, 0, 0, 0];
     let kernel = t.kernel(template("statistics"))?;
@@ -38,6 +44,10 @@ fn struct_members(t: &Test) -> Outcome {
 make_utest!(struct_members, requires = [Need::Language(1, 1)]);
 
 /// `ATOMIC_VAR_INIT` and `ATOMIC_FLAG_INIT` initialise objects at program scope, and one without them starts at 0.
+///
+/// Kernel: atomic/atomics.cl static_initialisers
+/// Spec: OpenCL C, The ATOMIC_VAR_INIT Macro
+/// Spec: OpenCL C, Atomic Flag Type and Operations
 fn static_initialisers(t: &Test) -> Outcome {
     const START: i32 = -1_234_567;
     let kernel = t.kernel(template("static_initialisers").define("START", START).newest_language())?;

@@ -1,4 +1,6 @@
 //! Async copies between global and local memory.
+//!
+//! Spec: OpenCL C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch
 
 use super::idiom::{Idiom, in_builds, mirrored, run};
 use crate::support::build::Build;
@@ -66,6 +68,8 @@ impl Named for Transfer {
 
 /// An async copy moves exactly the elements asked for, fewer or more than the group has work-items; a 3-vector
 /// takes the room of four. Each type is tried as a scalar and in one width, or in all with `--thorough`.
+///
+/// Kernel: barrier/async.cl async_copy
 fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
     t.require(Need::Type(element))?;
     if transfer.strided {
@@ -97,6 +101,9 @@ const WAITS: &[Idiom] = &[
 ];
 
 /// Once `wait_group_events` returns, every copy tied to its events is complete for every work-item.
+///
+/// Table: WAITS
+/// Kernel: barrier/async.cl *
 fn wait_group_events(t: &Test, case: (Idiom, Build)) -> Outcome {
     run(t, FILE, case, &[21])
 }
@@ -108,6 +115,8 @@ make_utest!(
 );
 
 /// `prefetch` changes no result, and its arguments may differ between work-items.
+///
+/// Kernel: barrier/async.cl after_prefetch
 fn prefetch(t: &Test) -> Outcome {
     run(t, FILE, (Idiom("after_prefetch", mirrored), Build::Plain), &[21])
 }

@@ -1,4 +1,7 @@
 //! Each form of barrier, with each kind of memory that it orders, in groups of every shape.
+//!
+//! Kernel: barrier/fences.cl exchange
+//! Spec: OpenCL C, Synchronization Functions
 
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
 use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Result, Source, Test, make_utest};

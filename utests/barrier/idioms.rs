@@ -1,4 +1,7 @@
 //! Reductions, scans and other everyday uses of barriers, in many spellings.
+//!
+//! Kernel: barrier/idioms.cl *
+//! Spec: OpenCL C, Synchronization Functions
 
 use super::idiom::{Idiom, N, in_builds, mirrored, run};
 use crate::support::build::Build;
@@ -27,6 +30,8 @@ const SUMS: &[Idiom] = &[
 ];
 
 /// A barrier separates each round of a reduction from the next, so the first work-item ends with the group's sum.
+///
+/// Table: SUMS
 fn reduce(t: &Test, idiom: Idiom) -> Outcome {
     let needs_power_of_2 = idiom.0 == "sum_halving";
     run(t, FILE, (idiom, Build::Plain), &[8, if needs_power_of_2 { 128 } else { 75 }])
@@ -41,6 +46,8 @@ const SCANS: &[Idiom] = &[
 ];
 
 /// A barrier separates each round of a scan from the next, so each work-item ends with the sum up to its own.
+///
+/// Table: SCANS
 fn scan(t: &Test, idiom: Idiom) -> Outcome {
     run(t, FILE, (idiom, Build::Plain), &[16, 67])
 }
@@ -65,6 +72,8 @@ const FLOWS: &[Idiom] = &[
 ];
 
 /// Work-items may diverge freely between barriers, as long as all of them reach the same barriers in the same order.
+///
+/// Table: FLOWS
 fn flow(t: &Test, case: (Idiom, Build)) -> Outcome {
     run(t, FILE, case, &[12])
 }

@@ -1,4 +1,8 @@
 //! Private values that live across a barrier, which drivers that loop over work-items must save for each.
+//!
+//! Table: VALUES
+//! Kernel: barrier/live.cl *
+//! Spec: OpenCL C, Synchronization Functions
 
 use super::idiom::{Idiom, N, in_builds, mirrored, run};
 use crate::support::build::Build;

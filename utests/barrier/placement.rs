@@ -1,4 +1,8 @@
 //! Each place where a barrier may stand, crossed with each way for work-items to diverge next to it.
+//!
+//! Table: PLACEMENTS
+//! Kernel: barrier/placement.cl *
+//! Spec: OpenCL C, Synchronization Functions
 
 use crate::support::build::Build;
 use crate::support::groups::most_items_with_local;

@@ -1,4 +1,9 @@
 //! Common functions.
+//!
+//! Table: functions_of
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Common Functions
+//! Spec: OpenCL C, Relative Error as ULPs
 
 use super::engine::{Format, Operation, Wanted, Widths, values};
 use cl_utest::rand::RngExt;

@@ -1,4 +1,6 @@
 //! Explicit conversions, casts and reinterpretation.
+//!
+//! Kernel: builtin/expression.cl evaluate
 
 use super::engine::{Call, Format, Operation, Rounding, Wanted, Widths, integer, limits, values};
 use cl_utest::rand::RngExt;
@@ -83,6 +85,27 @@ fn conversions((source, target): (Type, Type)) -> Vec<Operation> {
 /// OpenCL C, Explicit Conversions: the result is correctly rounded in the named mode, and `_sat` clamps it.
 /// Results that are out of range without `_sat` are compared only where C99 defines them, and an integer made from
 /// a NaN is not. Where no mode can change a result, one case covers all five suffixes.
+///
+/// Table: conversions
+/// Spec: OpenCL C, Explicit Conversions
+/// Covers: convert_char convert_char_rte convert_char_rtn convert_char_rtp convert_char_rtz convert_char_sat
+/// Covers: convert_char_sat_rte convert_char_sat_rtn convert_char_sat_rtp convert_char_sat_rtz convert_double
+/// Covers: convert_double_rte convert_double_rtn convert_double_rtp convert_double_rtz convert_float convert_float_rte
+/// Covers: convert_float_rtn convert_float_rtp convert_float_rtz convert_half convert_half_rte convert_half_rtn
+/// Covers: convert_half_rtp convert_half_rtz convert_int convert_int_rte convert_int_rtn convert_int_rtp
+/// Covers: convert_int_rtz convert_int_sat convert_int_sat_rte convert_int_sat_rtn convert_int_sat_rtp
+/// Covers: convert_int_sat_rtz convert_long convert_long_rte convert_long_rtn convert_long_rtp convert_long_rtz
+/// Covers: convert_long_sat convert_long_sat_rte convert_long_sat_rtn convert_long_sat_rtp convert_long_sat_rtz
+/// Covers: convert_short convert_short_rte convert_short_rtn convert_short_rtp convert_short_rtz convert_short_sat
+/// Covers: convert_short_sat_rte convert_short_sat_rtn convert_short_sat_rtp convert_short_sat_rtz convert_uchar
+/// Covers: convert_uchar_rte convert_uchar_rtn convert_uchar_rtp convert_uchar_rtz convert_uchar_sat
+/// Covers: convert_uchar_sat_rte convert_uchar_sat_rtn convert_uchar_sat_rtp convert_uchar_sat_rtz convert_uint
+/// Covers: convert_uint_rte convert_uint_rtn convert_uint_rtp convert_uint_rtz convert_uint_sat convert_uint_sat_rte
+/// Covers: convert_uint_sat_rtn convert_uint_sat_rtp convert_uint_sat_rtz convert_ulong convert_ulong_rte
+/// Covers: convert_ulong_rtn convert_ulong_rtp convert_ulong_rtz convert_ulong_sat convert_ulong_sat_rte
+/// Covers: convert_ulong_sat_rtn convert_ulong_sat_rtp convert_ulong_sat_rtz convert_ushort convert_ushort_rte
+/// Covers: convert_ushort_rtn convert_ushort_rtp convert_ushort_rtz convert_ushort_sat convert_ushort_sat_rte
+/// Covers: convert_ushort_sat_rtn convert_ushort_sat_rtp convert_ushort_sat_rtz
 fn convert(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -103,6 +126,8 @@ fn saturated_nan((source, target): (Type, Type)) -> Operation {
 
 /// OpenCL C 3.1, Out-of-Range Behavior and Saturated Conversions: `_sat` takes NaN to 0. Earlier versions only say
 /// that it should.
+///
+/// Spec: OpenCL C, Out-of-Range Behavior and Saturated Conversions
 fn convert_nan(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -118,6 +143,9 @@ fn reinterpretation((source, target): (Type, Type)) -> Operation {
 }
 
 /// OpenCL C, Reinterpreting Types Using as_type(): between types of the same shape, no bit changes.
+///
+/// Spec: OpenCL C, Reinterpreting Data as Another Type
+/// Covers: as_char as_double as_float as_half as_int as_long as_short as_uchar as_uint as_ulong as_ushort
 fn reinterpret(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -139,6 +167,8 @@ fn cast_of((source, target): (Type, Type)) -> Operation {
 }
 
 /// OpenCL C, Explicit Casts: a cast rounds towards zero to an integer, and in the default mode to a float.
+///
+/// Spec: OpenCL C, Explicit Casts
 fn cast(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }

@@ -1,4 +1,9 @@
 //! Geometric functions.
+//!
+//! Table: functions_of
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Geometric Functions
+//! Spec: OpenCL C, Relative Error as ULPs
 
 use super::engine::{Call, Format, Lanes, Operation, Row, Slot, Wanted, Widths, values};
 use cl_utest::rand::{Rng, RngExt};

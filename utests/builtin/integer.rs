@@ -1,4 +1,7 @@
 //! Integer functions, with the extended bit operations and the integer dot products.
+//!
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Integer Functions
 
 use super::engine::{Call, Lanes, Operation, Widths, integer, limits, signed, unsigned, values};
 use cl_utest::rand::RngExt;
@@ -93,6 +96,8 @@ fn of_24_bits(operation: Operation, element: Type) -> Operation {
 }
 
 /// OpenCL C, Integer Functions: each gives the exact result in every component, without intermediate overflow.
+///
+/// Table: FUNCTIONS
 fn integer_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -150,6 +155,9 @@ fn bit_operations_of(element: Type) -> [Operation; 4] {
 }
 
 /// OpenCL C, Extended Bit Operations: fields of every offset and count, empty and whole ones included.
+///
+/// Table: bit_operations_of
+/// Spec: OpenCL C, Extended Bit Operations
 fn bit_operation(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -188,6 +196,11 @@ fn dot_products() -> Vec<Operation> {
 }
 
 /// OpenCL C, Integer Functions: 8-bit dot products extend each operand by its own sign, and only the sum saturates.
+///
+/// Table: dot_products
+/// Covers: dot_4x8packed_ss_int dot_4x8packed_su_int dot_4x8packed_us_int dot_4x8packed_uu_uint
+/// Covers: dot_acc_sat_4x8packed_ss_int dot_acc_sat_4x8packed_su_int dot_acc_sat_4x8packed_us_int
+/// Covers: dot_acc_sat_4x8packed_uu_uint
 fn dot_product(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }

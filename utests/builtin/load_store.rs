@@ -1,4 +1,8 @@
 //! Vector loads and stores, with their half forms.
+//!
+//! Table: accesses
+//! Kernel: builtin/load_store.cl access
+//! Spec: OpenCL C, Vector Data Load and Store Functions
 
 use super::convert;
 use super::engine::{Call, Format, Formats, Rounding, Wanted, Widths, range_for, values};
@@ -218,6 +222,9 @@ fn accesses() -> Vec<Access> {
 /// OpenCL C, Vector Data Load and Store Functions: n components move at `p + offset * n`, which need only be
 /// aligned for one of them, and nothing else is written. The aligned forms count a 3-vector as 4. Halves are
 /// correctly rounded in the named mode, and keep their subnormals.
+///
+/// Covers: vload_half vloada_half vstore_half vstore_half_rte vstore_half_rtn vstore_half_rtp vstore_half_rtz
+/// Covers: vstorea_half vstorea_half_rte vstorea_half_rtn vstorea_half_rtp vstorea_half_rtz
 fn load_or_store(t: &Test, access: Access) -> Outcome {
     t.require(Need::Type(access.element))?;
     access.space.require(t)?;

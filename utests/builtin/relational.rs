@@ -1,4 +1,8 @@
 //! Relational functions, `select` and `bitselect`.
+//!
+//! Table: RELATIONS
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Relational Functions
 
 use super::engine::{Call, Format, Lanes, Operation, Wanted, Widths, integer, signed, truth, unsigned, values};
 use cl_utest::{Outcome, Test, Type, Want, make_utest};

@@ -1,4 +1,7 @@
 //! Miscellaneous vector functions.
+//!
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Miscellaneous Vector Functions
 
 use super::engine::{Call, Lanes, Operation, Widths, integer, unsigned, values};
 use cl_utest::{Need, Outcome, Test, Type, Vector, Want, make_utest};

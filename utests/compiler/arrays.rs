@@ -1,4 +1,6 @@
 //! Arrays in private and constant memory, indexed at run time.
+//!
+//! Kernel: compiler/arrays.cl *
 
 use super::snippet::{self, BOTH_LEVELS, Case, Snippet, Variant, cases, mix, mix_all, table};
 use cl_utest::{Outcome, Source, Test, make_utest};
@@ -12,6 +14,9 @@ fn at<T: Copy>(values: &[T], index: u32) -> T {
 }
 
 /// Each work-item has private arrays of its own, and a store changes only the element that it names.
+///
+/// Table: PRIVATE
+/// Spec: OpenCL C, __private (or private)
 fn private_array(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -60,6 +65,9 @@ const PRIVATE: &[Snippet] = &[
 ];
 
 /// Constant memory holds its initialiser, with zeros for what that leaves out, or else the argument's buffer.
+///
+/// Table: CONSTANT
+/// Spec: OpenCL C, __constant (or constant)
 fn constant_array(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -91,6 +99,10 @@ const CONSTANT: &[Snippet] = &[
 ];
 
 /// The initialiser of a constant may hold the addresses of others.
+///
+/// Kernel: compiler/pointer_table.cl of_pointers
+/// Spec: OpenCL C, __constant (or constant)
+/// Spec: OpenCL C, Initialization
 fn constant_pointers(t: &Test) -> Outcome {
     let snippet = Snippet::new("of_pointers", |a, b| at(&[33_u32, 44, 11], b).wrapping_add(a));
     snippet::run_source(t, Source::file("compiler/pointer_table", snippet.kernel), (snippet, Variant::DIVERGENT))

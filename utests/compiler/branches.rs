@@ -1,4 +1,7 @@
 //! Booleans and jumps, with neighbouring work-items on different paths.
+//!
+//! Kernel: compiler/branches.cl *
+//! Spec: OpenCL C, The OpenCL C Programming Language
 
 use super::snippet::{self, BOTH_LEVELS, Case, EVERY_VARIANT, Snippet, cases, mix, mix_all};
 use cl_utest::{Outcome, Test, make_utest};
@@ -11,6 +14,10 @@ fn bits<const N: usize>(flags: [bool; N]) -> u32 {
 
 /// A `bool` is 1 for any value other than zero, and keeps that value across branches, loops and memory. `&&`, `||`
 /// and `?:` evaluate only the operands that they need.
+///
+/// Table: BOOLEANS
+/// Spec: OpenCL C, Built-in Scalar Data Types
+/// Spec: OpenCL C, Logical Operators
 fn boolean(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -58,6 +65,8 @@ const BOOLEANS: &[Snippet] = &[
 ];
 
 /// A `switch` goes to the case that equals its promoted value, or else to `default`, and runs on until a jump.
+///
+/// Table: SWITCHES
 fn switch(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -122,6 +131,10 @@ const SWITCHES: &[Snippet] = &[
 ];
 
 /// `goto` continues at its label with every variable as it was. No snippet jumps into a loop, which is optional.
+///
+/// Table: GOTOS
+/// Spec: OpenCL C, The OpenCL C Programming Language
+/// Spec: OpenCL C, Restrictions
 fn goto(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -169,6 +182,8 @@ const GOTOS: &[Snippet] = &[
 ];
 
 /// A work-item that returns makes no further store, and the others of its group go on.
+///
+/// Table: RETURNS
 fn early_return(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }

@@ -1,4 +1,8 @@
 //! Expressions that an optimiser recognises and replaces.
+//!
+//! Table: idiom
+//! Kernel: compiler/idioms.cl *
+//! Spec: OpenCL C, Operators
 
 use super::snippet::{self, Snippet, Variant};
 use cl_utest::{Outcome, Test, make_utest};

@@ -1,4 +1,6 @@
 //! Functions, the expressions that OpenCL C takes from C99, and the preprocessor.
+//!
+//! Kernel: compiler/language.cl *
 
 use super::snippet::{self, BOTH_LEVELS, Case, Snippet, Variant, cases, mix, mix_all};
 use cl_utest::{Need, Outcome, Test, make_utest};
@@ -6,6 +8,10 @@ use cl_utest::{Need, Outcome, Test, make_utest};
 const FILE: &str = "compiler/language";
 
 /// Arguments are converted to their parameters' types and passed by value, and results come back whole.
+///
+/// Table: FUNCTIONS
+/// Spec: OpenCL C, The OpenCL C Programming Language
+/// Spec: OpenCL C, __kernel (or kernel)
 fn function(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -42,6 +48,10 @@ const FUNCTIONS: &[Snippet] = &[
 ];
 
 /// Literals, promotions, assignments and scopes follow C99, and a vector literal lists its parts in order.
+///
+/// Table: EXPRESSIONS
+/// Spec: OpenCL C, Operators
+/// Spec: OpenCL C, Vector Literals
 fn expression(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -75,6 +85,9 @@ const EXPRESSIONS: &[Snippet] = &[
 ];
 
 /// The preprocessor is C99's: it pastes, quotes and rescans, takes the right group of an `#if`, and obeys `#line`.
+///
+/// Table: preprocessor
+/// Spec: OpenCL C, Preprocessor Directives and Macros
 fn preprocessor(t: &Test, snippet: Snippet) -> Outcome {
     snippet::run(t, FILE, (snippet, Variant::DIVERGENT))
 }

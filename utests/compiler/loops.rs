@@ -1,4 +1,6 @@
 //! Loops whose counts differ between work-items.
+//!
+//! Spec: OpenCL C, The OpenCL C Programming Language
 
 use super::snippet::{self, Case, EVERY_VARIANT, Snippet, cases, mix, mix_all, table};
 use crate::support::groups::any_groups;
@@ -8,6 +10,9 @@ use std::array::from_fn;
 const FILE: &str = "compiler/loops";
 
 /// Each work-item makes its own number of iterations, and leaves a loop with the values of its last one.
+///
+/// Table: LOOPS
+/// Kernel: compiler/loops.cl *
 fn loops(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -83,6 +88,8 @@ const LOOPS: &[Snippet] = &[
 ];
 
 /// A loop, or a nest of them, runs to its end even after more than 65,536 iterations.
+///
+/// Kernel: compiler/loops.cl many_iterations
 fn many_iterations(t: &Test, shape: &'static str) -> Outcome {
     let (counts, inner) = if shape == "flat" { ([70_001, 0, 255, 257], 1) } else { ([301, 1, 17, 0], 263_u32) };
     let source = Source::template(FILE, "many_iterations").define("INNER", if inner == 1 { "1" } else { "inner" });

@@ -1,4 +1,7 @@
 //! The macros that the compiler defines.
+//!
+//! Kernel: compiler/macros.cl values
+//! Spec: OpenCL C, Preprocessor Directives and Macros
 
 use crate::support::groups::any_groups;
 use cl_utest::{Need, Outcome, Source, Stop, Test, Type, Version, make_utest};
@@ -42,6 +45,8 @@ fn macro_language_version(t: &Test, version: Version) -> Outcome {
 make_utest!(macro_language_version, params = VERSIONS.into_iter().skip(1));
 
 /// Without `-cl-std`, the language is the newest 1.x that the device has.
+///
+/// Spec: OpenCL API, Options Controlling the OpenCL C Version
 fn macro_default_language(t: &Test) -> Outcome {
     expect_values(t, values().own_options_only(), Type::Uint, &[("__OPENCL_C_VERSION__", 120)])
 }
@@ -89,6 +94,9 @@ const EXTENSIONS: [&str; 8] = [
 ];
 
 /// A feature of OpenCL C 3.0 or a language extension has a macro if the device lists it, and has none otherwise.
+///
+/// Spec: OpenCL C, Features
+/// Spec: OpenCL C, Extensions
 fn macro_capabilities(t: &Test, (kind, state): (&'static str, &'static str)) -> Outcome {
     let (names, source) = match kind {
         "features" => t.require(Need::Language(3, 0)).map(|()| (&FEATURES[..], values().language(Version(3, 0))))?,
@@ -108,6 +116,8 @@ make_utest!(
 );
 
 /// The macros for each integer type's limits have the values in the specification's table.
+///
+/// Spec: OpenCL C, Integer Macros
 fn macro_integer_limits(t: &Test) -> Outcome {
     let mut rows = vec![("CHAR_BIT".to_owned(), 8), ("SCHAR_MAX".into(), 127), ("SCHAR_MIN".into(), -128_i64 as u64)];
     let prefixes = ["CHAR", "UCHAR", "SHRT", "USHRT", "INT", "UINT", "LONG", "ULONG"];
@@ -121,6 +131,8 @@ fn macro_integer_limits(t: &Test) -> Outcome {
 make_utest!(macro_integer_limits);
 
 /// The limits of a floating-point type are IEEE 754's, and its mathematical constants are the nearest values.
+///
+/// Spec: OpenCL C, Floating-point Macros and Pragmas
 fn macro_float_constants(t: &Test, element: Type) -> Outcome {
     use std::f64::consts::*;
     macro_rules! limits {

@@ -1,4 +1,6 @@
 //! The options of `clBuildProgram`.
+//!
+//! Kernel: compiler/options.cl evaluate
 
 use cl_utest::sys::*;
 use cl_utest::{Named, NdRange, Need, Outcome, Source, Stop, Test, Type, make_utest};
@@ -35,6 +37,8 @@ const DEFINITIONS: &str =
     "-D BARE  -D NUMBER=0x2a -D EMPTY= -D SUM=1+2 -D COMPARISON=3==3 -D INDIRECT=LATER -D LATER=9";
 
 /// `-D name` defines a macro as 1, and `-D name=definition` as the tokens after the first equals sign.
+///
+/// Spec: OpenCL API, Preprocessor Options
 fn option_define(t: &Test, Use(_, expression, value): Use) -> Outcome {
     expect_results(t, evaluate(expression, DEFINITIONS), |_, _| value)
 }
@@ -51,6 +55,9 @@ make_utest!(
 );
 
 /// `-I` adds a folder to those searched for headers.
+///
+/// Kernel: compiler/included.cl included
+/// Spec: OpenCL API, Preprocessor Options
 fn option_include(t: &Test) -> Outcome {
     let folder = tempfile::tempdir().and_then(|folder| {
         std::fs::write(folder.path().join("seven.h"), "#define SEVEN 7\n")?;
@@ -65,6 +72,8 @@ fn option_include(t: &Test) -> Outcome {
 make_utest!(option_include);
 
 /// Each standard option is accepted, and leaves exact arithmetic on small whole numbers right.
+///
+/// Spec: OpenCL API, Compiler Options
 fn option_accepted(t: &Test, name: &'static str) -> Outcome {
     let (options, since) = match name {
         "no_warnings" => ("-w", Need::OpenCl(1, 0)),
@@ -84,6 +93,9 @@ make_utest!(
 );
 
 /// `__FAST_RELAXED_MATH__` is 1 with `-cl-fast-relaxed-math`, and undefined without it.
+///
+/// Kernel: compiler/options.cl relaxed_macro
+/// Spec: OpenCL API, Optimization Options
 fn option_fast_relaxed_math(t: &Test, state: &'static str) -> Outcome {
     let option = if state == "on" { "-cl-fast-relaxed-math" } else { "" };
     expect_results(t, Source::template(FILE, "relaxed_macro").option(option), |_, _| u32::from(state == "on"))
@@ -91,6 +103,8 @@ fn option_fast_relaxed_math(t: &Test, state: &'static str) -> Outcome {
 make_utest!(option_fast_relaxed_math, params = ["on", "off"]);
 
 /// A literal such as `0.1` is a `double`, and with `-cl-single-precision-constant` a `float`.
+///
+/// Spec: OpenCL API, Math Intrinsics Options
 fn option_single_precision_constant(t: &Test, state: &'static str) -> Outcome {
     let option = if state == "on" { "-cl-single-precision-constant" } else { "" };
     expect_results(t, evaluate("0.1 == 0.1f", option), |_, _| u32::from(state == "on"))
@@ -102,6 +116,8 @@ make_utest!(
 );
 
 /// `-cl-fp32-correctly-rounded-divide-sqrt` makes both exact to the last bit, on a device that reports it.
+///
+/// Spec: OpenCL API, Math Intrinsics Options
 fn option_correctly_rounded(t: &Test, operation: &'static str) -> Outcome {
     if t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT == 0 {
         return Err(Stop::skip("needs CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"));
@@ -113,6 +129,9 @@ fn option_correctly_rounded(t: &Test, operation: &'static str) -> Outcome {
 make_utest!(option_correctly_rounded, params = ["divide", "sqrt"]);
 
 /// `-Werror` fails a program that builds with a warning.
+///
+/// Kernel: compiler/warned.cl warned
+/// Spec: OpenCL API, Options to Request or Suppress Warnings
 fn option_werror(t: &Test) -> Outcome {
     let source = Source::file("compiler/warned", "warned");
     expect_results(t, source.clone(), |_, _| 7)?;

@@ -1,4 +1,6 @@
 //! Pointers into each address space, generic pointers, and `volatile`.
+//!
+//! Kernel: compiler/pointers.cl *
 
 use super::snippet::{self, BOTH_LEVELS, Case, Snippet, cases, mix, mix_all, table};
 use crate::support::address_space::AddressSpace;
@@ -15,6 +17,9 @@ fn with_byte(word: u32, index: u32, byte: u8) -> u32 {
 
 /// Pointers into each named address space can be offset, compared, stored and converted as in C99, and objects in
 /// those spaces do not overlap.
+///
+/// Table: NAMED
+/// Spec: OpenCL C, Address Space Qualifiers
 fn address_space(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -43,6 +48,9 @@ const NAMED: &[Snippet] = &[
 ];
 
 /// A `volatile` object gives back what was last stored in it.
+///
+/// Table: VOLATILE
+/// Spec: OpenCL C, The OpenCL C Programming Language
 fn volatile(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -57,6 +65,9 @@ const VOLATILE: &[Snippet] = &[
 ];
 
 /// A generic pointer leads to the global, local or private object that it was made from, whichever that is at run time.
+///
+/// Table: GENERICS
+/// Spec: OpenCL C, The Generic Address Space
 fn generic(t: &Test, case: Case) -> Outcome {
     snippet::run_source(t, Source::template(FILE, case.0.kernel).newest_language(), case)
 }

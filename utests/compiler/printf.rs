@@ -1,4 +1,6 @@
 //! `printf`, read from the driver's standard output.
+//!
+//! Spec: OpenCL C, printf
 
 use cl_utest::{Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
 
@@ -60,6 +62,10 @@ const LINES: &[Line] = &[
 ];
 
 /// Each conversion prints what the specification's rules for its flags, width, precision and length give.
+///
+/// Table: LINES
+/// Kernel: compiler/printf.cl print
+/// Spec: OpenCL C, printf Format String
 fn printf(t: &Test, Line(name, format, arguments, printed): Line) -> Outcome {
     for element in [Type::Long, Type::Double].into_iter().filter(|&element| name.starts_with(element.name())) {
         t.require(Need::Type(element))?;
@@ -80,18 +86,25 @@ fn expect_results(t: &Test, kernel: &str, text: &str, results: &[i32]) -> Outcom
 }
 
 /// `printf` returns 0 on success, not the number of characters as in C99.
+///
+/// Kernel: compiler/printf.cl returns_zero
 fn printf_returns_zero(t: &Test) -> Outcome {
     expect_results(t, "returns_zero", "text\n12345\n", &[0, 0])
 }
 make_utest!(printf_returns_zero, requires = [NEED]);
 
 /// Arguments that the format does not use are evaluated, and otherwise ignored.
+///
+/// Kernel: compiler/printf.cl excess_arguments
 fn printf_excess_arguments(t: &Test) -> Outcome {
     expect_results(t, "excess_arguments", "1\n", &[5])
 }
 make_utest!(printf_excess_arguments, requires = [NEED]);
 
 /// A work-item's calls, in loops and functions too, print in their order; a later launch prints only its own.
+///
+/// Kernel: compiler/printf.cl in_sequence
+/// Spec: OpenCL C, printf Output Synchronization
 fn printf_in_sequence(t: &Test) -> Outcome {
     let kernel = t.kernel(template("in_sequence"))?;
     [20_u32, 3].into_iter().try_for_each(|count| {
@@ -102,6 +115,9 @@ fn printf_in_sequence(t: &Test) -> Outcome {
 make_utest!(printf_in_sequence, requires = [NEED]);
 
 /// Every call of every work-item prints once, in any order. Each call prints one character, as outputs may intermix.
+///
+/// Kernel: compiler/printf.cl some_items
+/// Spec: OpenCL C, printf Output Synchronization
 fn printf_from_many_items(t: &Test) -> Outcome {
     let kernel = t.kernel(template("some_items"))?;
     let [group] = kernel.fit([19])?;

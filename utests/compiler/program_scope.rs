@@ -1,4 +1,7 @@
 //! Variables in global memory that belong to a program.
+//!
+//! Spec: OpenCL C, Usage for Declaration Scopes and Variable Types
+//! Spec: OpenCL C, Initialization
 
 use super::snippet::mix;
 use crate::support::groups::any_groups;
@@ -21,6 +24,8 @@ fn expect_output(t: &Test, kernel: &Kernel, items: usize, expected: &[u32]) -> O
 }
 
 /// A variable at program scope starts as its initialiser, or else as zero.
+///
+/// Kernel: compiler/program_scope.cl read_initial
 fn program_scope_initialisers(t: &Test) -> Outcome {
     let expected = [0x89ab_cdef, u32::MAX, 0, 0, 200, 6];
     expect_output(t, &kernels(t, "INITIAL_VALUES", ["read_initial"])?[0], expected.len(), &expected)
@@ -28,6 +33,9 @@ fn program_scope_initialisers(t: &Test) -> Outcome {
 make_utest!(program_scope_initialisers, requires = [NEED]);
 
 /// What one kernel stores at program scope, later launches of any kernel of that program read, and other programs do not.
+///
+/// Kernel: compiler/program_scope.cl accumulate read_kept
+/// Spec: OpenCL C, __global (or global)
 fn program_scope_lifetime(t: &Test) -> Outcome {
     let own = kernels(t, "WRITER", ["accumulate", "read_kept"])?;
     let other = kernels(t, "BYSTANDER", ["read_kept"])?;
@@ -43,6 +51,9 @@ fn program_scope_lifetime(t: &Test) -> Outcome {
 make_utest!(program_scope_lifetime, requires = [NEED]);
 
 /// A `static` variable in a function is initialised once, and keeps its value between calls and launches.
+///
+/// Kernel: compiler/program_scope.cl take_tickets
+/// Spec: OpenCL C, Storage-Class Specifiers
 fn static_in_function(t: &Test) -> Outcome {
     let kernel = kernels(t, "STATIC_IN_FUNCTION", ["take_tickets"])?.remove(0);
     expect_output(t, &kernel, 1, &[500, 501])?;
@@ -51,6 +62,8 @@ fn static_in_function(t: &Test) -> Outcome {
 make_utest!(static_in_function, requires = [NEED]);
 
 /// The initialiser of a variable at program scope may hold the address of another.
+///
+/// Kernel: compiler/program_scope.cl read_through_addresses
 fn program_scope_addresses(t: &Test) -> Outcome {
     expect_output(t, &kernels(t, "ADDRESSES", ["read_through_addresses"])?[0], 1, &[3, 0x89ab_cdef])
 }

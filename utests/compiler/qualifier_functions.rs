@@ -1,4 +1,6 @@
 //! The functions that tell where a generic pointer leads.
+//!
+//! Spec: OpenCL C, Address Space Qualifier Functions
 
 use super::pointers::{FILE, GENERIC};
 use super::snippet::{self, Snippet, Variant, mix};
@@ -9,6 +11,8 @@ fn converted<const SPACE: u32>(a: u32, b: u32) -> u32 {
 }
 
 /// `to_global`, `to_local` and `to_private` give the same address for a pointer into their space; for another, that or NULL.
+///
+/// Kernel: compiler/pointers.cl to_named_space
 fn to_named_space(t: &Test, snippet: Snippet) -> Outcome {
     let space = snippet.kernel.trim_start_matches("to_");
     let own = match space {
@@ -33,6 +37,8 @@ make_utest!(
 );
 
 /// `get_fence` gives a valid set of fence flags.
+///
+/// Kernel: compiler/pointers.cl fence_flags
 fn get_fence(t: &Test) -> Outcome {
     let snippet = Snippet::new("fence_flags", |_, _| 0);
     snippet::run_source(t, Source::template(FILE, snippet.kernel).newest_language(), (snippet, Variant::DIVERGENT))

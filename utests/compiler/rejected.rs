@@ -1,4 +1,10 @@
 //! Programs that the specification calls errors.
+//!
+//! Table: rejected
+//! Kernel: compiler/rejected.cl rejected
+//! Spec: OpenCL C, Address Space Qualifiers
+//! Spec: OpenCL C, Vector Components
+//! Spec: OpenCL C, Implicit Conversions
 
 use cl_utest::sys::CL_BUILD_PROGRAM_FAILURE;
 use cl_utest::{Named, Outcome, Source, Test, make_utest};

@@ -1,4 +1,8 @@
 //! Vector components, read and assigned.
+//!
+//! Table: ASSIGNMENTS
+//! Kernel: compiler/swizzle.cl assign
+//! Spec: OpenCL C, Vector Components
 
 use crate::support::vectors::THREE_COMPONENTS;
 use cl_utest::{Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};

@@ -1,4 +1,6 @@
 //! The largest group that a kernel allows, when the kernel needs much private or local memory.
+//!
+//! Spec: OpenCL API, Kernel Object Queries
 
 use super::queries::group_info;
 use crate::support::api::value_of;
@@ -11,6 +13,8 @@ fn two_largest_groups(kernel: &Kernel) -> Result<NdRange> {
 }
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` allows for a private array of this many words, which lives across a barrier.
+///
+/// Kernel: group_size/heavy.cl private_table
 fn largest_group_private_array(t: &Test, words: u32) -> Outcome {
     let kernel = t.kernel(Source::template("group_size/heavy", "private_table").define("WORDS", words))?;
     let range = two_largest_groups(&kernel)?;
@@ -29,6 +33,8 @@ fn largest_group_private_array(t: &Test, words: u32) -> Outcome {
 make_utest!(largest_group_private_array, params = [23_u32, 200]);
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` allows for many values that live across a barrier.
+///
+/// Kernel: group_size/heavy.cl live_values
 fn largest_group_live_values(t: &Test) -> Outcome {
     let kernel = t.kernel(Source::template("group_size/heavy", "live_values"))?;
     let range = two_largest_groups(&kernel)?;
@@ -48,6 +54,10 @@ pub fn local_table(declared_words: usize) -> Source {
 }
 
 /// The largest group can use nearly all of `CL_DEVICE_LOCAL_MEM_SIZE`, as a variable or as an argument.
+///
+/// Kernel: group_size/heavy.cl local_table
+/// Spec: OpenCL API, Kernel Object Queries
+/// Spec: OpenCL API, Querying Devices
 fn largest_group_local_memory(t: &Test, given_as: &str) -> Outcome {
     // The implementation may pad each allocation, which no query tells in advance.
     const PADDING: u64 = 512;

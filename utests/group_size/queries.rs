@@ -1,4 +1,7 @@
 //! `clGetKernelWorkGroupInfo`, against the device's limits and what really launches.
+//!
+//! Kernel: group_size/roll_call.cl roll_call
+//! Spec: OpenCL API, Kernel Object Queries
 
 use super::{heavy, roll_call};
 use crate::support::api::{Info, value_of};
@@ -31,6 +34,8 @@ fn query_preferred_multiple(t: &Test) -> Outcome {
 make_utest!(query_preferred_multiple, requires = [Need::OpenCl(1, 1)]);
 
 /// `CL_KERNEL_LOCAL_MEM_SIZE` includes the kernel's local variables, and its local arguments as last set.
+///
+/// Kernel: group_size/heavy.cl local_table
 fn query_local_mem_size(t: &Test, counted: &str) -> Outcome {
     let declared_words = if counted == "variable" { 150 } else { 0 };
     let kernel = t.kernel(heavy::local_table(declared_words))?;

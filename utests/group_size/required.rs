@@ -1,4 +1,8 @@
 //! Kernels that state their work-group size.
+//!
+//! Kernel: group_size/roll_call.cl roll_call
+//! Spec: OpenCL C, Optional Attribute Qualifiers
+//! Spec: OpenCL API, Executing Kernels
 
 use super::queries::group_info;
 use super::roll_call::{self, RollCall};
@@ -65,6 +69,8 @@ fn reqd_work_group_size_null_local(t: &Test, size: Required) -> Outcome {
 make_utest!(reqd_work_group_size_null_local, params = [SIZES[1], SIZES[4]]);
 
 /// `CL_KERNEL_COMPILE_WORK_GROUP_SIZE` is the required size.
+///
+/// Spec: OpenCL API, Kernel Object Queries
 fn reqd_work_group_size_query(t: &Test, size: Required) -> Outcome {
     let kernel = size.kernel(t, roll_call::source())?;
     expect_value(t, group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), size.0)

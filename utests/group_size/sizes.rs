@@ -1,4 +1,7 @@
 //! Local sizes from one work-item to the most that the device takes.
+//!
+//! Kernel: group_size/roll_call.cl roll_call
+//! Spec: OpenCL API, Executing Kernels
 
 use super::roll_call;
 use cl_utest::{NdRange, Outcome, Test, make_utest};

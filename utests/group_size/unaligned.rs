@@ -1,4 +1,7 @@
 //! Groups that leave the last hardware thread partly empty.
+//!
+//! Kernel: compiler_group_size.cl compiler_group_size
+//! Spec: OpenCL API, Mapping Work-items Onto an ND-range
 
 use bytemuck::{Pod, Zeroable};
 use cl_utest::rand::RngExt;
@@ -69,12 +72,17 @@ fn paint_spans(t: &Test, kernel: &Kernel) -> Outcome {
 }
 
 /// Items that return early write nothing, and the others loop over bounds from a 16:16:32 struct.
+///
+/// Kernel: compiler_group_size.cl compiler_group_size4
 fn compiler_group_size4(t: &Test) -> Outcome {
     paint_spans(t, &t.kernel(Source::file("compiler_group_size", "compiler_group_size4"))?)
 }
 make_utest!(compiler_group_size4);
 
 /// The same with true bit-fields, which OpenCL C forbids unless the compiler has Clang's extension.
+///
+/// Kernel: compiler_group_size.cl has_bit_fields compiler_group_size4
+/// Spec: OpenCL C, Restrictions
 fn compiler_group_size4_bitfields(t: &Test) -> Outcome {
     let source = |kernel| Source::file("compiler_group_size", kernel).define("WANT_BIT_FIELDS", 1);
     let supported = t.output::<u32>(1)?;

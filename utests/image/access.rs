@@ -35,6 +35,11 @@ fn builtin(verb: &str, images: Images) -> (String, Images) {
 
 /// A read converts each channel as its type says, maps channels to components by the order, and gives
 /// 0 for a missing colour and 1 for a missing alpha.
+///
+/// Kernel: image/access.cl read_texels
+/// Spec: OpenCL C, Built-in Image Sampler-less Read Functions
+/// Spec: OpenCL C, Conversion Rules
+/// Covers: read_imagef read_imagei read_imageui
 fn read(t: &Test, (_, images): (String, Images)) -> Outcome {
     for format in supported(t, images.kind, CL_MEM_READ_ONLY, images.formats())? {
         let kernel = t.kernel(source("read_texels", images.kind, format))?;
@@ -76,6 +81,11 @@ fn write_colours(t: &Test, images: Images, range: Range) -> Outcome {
 }
 
 /// A write stores the components that the order names, rounded as the channel type says, in its texel alone.
+///
+/// Kernel: image/access.cl write_texels
+/// Spec: OpenCL C, Built-in Image Write Functions
+/// Spec: OpenCL C, Conversion Rules
+/// Covers: write_imagef write_imagei write_imageui
 fn write(t: &Test, (_, images): (String, Images)) -> Outcome {
     write_colours(t, images, Range::Within)
 }
@@ -94,6 +104,10 @@ pub fn saturating() -> impl Iterator<Item = Images> {
 }
 
 /// A write saturates values that the channel cannot hold.
+///
+/// Kernel: image/access.cl write_texels
+/// Spec: OpenCL C, Built-in Image Write Functions
+/// Spec: OpenCL C, Conversion Rules
 fn write_saturates(t: &Test, ((_, images), _): ((String, Images), &str)) -> Outcome {
     write_colours(t, images, Range::Beyond)
 }
@@ -104,6 +118,10 @@ make_utest!(
 );
 
 /// `read_imageh` and `write_imageh` move the values of a half image unchanged.
+///
+/// Kernel: image/access.cl read_texels write_texels
+/// Spec: OpenCL C, Built-in Image Sampler-less Read Functions
+/// Spec: OpenCL C, Built-in Image Write Functions
 fn half_access(t: &Test, (Row(_, writes), kind): (Row<bool>, Kind)) -> Outcome {
     let format = Format(RGBA, HALF);
     let source = |template| {
@@ -134,6 +152,9 @@ make_utest!(
 const WORDS: Format = Format(RGBA, UINT32);
 
 /// A kernel may read and write one `read_write` image, and after a fence reads what it wrote.
+///
+/// Kernel: image/access.cl update_texels
+/// Spec: OpenCL C, Reading and Writing to the Same Image in a Kernel
 fn read_write(t: &Test, kind: Kind) -> Outcome {
     kind.require_writes(t)?;
     supported(t, kind, CL_MEM_KERNEL_READ_AND_WRITE, [WORDS])?;
@@ -148,6 +169,9 @@ fn read_write(t: &Test, kind: Kind) -> Outcome {
 make_utest!(read_write, requires = [Need::Images, Need::Feature("__opencl_c_read_write_images")], params = KINDS);
 
 /// Each of a kernel's images and samplers keeps its identity, also when passed to a function.
+///
+/// Kernel: image/access.cl mix_images
+/// Spec: OpenCL C, Image Read and Write Functions
 fn several_images(t: &Test) -> Outcome {
     let kernel = t.kernel(Source::template("image/access", "mix_images"))?;
     let image = |access| Tracked::new(t, PLANE, WORDS, access);

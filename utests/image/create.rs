@@ -1,4 +1,7 @@
 //! The memory that an image is created on, and the largest images.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Creating Image Objects
 
 use super::access::expect_reads;
 use super::format::{Format, RGBA, UINT8, is_required, listed_formats, supported};
@@ -40,6 +43,8 @@ fn expect_contents(t: &Test, image: &Tracked) -> Outcome {
 }
 
 /// An image takes its texels from host memory with the row and slice pitches given.
+///
+/// Kernel: image/access.cl read_texels
 fn from_pitched_memory(t: &Test, (Row(_, flags), kind): (Row<u64>, Kind)) -> Outcome {
     expect_contents(t, &on_pitched_memory(t, kind, flags)?.0)
 }
@@ -57,6 +62,8 @@ make_utest!(
 );
 
 /// With `CL_MEM_USE_HOST_PTR`, a map returns the box's place in the host memory, which then holds the latest texels.
+///
+/// Spec: OpenCL API, Mapping Image Objects
 fn map_is_in_host_memory(t: &Test, kind: Kind) -> Outcome {
     let (image, host, pitches) = on_pitched_memory(t, kind, CL_MEM_USE_HOST_PTR)?;
     let at = kind.boxes()[0];
@@ -72,6 +79,9 @@ fn map_is_in_host_memory(t: &Test, kind: Kind) -> Outcome {
 make_utest!(map_is_in_host_memory, requires = [Need::Images, IMAGES], params = SAMPLED_KINDS);
 
 /// A 2D image on a buffer has the buffer's bytes, with a row pitch that is aligned as the device asks.
+///
+/// Kernel: image/access.cl read_texels
+/// Spec: OpenCL API, Image Descriptor
 fn image2d_from_buffer(t: &Test) -> Outcome {
     if t.device().version.0 != 2 {
         t.require(Need::Extension("cl_khr_image2d_from_buffer"))?;
@@ -111,6 +121,10 @@ make_utest!(
 );
 
 /// An image may be as long as the device says on any one axis, and kernels reach its far end.
+///
+/// Kernel: image/access.cl read_texels
+/// Spec: OpenCL API, Creating Image Objects
+/// Spec: OpenCL API, Querying Devices
 fn largest(t: &Test, (kind, Row(_, axis)): (Kind, Row<usize>)) -> Outcome {
     kind.require(t)?;
     let kernel = t.kernel(source("read_texels", kind, FORMAT))?;
@@ -141,6 +155,8 @@ make_utest!(
 );
 
 /// A device with images lists the formats that all versions of the specification require.
+///
+/// Spec: OpenCL API, Minimum List of Supported Image Formats
 fn required_formats(t: &Test, (Row(_, access), kind): (Row<u64>, Kind)) -> Outcome {
     if access == CL_MEM_WRITE_ONLY { kind.require_writes(t) } else { kind.require(t) }?;
     let listed = listed_formats(t, kind, access)?;

@@ -1,4 +1,8 @@
 //! The errors that the specification defines for image calls, one mistake at a time.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Image Objects
+//! Spec: OpenCL API, Sampler Objects
 
 use super::format::{Format, RGBA, UINT8, UNORM8};
 use super::kind::{BUFFER, Kind, PLANE, PLANES, VOLUME};
@@ -110,6 +114,8 @@ static WRONG_PITCHES: &[Misuse<()>] = &[
 ];
 
 /// `clCreateImage` refuses a row pitch that the rules of the image descriptor forbid.
+///
+/// Spec: OpenCL API, Image Descriptor
 fn wrong_pitch(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }

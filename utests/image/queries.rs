@@ -1,4 +1,7 @@
 //! What the host and kernels can ask about an image.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Image Object Queries
 
 use super::format::{Format, INT16, RGBA};
 use super::kind::{BUFFER, KINDS, Kind, LINES, VOLUME};
@@ -63,6 +66,8 @@ make_utest!(
 );
 
 /// `CL_MEM_TYPE` of an image is its type.
+///
+/// Spec: OpenCL API, Memory Object Queries
 fn memory_type(t: &Test, kind: Kind) -> Outcome {
     kind.require(t)?;
     let image = Tracked::new(t, kind, Format(RGBA, INT16), CL_MEM_READ_ONLY)?;
@@ -127,6 +132,9 @@ const BUILTINS: [Builtin; 8] = [
 ];
 
 /// A kernel's queries give the image's sizes, channel order and channel type.
+///
+/// Kernel: image/access.cl query
+/// Spec: OpenCL C, Built-in Image Query Functions
 fn kernel_query(t: &Test, (builtin, kind, access): (Builtin, Kind, &str)) -> Outcome {
     if access == "write_only" { kind.require_writes(t) } else { kind.require(t) }?;
     let source = Source::template("image/access", "query").define("IMAGE", format!("{}_t", kind.name()));

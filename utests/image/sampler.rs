@@ -1,4 +1,7 @@
 //! Sampler objects, and the texels that the specification has a sampler select.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Sampler Objects
 
 use crate::support::api::{Info, Row, expect_value};
 use cl_utest::sys::*;

@@ -1,4 +1,8 @@
 //! `read_image*` through samplers.
+//!
+//! Kernel: image/access.cl sample
+//! Spec: OpenCL C, Samplers
+//! Spec: OpenCL C, Addressing and Filter Modes
 
 use super::format::{FLOAT, Format, INT16, R, RGBA, UINT32, UNORM8, supported};
 use super::kind::{Kind, LINE, LINES, PLANE, PLANES, VOLUME};
@@ -196,6 +200,8 @@ fn sampler_declared_in_program(t: &Test) -> Outcome {
 make_utest!(sampler_declared_in_program, requires = [Need::Images, IMAGES]);
 
 /// The border is transparent for orders that have an alpha channel, and opaque for the others.
+///
+/// Spec: OpenCL C, Determining the Border Color or Value
 fn sampler_border(t: &Test, Row(_, format): Row<Format>) -> Outcome {
     let sampler = Sampler::nearest(constant!(CL_ADDRESS_CLAMP));
     Sampling { kind: PLANE, sampler, coordinate: Type::Float, origin: Origin::Argument }.check(t, [format])

@@ -1,4 +1,7 @@
 //! The commands of the API on images. All but fills just move bytes, so one case covers many formats.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Reading, Writing and Copying Image Objects
 
 use super::access::saturating;
 use super::format::{Format, Images, supported};
@@ -93,6 +96,8 @@ fn fill_with(t: &Test, images: Images, range: Range) -> Outcome {
 }
 
 /// A fill converts its colour as a kernel's write would, and changes only its box.
+///
+/// Spec: OpenCL API, Filling Image Objects
 fn fill_image(t: &Test, (_, images): (&str, Images)) -> Outcome {
     fill_with(t, images, Range::Within)
 }
@@ -103,6 +108,8 @@ make_utest!(
 );
 
 /// A fill saturates values that the channel cannot hold.
+///
+/// Spec: OpenCL API, Filling Image Objects
 fn fill_saturates(t: &Test, (_, images, _): (&str, Images, &str)) -> Outcome {
     fill_with(t, images, Range::Beyond)
 }
@@ -153,6 +160,8 @@ make_utest!(
 );
 
 /// A box is copied to a buffer tightly packed, from the offset on.
+///
+/// Spec: OpenCL API, Copying Between Image and Buffer Objects
 fn image_to_buffer(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
     each_box(t, kind, |image, at| {
         let (offset, texels) = (3 * image.format.texel_size(), image.gather(at));
@@ -170,6 +179,8 @@ make_utest!(
 );
 
 /// A box is copied from tightly packed texels in a buffer, from the offset on.
+///
+/// Spec: OpenCL API, Copying Between Image and Buffer Objects
 fn buffer_to_image(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
     each_box(t, kind, |image, at| {
         let (offset, texels) = (5 * image.format.texel_size(), fresh(t, image, at));
@@ -199,6 +210,8 @@ pub fn span(image: &Tracked, at: Texels, pitches @ [row, slice]: [usize; 2]) -> 
 
 /// A map shows its box with the pitches that it returns. What the host writes there is in the image
 /// after the unmap.
+///
+/// Spec: OpenCL API, Mapping Image Objects
 fn map_image(t: &Test, (Row(_, flags), kind): (Row<u64>, Kind)) -> Outcome {
     each_box(t, kind, |image, at| {
         let (mut mapping, pitches) =
@@ -231,6 +244,8 @@ make_utest!(
 );
 
 /// A map gives a slice pitch of 0 for 1D and 2D images. The specification gives none for a 1D image buffer.
+///
+/// Spec: OpenCL API, Mapping Image Objects
 fn map_without_slices(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
     let image = Tracked::new(t, kind, formats(t, kind)?[0], CL_MEM_READ_WRITE)?;
     let (mapping, [_, slice]) = on(t.queue()).map_image(&image.handle, CL_MAP_READ, image.everything(), |_| Ok(0))?;
@@ -244,6 +259,8 @@ make_utest!(
 );
 
 /// A 1D image buffer and its buffer are one memory: each sees what was written through the other.
+///
+/// Spec: OpenCL API, Image Descriptor
 fn shares_its_buffer(t: &Test) -> Outcome {
     each_box(t, BUFFER, |image, at| {
         let buffer = image.buffer.as_ref().expect("this type has a buffer").retain()?;

@@ -1,4 +1,6 @@
 //! Local, constant and null pointers as kernel arguments.
+//!
+//! Spec: OpenCL API, Setting Kernel Arguments
 
 use super::tracked::{Allocation, DEVICE, SIZE, SUB_BUFFER, Tracked, bytes_kernel};
 use crate::support::api::{Info, Row, expect_bytes, on, value_of};
@@ -8,6 +10,8 @@ use cl_utest::{
 };
 
 /// Local arguments are aligned for their type, and overlap neither each other nor a declared array.
+///
+/// Kernel: memory/local.cl three_arrays
 fn local_arguments(t: &Test, Row(name, (element, size)): Row<(Type, usize)>) -> Outcome {
     t.require(Need::Type(element))?;
     let kernel = t.kernel(Source::template("memory/local", "three_arrays").define("T", name))?;
@@ -55,6 +59,8 @@ fn fill_two_blocks(t: &Test, kernel: &Kernel, groups: usize, first: usize, secon
 }
 
 /// Each launch gets local arguments of the sizes last set, whether they grow or shrink.
+///
+/// Kernel: memory/local.cl two_blocks
 fn local_arguments_resized(t: &Test) -> Outcome {
     let kernel = two_blocks(t)?;
     [(1, 2), (150, 33), (5, 190), (67, 1)]
@@ -64,6 +70,8 @@ fn local_arguments_resized(t: &Test) -> Outcome {
 make_utest!(local_arguments_resized);
 
 /// Local arguments may take nearly all of `CL_DEVICE_LOCAL_MEM_SIZE`.
+///
+/// Kernel: memory/local.cl two_blocks
 fn local_arguments_largest(t: &Test) -> Outcome {
     // A driver may pad each argument to the widest type.
     const PADDING: u64 = 2 * 128;
@@ -76,6 +84,9 @@ fn local_arguments_largest(t: &Test) -> Outcome {
 make_utest!(local_arguments_largest);
 
 /// `CL_KERNEL_LOCAL_MEM_SIZE` counts the local arguments that are set.
+///
+/// Kernel: memory/local.cl two_blocks
+/// Spec: OpenCL API, Kernel Object Queries
 fn local_arguments_are_counted(t: &Test) -> Outcome {
     let kernel = two_blocks(t)?;
     kernel.set_args((Local(400), 100_u32, Local(300), 75_u32, NULL))?;
@@ -85,6 +96,8 @@ fn local_arguments_are_counted(t: &Test) -> Outcome {
 make_utest!(local_arguments_are_counted);
 
 /// A `constant` argument shows what earlier commands stored in its buffer.
+///
+/// Kernel: memory/bytes.cl copy_constant_bytes add_to_bytes
 fn constant_argument(t: &Test, allocation: Allocation) -> Outcome {
     if t.device().embedded && t.device().info::<u64>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)? < SIZE as u64 {
         return Err(Stop::skip("needs more constant memory"));
@@ -102,6 +115,9 @@ fn constant_argument(t: &Test, allocation: Allocation) -> Outcome {
 make_utest!(constant_argument, requires = [Need::OpenCl(1, 1)], params = [DEVICE, SUB_BUFFER]);
 
 /// A `constant` argument is readable up to `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`.
+///
+/// Kernel: memory/bytes.cl copy_constant_bytes
+/// Spec: OpenCL API, Querying Devices
 fn constant_argument_largest(t: &Test) -> Outcome {
     let kernel = bytes_kernel(t, "copy_constant_bytes")?;
     let size = t.device().info::<u64>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)?.min(1 << 20) as usize;
@@ -114,6 +130,8 @@ fn constant_argument_largest(t: &Test) -> Outcome {
 make_utest!(constant_argument_largest);
 
 /// A buffer argument set to NULL is a null pointer in the kernel, also in place of an earlier buffer.
+///
+/// Kernel: memory/bytes.cl is_null
 fn null_argument(t: &Test) -> Outcome {
     let (kernel, value) = (bytes_kernel(t, "is_null")?, t.input(&[99_u32])?);
     for (argument, expected) in [(&NULL as &dyn cl_utest::Arg, 7), (&value, 99), (&NULL, 7)] {

@@ -1,4 +1,9 @@
 //! The errors that the specification defines for buffer calls, one mistake at a time.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Buffer Objects
+//! Spec: OpenCL API, Migrating Memory Objects
+//! Spec: OpenCL API, Memory Object Queries
 
 use super::tracked::base_alignment;
 use crate::support::api::{Info, Misuse, Rect, buffer, buffer_holding, context, on, sub_buffer};
@@ -166,6 +171,8 @@ make_utest!(
 );
 
 /// From OpenCL 2.0 on, a map for writing that overlaps another gives `CL_INVALID_OPERATION`.
+///
+/// Spec: OpenCL API, Accessing Mapped Regions of a Memory Object
 fn overlapping_write_maps(t: &Test, _: &str) -> Outcome {
     let buffer = with(t, 0)?;
     let first = on(t.queue()).map(&buffer, CL_MAP_WRITE, 0, 64)?;

@@ -1,4 +1,7 @@
 //! When a buffer is deleted.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Retaining and Releasing Memory Objects
 
 use super::tracked::{SIZE, base_alignment, bytes_kernel};
 use crate::support::api::{buffer_holding, expect_bytes, finish, on, sub_buffer};
@@ -47,6 +50,8 @@ fn sub_buffer_outlives_parent(t: &Test) -> Outcome {
 make_utest!(sub_buffer_outlives_parent, requires = [Need::OpenCl(1, 1)]);
 
 /// A released buffer lives on until the commands that use it have finished.
+///
+/// Kernel: memory/bytes.cl copy_bytes
 fn commands_outlive_buffer(t: &Test) -> Outcome {
     let (kernel, bytes) = (bytes_kernel(t, "copy_bytes")?, t.random::<u8>(SIZE));
     let (source, target) = (buffer_holding(t.context(), 0, &bytes)?, t.output::<u8>(SIZE)?);

@@ -1,4 +1,7 @@
 //! `clEnqueueMapBuffer` and `clEnqueueUnmapMemObject`.
+//!
+//! Kernel: memory/bytes.cl add_to_bytes copy_bytes
+//! Spec: OpenCL API, Mapping Buffer Objects
 
 use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete};
 use crate::support::api::{Info, Row, expect_bytes, expect_value, finish, on, pairs};
@@ -46,6 +49,8 @@ fn map(t: &Test, ((Row(_, flags), allocation), mode): ((Row<u64>, Allocation), M
 make_utest!(map, requires = [Need::OpenCl(1, 1)], unnamed_params = pairs(pairs(ACCESSES, ALLOCATIONS), MODES));
 
 /// With `CL_MEM_USE_HOST_PTR`, a map returns the region's place in the host memory.
+///
+/// Kernel: none
 fn map_is_in_host_memory(t: &Test, allocation: Allocation) -> Outcome {
     let buffer = Tracked::new(t, allocation)?;
     for (flags, (offset, size)) in pairs([CL_MAP_READ, CL_MAP_WRITE], RANGES) {
@@ -63,6 +68,8 @@ make_utest!(
 
 /// Regions may be mapped for reading many times over, a kernel may read them meanwhile, and each map
 /// stays valid until its own unmap.
+///
+/// Spec: OpenCL API, Accessing Mapped Regions of a Memory Object
 fn overlapping_read_maps(t: &Test, allocation: Allocation) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     buffer.change_on_device(t)?;
@@ -87,6 +94,8 @@ fn overlapping_read_maps(t: &Test, allocation: Allocation) -> Outcome {
 make_utest!(overlapping_read_maps, requires = [Need::OpenCl(1, 1)], params = ALLOCATIONS);
 
 /// Regions that touch but do not overlap may be mapped for writing together, and unmapped in any order.
+///
+/// Spec: OpenCL API, Accessing Mapped Regions of a Memory Object
 fn adjacent_write_maps(t: &Test, allocation: Allocation) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     buffer.change_on_device(t)?;
@@ -106,6 +115,9 @@ fn adjacent_write_maps(t: &Test, allocation: Allocation) -> Outcome {
 make_utest!(adjacent_write_maps, requires = [Need::OpenCl(1, 1)], params = ALLOCATIONS);
 
 /// Each map raises `CL_MEM_MAP_COUNT` by one, and each completed unmap lowers it.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Memory Object Queries
 fn map_count(t: &Test, allocation: Allocation) -> Outcome {
     let buffer = Tracked::new(t, allocation)?;
     let expect_count = |count: usize| {

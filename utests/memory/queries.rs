@@ -1,4 +1,7 @@
 //! `clGetMemObjectInfo`.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Memory Object Queries
 
 use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked};
 use crate::support::api::{Info, Row, buffer, expect_bytes, expect_value, on, pairs, sub_buffer};

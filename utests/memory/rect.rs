@@ -1,4 +1,7 @@
 //! Rectangular reads, writes and copies.
+//!
+//! Kernel: memory/bytes.cl add_to_bytes copy_bytes
+//! Spec: OpenCL API, Reading, Writing and Copying Buffer Objects
 
 use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, SUB_BUFFER, Tracked, complete};
 use super::transfer::{copy_ends, directions};
@@ -21,6 +24,8 @@ fn describe(command: &str, (region, first, second): ([usize; 3], Rect, Rect)) ->
 }
 
 /// A rectangular read honours the origin and the pitches of both sides, and writes only its box.
+///
+/// Kernel: memory/bytes.cl add_to_bytes
 fn read_rect(t: &Test, ((_, allocation), mode): ((&str, Allocation), Mode)) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     buffer.change_on_device(t)?;
@@ -76,6 +81,8 @@ make_utest!(
 );
 
 /// Two boxes in one buffer do not overlap if they share no byte, even if their rows or slices interleave.
+///
+/// Kernel: memory/bytes.cl add_to_bytes
 fn copy_rect_within(t: &Test, ((_, allocation), Row(_, origin)): ((&str, Allocation), Row<[usize; 3]>)) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     let (region, first, second) = ([5, 3, 2], Rect::new([1, 1, 1], 14, 112), Rect::new(origin, 14, 112));

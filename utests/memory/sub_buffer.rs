@@ -1,4 +1,7 @@
 //! Sub-buffers as views of their parent and of each other.
+//!
+//! Kernel: memory/bytes.cl add_to_bytes
+//! Spec: OpenCL API, Creating Buffer Objects
 
 use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, add_to, base_alignment, bytes_kernel};
 use crate::support::api::{Rect, Row, buffer_holding, expect_bytes, on, sub_buffer};
@@ -24,6 +27,8 @@ fn sub_buffer_origins(t: &Test) -> Outcome {
 make_utest!(sub_buffer_origins, requires = [Need::OpenCl(1, 1)]);
 
 /// Changes to a parent, by the host or by a kernel, show in a sub-buffer that is already in use.
+///
+/// Kernel: memory/bytes.cl add_to_bytes copy_bytes
 fn sub_buffer_follows_parent(t: &Test, allocation: Allocation) -> Outcome {
     let (kernel, mut buffer) = (bytes_kernel(t, "add_to_bytes")?, Tracked::new(t, allocation)?);
     buffer.change_on_device(t)?;
@@ -64,6 +69,8 @@ type Move = fn(&Test, &Handle, &Handle) -> Outcome;
 const MOVED: usize = 60;
 
 /// Two sub-buffers of one parent that do not overlap may serve one command, at equal offsets.
+///
+/// Kernel: memory/bytes.cl swap_bytes
 fn sub_buffer_siblings(t: &Test, Row(name, move_bytes): Row<Move>) -> Outcome {
     let step = MOVED.next_multiple_of(base_alignment(t)?);
     let mut model = t.random::<u8>(4 * step);

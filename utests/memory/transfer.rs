@@ -1,4 +1,7 @@
 //! Reads, writes, copies, fills and migrations of linear ranges.
+//!
+//! Kernel: memory/bytes.cl add_to_bytes copy_bytes
+//! Spec: OpenCL API, Reading, Writing and Copying Buffer Objects
 
 use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, RANGES, SIZE, Tracked, complete};
 use crate::support::api::{self, Row, expect_bytes, on, pairs};
@@ -6,6 +9,8 @@ use cl_utest::sys::*;
 use cl_utest::{Data, Need, Outcome, POISON, Result, Test, make_utest};
 
 /// A read delivers the latest bytes of its range, and writes no more than those.
+///
+/// Kernel: memory/bytes.cl add_to_bytes
 fn read(t: &Test, (_, (allocation, mode)): (&str, (Allocation, Mode))) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     for (offset, size) in RANGES {
@@ -75,6 +80,8 @@ make_utest!(
 );
 
 /// A buffer may be copied into itself where the ranges do not overlap, even if they touch.
+///
+/// Kernel: none
 fn copy_within(t: &Test, (_, allocation): (&str, Allocation)) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     for (from, to, size) in [(0, 100, 100), (301, 204, 97), (1, SIZE - 33, 33), (700, 699, 1)] {
@@ -92,6 +99,9 @@ make_utest!(
 
 /// A fill repeats a pattern of any legal size over its range alone. The pattern's memory may be reused
 /// as soon as the call returns.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Filling Buffer Objects
 fn fill(t: &Test, ((_, allocation), length): ((&str, Allocation), usize)) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     let most = SIZE / length;
@@ -112,6 +122,8 @@ make_utest!(
 );
 
 /// Migration to the host and back keeps the contents, and a buffer whose contents were given up is usable.
+///
+/// Spec: OpenCL API, Migrating Memory Objects
 fn migrate(t: &Test, (_, allocation): (&str, Allocation)) -> Outcome {
     let (mut buffer, other) = (Tracked::new(t, allocation)?, Tracked::new(t, DEVICE)?);
     for flags in [CL_MIGRATE_MEM_OBJECT_HOST, 0] {
@@ -132,6 +144,9 @@ make_utest!(
 );
 
 /// Writes, copies, fills and maps of megabytes, which drivers split into pieces, lose no byte at the seams.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Buffer Objects
 fn large_transfers(t: &Test) -> Outcome {
     let most = t.device().info::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?;
     let size = most.min(if t.thorough() { 70 << 20 } else { 5 << 20 }) as usize - 13;
@@ -152,6 +167,9 @@ fn large_transfers(t: &Test) -> Outcome {
 make_utest!(large_transfers, requires = [Need::OpenCl(1, 2)]);
 
 /// Flags that limit the kernel's or the host's access still allow everything else.
+///
+/// Kernel: memory/bytes.cl copy_bytes
+/// Spec: OpenCL API, Creating Buffer Objects
 fn limited_access(t: &Test, Row(_, (source_flags, target_flags)): Row<(u64, u64)>) -> Outcome {
     let (kernel, mut bytes) = (super::tracked::bytes_kernel(t, "copy_bytes")?, t.random::<u8>(SIZE));
     let (source, target) =

@@ -1,4 +1,7 @@
 //! Ranges with no work-items.
+//!
+//! Kernel: ndrange/launches.cl count_items
+//! Spec: OpenCL API, Executing Kernels
 
 use super::counter::Counter;
 use crate::support::api::{Gate, Info};

@@ -1,4 +1,7 @@
 //! Launches that must be refused for their objects, arguments or wait list.
+//!
+//! Kernel: ndrange/launches.cl count_items
+//! Spec: OpenCL API, Executing Kernels
 
 use super::counter::Counter;
 use super::source;
@@ -48,6 +51,8 @@ fn error_other_context(t: &Test, object: &str) -> Outcome {
 make_utest!(error_other_context, requires = [Need::OpenCl(1, 1)], params = ["queue", "event"]);
 
 /// A kernel with an argument that was never set gives `CL_INVALID_KERNEL_ARGS`, and runs once it is set.
+///
+/// Kernel: ndrange/launches.cl stir
 fn error_unset_argument(t: &Test, unset: &str) -> Outcome {
     let kernel = t.kernel(source("stir"))?;
     let values = t.buffer(&[2_u32])?;

@@ -6,6 +6,9 @@ use crate::support::groups::offset_if_supported;
 use cl_utest::{NdRange, Outcome, Result, Test, call, make_utest};
 
 /// Two queues run one kernel at the same time, each in its own order and on its own buffer.
+///
+/// Kernel: ndrange/launches.cl stir
+/// Spec: OpenCL API, Command-Queues
 fn concurrent_compute(t: &Test) -> Outcome {
     const ROUNDS: usize = 6;
     let kernel = t.kernel(source("stir"))?;
@@ -34,6 +37,9 @@ fn concurrent_compute(t: &Test) -> Outcome {
 make_utest!(concurrent_compute);
 
 /// Each launch keeps its own shape and arguments, though the next differs in one thing and follows at once.
+///
+/// Kernel: group_size/roll_call.cl roll_call
+/// Spec: OpenCL API, Executing Kernels
 fn back_to_back_shapes(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
     let [long, short] = kernel.fit([6, 4])?;

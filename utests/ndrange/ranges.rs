@@ -1,4 +1,8 @@
 //! Valid ranges: offsets, many groups, short last groups, and groups that the driver chooses.
+//!
+//! Kernel: group_size/roll_call.cl roll_call
+//! Spec: OpenCL API, Executing Kernels
+//! Spec: OpenCL API, Mapping Work-items Onto an ND-range
 
 use super::counter::Counter;
 use super::{AXES, axis_named, source};
@@ -7,6 +11,8 @@ use crate::support::groups::{OFFSETS, offset_if_supported};
 use cl_utest::{Kernel, NULL, NdRange, Need, Outcome, Test, call, make_utest};
 
 /// Each of 16 by 8 groups sees its own `get_group_id`, whatever the groups' size.
+///
+/// Kernel: ndrange/launches.cl workgroup_id
 fn workgroup_id(t: &Test) -> Outcome {
     let kernel = t.kernel(source("workgroup_id"))?;
     for local in [[1, 1], kernel.fit([3, 2])?] {
@@ -112,6 +118,9 @@ fn non_uniform(t: &Test, axes: &str) -> Outcome {
 make_utest!(non_uniform, requires = [Need::NonUniformGroups], params = ["x", "y", "z", "xyz"]);
 
 /// `clEnqueueTask` runs exactly one work-item.
+///
+/// Kernel: ndrange/launches.cl count_items
+/// Spec: OpenCL API, Executing Kernels
 fn task(t: &Test) -> Outcome {
     let counter = Counter::new(t)?;
     // SAFETY: no host memory is passed.

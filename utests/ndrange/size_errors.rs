@@ -1,4 +1,7 @@
 //! Shapes that a launch must refuse. Each has one fault, and must run nothing.
+//!
+//! Kernel: ndrange/launches.cl count_items
+//! Spec: OpenCL API, Executing Kernels
 
 use super::counter::Counter;
 use super::{AXES, axis_named, size_max};

@@ -1,4 +1,7 @@
 //! `clGetDeviceInfo`: the types of the answers, their least values, and their agreement with each other.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Querying Devices
 
 use super::object_info::{expect_profile, expect_version, text_answer};
 use crate::support::api::{Info, Row, SIZE_T, value_of};

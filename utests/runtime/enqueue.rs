@@ -17,6 +17,9 @@ fn default_queue(t: &Test) -> Result<Handle> {
 
 /// A child runs over its range with the values that its block captured, after whatever it was told to
 /// wait for, and before its parent counts as complete.
+///
+/// Kernel: runtime/enqueue.cl *
+/// Spec: OpenCL C, Enqueuing Kernels
 fn device_enqueue(t: &Test, Row(template, steps): Row<u32>) -> Outcome {
     let kernel = t.kernel(Source::template("runtime/enqueue", template).newest_language())?;
     let (_queue, start, amount) = (default_queue(t)?, t.random::<u32>(ITEMS), 1000_u32);
@@ -41,6 +44,9 @@ make_utest!(
 );
 
 /// A device has one default queue, which has the properties that it was created with.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Command-Queues
 fn device_queue(t: &Test) -> Outcome {
     let queue = default_queue(t)?;
     expect_value(t, Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), DEFAULT)?;

@@ -1,4 +1,6 @@
 //! The errors that the specification defines for the other calls, one mistake at a time.
+//!
+//! Kernel: runtime/programs.cl answer
 
 use super::kernels::{described, kernel_named};
 use super::programs::{build, built, unbuilt};
@@ -109,6 +111,15 @@ static MISUSES: &[Misuse<()>] = &[
 ];
 
 /// Each call refuses the mistake that the case is named after, with the code that the specification lists.
+///
+/// Kernel: runtime/programs.cl answer
+/// Kernel: runtime/arguments.cl described
+/// Spec: OpenCL API, Querying Devices
+/// Spec: OpenCL API, Contexts
+/// Spec: OpenCL API, Command-Queues
+/// Spec: OpenCL API, Program Objects
+/// Spec: OpenCL API, Kernel Objects
+/// Spec: OpenCL API, Event Objects
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
@@ -118,6 +129,8 @@ static BEFORE_BUILD: Misuse<()> =
     Misuse("clCreateKernel::before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], kernel_before_build);
 
 /// Asking an unbuilt program for a kernel of its source gives `CL_INVALID_PROGRAM_EXECUTABLE`, and no other code.
+///
+/// Spec: OpenCL API, Creating Kernel Objects
 fn code_for_unbuilt_kernel(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }

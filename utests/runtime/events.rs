@@ -1,4 +1,7 @@
 //! The events of commands: their queries, wait lists and callbacks.
+//!
+//! Kernel: runtime/steps.cl take_step
+//! Spec: OpenCL API, Event Objects
 
 use super::commands::{COMMANDS, Kind};
 use super::stage::{Queue, Steps, expect_complete, expect_held};
@@ -54,6 +57,8 @@ fn wait_list(t: &Test, kind: &Kind) -> Outcome {
 make_utest!(wait_list, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
 
 /// `clFlush` returns while a command waits for a user event, and the command goes on waiting.
+///
+/// Spec: OpenCL API, Flush and Finish
 fn flush_keeps_wait_list(t: &Test) -> Outcome {
     // One case for all commands, since a driver whose flush blocks takes a timeout to find out.
     let usable = |kind: &&Kind| t.device().offers(Need::Images) || !kind.uses_images();

@@ -1,4 +1,8 @@
 //! Buffers on the application's memory, used in place.
+//!
+//! Kernel: runtime/steps.cl double_vectors
+//! Spec: OpenCL API, Creating Buffer Objects
+//! Spec: OpenCL API, Mapping Buffer Objects
 
 use super::stage::steps_kernel;
 use crate::support::api::{Row, buffer, finish, on};

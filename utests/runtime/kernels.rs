@@ -22,6 +22,9 @@ pub fn answer_with(t: &Test, kernel: &Handle, dst: &Buffer<i32>, number: Option<
 }
 
 /// A launch takes the arguments as they are when it is enqueued, and they stay set for the next one.
+///
+/// Kernel: runtime/steps.cl take_step
+/// Spec: OpenCL API, Setting Kernel Arguments
 fn kernel_arguments_are_captured(t: &Test) -> Outcome {
     let (steps, other, queue) = (Steps::new(t)?, Steps::new(t)?, Queue::new(t, 0)?);
     let gate = Gate::new(t.context())?;
@@ -40,6 +43,9 @@ fn kernel_arguments_are_captured(t: &Test) -> Outcome {
 make_utest!(kernel_arguments_are_captured, requires = [Need::OpenCl(1, 1)]);
 
 /// A clone starts with the arguments of its original, and from then on has its own.
+///
+/// Kernel: runtime/programs.cl answer
+/// Spec: OpenCL API, Copying Kernel Objects
 fn kernel_clone(t: &Test) -> Outcome {
     let original = kernel_named(built(t)?.handle(), "answer")?;
     let results = [t.output::<i32>(1)?, t.output(1)?];
@@ -55,6 +61,10 @@ fn kernel_clone(t: &Test) -> Outcome {
 make_utest!(kernel_clone, requires = [Need::OpenCl(2, 1)]);
 
 /// `clCreateKernelsInProgram` counts the kernels of a program, and creates one that works.
+///
+/// Kernel: runtime/programs.cl answer other_answer
+/// Kernel: runtime/broken.cl answer
+/// Spec: OpenCL API, Creating Kernel Objects
 fn kernels_in_program(t: &Test) -> Outcome {
     let mut count = Data::<u32>::poisoned(1);
     // SAFETY: only the count is asked for.
@@ -70,6 +80,9 @@ fn kernels_in_program(t: &Test) -> Outcome {
 make_utest!(kernels_in_program);
 
 /// A kernel reports its name, arguments, owners and attributes.
+///
+/// Kernel: runtime/programs.cl other_answer
+/// Spec: OpenCL API, Kernel Object Queries
 fn kernel_query(t: &Test, name: Constant<u32>) -> Outcome {
     let program = built(t)?;
     let kernel = kernel_named(program.handle(), "other_answer")?;
@@ -129,6 +142,9 @@ pub fn described<'t>(t: &Test<'t>, kernel: &str) -> Result<Kernel<'t>> {
 
 /// With `-cl-kernel-arg-info`, each argument is described as it was declared. Unsigned types get their
 /// short names, and only a pointer's target has qualifiers other than `restrict`.
+///
+/// Kernel: runtime/arguments.cl described described_images
+/// Spec: OpenCL API, Kernel Object Queries
 fn argument_info(t: &Test, ((_, name), Row(_, (kernel, arguments))): ((&str, Constant<u32>), Signature)) -> Outcome {
     if arguments == IMAGES {
         t.require(Need::Images)?;

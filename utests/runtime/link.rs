@@ -1,4 +1,8 @@
 //! Separate compilation and linking.
+//!
+//! Kernel: runtime/caller.cl answer
+//! Kernel: runtime/callee.cl
+//! Spec: OpenCL API, Separate Compilation and Linking of Programs
 
 use super::programs::{expect_answer, expect_build_state, from_text, reloaded, unbuilt};
 use crate::support::api::{Info, Row, expect_text};
@@ -55,6 +59,10 @@ make_utest!(
 );
 
 /// A program says whether it is a compiled object, a library or an executable.
+///
+/// Kernel: runtime/callee.cl
+/// Kernel: runtime/programs.cl
+/// Spec: OpenCL API, Program Object Queries
 fn link_binary_type(t: &Test, Row(_, (make, binary_type)): Row<(Maker, u32)>) -> Outcome {
     expect_build_state(t, &make(t, 4)?, CL_BUILD_SUCCESS, binary_type)
 }
@@ -80,12 +88,16 @@ fn compile_with_headers(t: &Test) -> Outcome {
 make_utest!(compile_with_headers, requires = [Need::OpenCl(1, 2)]);
 
 /// Source that does not compile gives `CL_COMPILE_PROGRAM_FAILURE`.
+///
+/// Kernel: runtime/broken.cl answer
 fn compile_failure(t: &Test) -> Outcome {
     t.expect_error(compile_with(t, &unbuilt(t, "broken")?, "", &[], &[]), &[CL_COMPILE_PROGRAM_FAILURE])
 }
 make_utest!(compile_failure, requires = [Need::OpenCl(1, 2)]);
 
 /// A function that no input defines gives `CL_LINK_PROGRAM_FAILURE`.
+///
+/// Kernel: runtime/caller.cl answer
 fn link_failure(t: &Test) -> Outcome {
     t.expect_error(link(t, &[&object(t, "caller", "")?], ""), &[CL_LINK_PROGRAM_FAILURE])
 }

@@ -1,4 +1,6 @@
 //! Queries of platforms, contexts and queues, and the reference counts of all objects.
+//!
+//! Kernel: none
 
 use super::kernels::kernel_named;
 use super::programs::{built, unbuilt};
@@ -33,6 +35,8 @@ pub fn expect_profile(t: &Test, name: &str, text: &str) -> Outcome {
 }
 
 /// The platform's strings have the forms that the specification gives.
+///
+/// Spec: OpenCL API, Querying Platform Info
 fn platform_query(t: &Test, name: Constant<u32>) -> Outcome {
     let text = text_answer(t, Info::Platform(&t.device().platform), name)?;
     match name.0 {
@@ -58,6 +62,8 @@ make_utest!(
 );
 
 /// A context lists its devices, and repeats the properties that it was created with.
+///
+/// Spec: OpenCL API, Contexts
 fn context_query(t: &Test, Row(_, has_properties): Row<bool>) -> Outcome {
     let platform = &t.device().platform;
     let list = [CL_CONTEXT_PLATFORM, platform.raw() as isize, 0];
@@ -83,6 +89,8 @@ make_utest!(
 );
 
 /// A context's destructor callbacks run once, after its last release, the latest first.
+///
+/// Spec: OpenCL API, Contexts
 fn context_destructor_callbacks(t: &Test) -> Outcome {
     let (context, callbacks) = (context(t)?, [Callback::default(), Callback::default()]);
     for callback in &callbacks {
@@ -102,6 +110,8 @@ fn context_destructor_callbacks(t: &Test) -> Outcome {
 make_utest!(context_destructor_callbacks, requires = [Need::OpenCl(3, 0)]);
 
 /// A queue names its context, its device and the properties that it was created with.
+///
+/// Spec: OpenCL API, Command-Queues
 fn queue_query(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
     let queue = Queue::new(t, properties)?;
     Info::Queue(&queue).expect_address(t, constant!(CL_QUEUE_CONTEXT), t.context())?;
@@ -114,6 +124,9 @@ make_utest!(
 );
 
 /// A queue from a list of properties has them and runs commands; OpenCL 3.0 repeats the list.
+///
+/// Kernel: runtime/steps.cl take_step
+/// Spec: OpenCL API, Command-Queues
 fn queue_with_properties(t: &Test) -> Outcome {
     let (steps, list) = (Steps::new(t)?, [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_PROFILING_ENABLE, 0]);
     // SAFETY: the list ends in 0.
@@ -129,6 +142,8 @@ fn queue_with_properties(t: &Test) -> Outcome {
 make_utest!(queue_with_properties, requires = [Need::OpenCl(2, 0)]);
 
 /// `clGetDeviceIDs` finds the device by its own type, and among all.
+///
+/// Spec: OpenCL API, Querying Devices
 fn device_ids(t: &Test) -> Outcome {
     for kind in [t.device().kind & !CL_DEVICE_TYPE_DEFAULT, CL_DEVICE_TYPE_ALL] {
         let (mut devices, mut count) = (Data::<usize>::poisoned(256), Data::<u32>::poisoned(1));
@@ -167,6 +182,14 @@ static COUNTED: [Counted; 7] = [
 ];
 
 /// A retain raises the reference count of an idle object by one, and a release lowers it.
+///
+/// Kernel: runtime/programs.cl answer
+/// Spec: OpenCL API, Contexts
+/// Spec: OpenCL API, Command-Queues
+/// Spec: OpenCL API, Retaining and Releasing Memory Objects
+/// Spec: OpenCL API, Retaining and Releasing Program Objects
+/// Spec: OpenCL API, Creating Kernel Objects
+/// Spec: OpenCL API, Event Objects
 fn reference_count(t: &Test, &Counted(_, name, describe, make): &Counted) -> Outcome {
     let object = make(t)?;
     let before: u32 = value_of(describe(&object), name)?;

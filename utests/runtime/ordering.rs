@@ -1,10 +1,14 @@
 //! The order of commands: within a queue, across queues, and around markers and barriers.
+//!
+//! Kernel: runtime/steps.cl take_step
 
 use super::stage::{IN_ORDER, ITEMS, OUT_OF_ORDER, Queue, Steps, expect_complete, expect_held, steps_kernel};
 use crate::support::api::{Command, Gate, Row, finish, on, pairs, wait};
 use cl_utest::{Handle, Need, Object, Outcome, Test, make_utest};
 
 /// An in-order queue runs commands one after the other, also when they have piled up behind an event.
+///
+/// Spec: OpenCL API, Out-of-Order Execution of Kernels and Memory Object Commands
 fn queue_keeps_order(t: &Test) -> Outcome {
     let (steps, queue, mut last) = (Steps::new(t)?, Queue::new(t, 0)?, Handle::event());
     let (gate, amounts) = (Gate::new(t.context())?, t.random::<u32>(100));
@@ -19,6 +23,8 @@ fn queue_keeps_order(t: &Test) -> Outcome {
 make_utest!(queue_keeps_order, requires = [Need::OpenCl(1, 1)]);
 
 /// Events chain commands, whichever of several queues they are in.
+///
+/// Spec: OpenCL API, Event Objects
 fn event_chain(t: &Test, (Row(_, properties), Row(_, count)): (Row<u64>, Row<usize>)) -> Outcome {
     let steps = Steps::new(t)?;
     let queues = (0..count).map(|_| Queue::new(t, properties)).collect::<cl_utest::Result<Vec<_>>>()?;
@@ -42,6 +48,9 @@ make_utest!(
 );
 
 /// A command that waits for two branches sees the results of both.
+///
+/// Kernel: runtime/steps.cl take_step combine
+/// Spec: OpenCL API, Event Objects
 fn fork_and_join(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
     let (left, right, combine) = (Steps::new(t)?, Steps::new(t)?, steps_kernel(t, "combine")?);
     let (dst, queues) = (t.output::<u32>(ITEMS)?, [Queue::new(t, properties)?, Queue::new(t, properties)?]);
@@ -63,6 +72,8 @@ type Fence = Row<fn(Command) -> Outcome>;
 const FENCES: [Fence; 2] = [Row("marker", |command| command.marker()), Row("barrier", |command| command.barrier())];
 
 /// A marker or barrier with no wait list completes only after all earlier commands of its queue.
+///
+/// Spec: OpenCL API, Markers, Barriers and Waiting for Events
 fn waits_for_earlier_commands(t: &Test, (Row(_, fence), Row(_, properties)): (Fence, Row<u64>)) -> Outcome {
     let (held, free, queue) = (Steps::new(t)?, Steps::new(t)?, Queue::new(t, properties)?);
     let (gate, mut event) = (Gate::new(t.context())?, Handle::event());
@@ -82,6 +93,8 @@ make_utest!(
 );
 
 /// In an out-of-order queue, no later command starts before a barrier has completed.
+///
+/// Spec: OpenCL API, Markers, Barriers and Waiting for Events
 fn barrier_holds_later_commands(t: &Test, Row(_, has_list): Row<bool>) -> Outcome {
     let (steps, queue) = (Steps::new(t)?, Queue::new(t, OUT_OF_ORDER.1)?);
     let (gate, mut first, mut second) = (Gate::new(t.context())?, Handle::event(), Handle::event());
@@ -101,6 +114,8 @@ make_utest!(
 );
 
 /// Releasing a queue flushes it, and its commands still run.
+///
+/// Spec: OpenCL API, Command-Queues
 fn released_queue(t: &Test) -> Outcome {
     let (steps, queue, mut event) = (Steps::new(t)?, t.new_queue(0)?, Handle::event());
     steps.take(on(&queue), 1)?;

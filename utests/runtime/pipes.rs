@@ -1,4 +1,6 @@
 //! Pipes between kernels.
+//!
+//! Spec: OpenCL C, Pipe Functions
 
 use crate::support::api::{Info, Row, expect_bytes, expect_value, pairs};
 use cl_utest::sys::*;
@@ -42,6 +44,8 @@ type Scope = Row<Option<&'static str>>;
 
 /// Packets leave a pipe in the order in which one work-item wrote them, or in that of their indices in
 /// a reservation, also after the pipe has wrapped around.
+///
+/// Kernel: runtime/pipes.cl write_pipe_plain read_pipe_plain write_pipe_reserved read_pipe_reserved
 fn pipe_order(t: &Test, (Row(_, scope), packet): (Scope, Packet)) -> Outcome {
     if scope == Some("sub_group_") {
         t.require(Need::AnyOf(&[Need::Extension("cl_khr_subgroups"), Need::Extension("__opencl_c_subgroups")]))?;
@@ -78,6 +82,9 @@ make_utest!(
 );
 
 /// A kernel sees how many packets a pipe holds, and how many it was created for.
+///
+/// Kernel: runtime/pipes.cl write_pipe_plain count_packets
+/// Spec: OpenCL C, Built-in Pipe Query Functions
 fn pipe_counts(t: &Test) -> Outcome {
     let kernels = t.kernels([source("write_pipe_plain", INT), source("count_packets", INT)])?;
     let (one, pipe, dst) = (NdRange::new([1], [1]), pipe(t, 4, CAPACITY)?, t.output::<u32>(2)?);
@@ -88,6 +95,8 @@ fn pipe_counts(t: &Test) -> Outcome {
 make_utest!(pipe_counts, requires = [PIPES]);
 
 /// Reading or reserving from an empty pipe fails, and leaves the pipe usable.
+///
+/// Kernel: runtime/pipes.cl read_empty_pipe write_pipe_plain
 fn pipe_empty(t: &Test, Row(_, refusal): Row<&str>) -> Outcome {
     let kernels =
         t.kernels([source("read_empty_pipe", INT).define("REFUSAL", refusal), source("write_pipe_plain", INT)])?;
@@ -106,6 +115,8 @@ make_utest!(
 );
 
 /// A pipe takes as many packets as it was created for, and no more.
+///
+/// Kernel: runtime/pipes.cl write_pipe_plain
 fn pipe_full(t: &Test) -> Outcome {
     let (kernel, status) = (t.kernel(source("write_pipe_plain", INT))?, t.output::<i32>(COUNT)?);
     let (pipe, packets) = (pipe(t, 4, 8)?, t.input(&[7; COUNT])?);
@@ -116,6 +127,9 @@ fn pipe_full(t: &Test) -> Outcome {
 make_utest!(pipe_full, requires = [PIPES]);
 
 /// A pipe reports its type, its packet size and its capacity.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Pipe Object Queries
 fn pipe_query(t: &Test) -> Outcome {
     let pipe = pipe(t, 12, 50)?;
     expect_value(t, Info::Memory(&pipe), constant!(CL_MEM_TYPE), CL_MEM_OBJECT_PIPE)?;
@@ -125,6 +139,9 @@ fn pipe_query(t: &Test) -> Outcome {
 make_utest!(pipe_query, requires = [PIPES]);
 
 /// A packet size or a capacity of 0 gives `CL_INVALID_PIPE_SIZE`.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Creating Pipe Objects
 fn pipe_refused(t: &Test, Row(_, (packet_size, capacity)): Row<(usize, u32)>) -> Outcome {
     t.expect_error(pipe(t, packet_size, capacity), &[CL_INVALID_PIPE_SIZE])
 }

@@ -1,4 +1,7 @@
 //! `clGetEventProfilingInfo`. Times are only compared with each other.
+//!
+//! Kernel: runtime/steps.cl take_step
+//! Spec: OpenCL API, Profiling Operations on Memory Objects and Kernels
 
 use super::commands::{COMMANDS, Kind};
 use super::stage::{Queue, Steps};
@@ -62,6 +65,8 @@ enum Untimed {
 
 /// There are no times for a command of a queue without profiling, for one that is not complete, or
 /// for a user event.
+///
+/// Kernel: none
 fn profiling_unavailable(t: &Test, Row(_, untimed): Row<Untimed>) -> Outcome {
     let properties = if matches!(untimed, Untimed::PlainQueue) { 0 } else { CL_QUEUE_PROFILING_ENABLE };
     let (buffer, queue) = (t.output::<u8>(8)?, Queue::new(t, properties)?);

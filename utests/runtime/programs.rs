@@ -1,4 +1,7 @@
 //! Creating and building programs, and their queries.
+//!
+//! Kernel: runtime/programs.cl answer
+//! Spec: OpenCL API, Building Program Executables
 
 use super::kernels::{answer_with, kernel_named};
 use crate::support::api::{Info, Row, expect_text, expect_value};
@@ -46,6 +49,8 @@ pub fn expect_build_state(t: &Test, program: &Handle, status: i32, binary_type: 
 
 /// A program's source is its strings joined. Each is as long as its length says, or with a length
 /// of 0 ends at its NUL.
+///
+/// Spec: OpenCL API, Creating Program Objects
 fn program_from_pieces(t: &Test) -> Outcome {
     let text = t.kernel_text("runtime/programs")?;
     drop(from_text(t, &text)?);
@@ -62,6 +67,8 @@ fn program_from_pieces(t: &Test) -> Outcome {
 make_utest!(program_from_pieces);
 
 /// A program that was never built has no status, options, log or binary.
+///
+/// Spec: OpenCL API, Program Object Queries
 fn program_before_build(t: &Test) -> Outcome {
     let program = unbuilt(t, "programs")?;
     expect_build_state(t, &program, CL_BUILD_NONE, CL_PROGRAM_BINARY_TYPE_NONE)?;
@@ -84,6 +91,8 @@ fn program_rebuild(t: &Test) -> Outcome {
 make_utest!(program_rebuild);
 
 /// Two programs may each have a kernel of one name, and each launch runs its own program's.
+///
+/// Spec: OpenCL API, Creating Kernel Objects
 fn programs_with_one_kernel_name(t: &Test) -> Outcome {
     let with_factor = |factor: i32| t.program(Source::file("runtime/programs", "answer").define("FACTOR", factor));
     let (first, second) = (with_factor(8)?, with_factor(9)?);
@@ -93,6 +102,8 @@ fn programs_with_one_kernel_name(t: &Test) -> Outcome {
 make_utest!(programs_with_one_kernel_name);
 
 /// Source that does not compile gives `CL_BUILD_PROGRAM_FAILURE` and an error status.
+///
+/// Kernel: runtime/broken.cl answer
 fn program_build_failure(t: &Test) -> Outcome {
     let program = unbuilt(t, "broken")?;
     t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
@@ -103,6 +114,8 @@ fn program_build_failure(t: &Test) -> Outcome {
 make_utest!(program_build_failure);
 
 /// A program whose build failed may be built again with other options.
+///
+/// Kernel: runtime/broken.cl answer
 fn program_rebuild_after_failure(t: &Test) -> Outcome {
     let program = unbuilt(t, "broken")?;
     t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
@@ -112,6 +125,9 @@ fn program_rebuild_after_failure(t: &Test) -> Outcome {
 make_utest!(program_rebuild_after_failure);
 
 /// A build's callback runs once, whether the build succeeds or fails.
+///
+/// Kernel: runtime/programs.cl answer
+/// Kernel: runtime/broken.cl answer
 fn program_build_callback(t: &Test, Row(_, (file, status)): Row<(&str, i32)>) -> Outcome {
     let (program, callback) = (unbuilt(t, file)?, Callback::default());
     // SAFETY: no devices are listed, and the callback gets its own record.
@@ -127,6 +143,9 @@ make_utest!(
 );
 
 /// A built program names its context, device and kernels; other functions are not kernels.
+///
+/// Kernel: runtime/programs.cl answer other_answer
+/// Spec: OpenCL API, Program Object Queries
 fn program_query(t: &Test, name: cl_utest::Constant<u32>) -> Outcome {
     let program = built(t)?;
     let info = Info::Program(program.handle());
@@ -175,6 +194,10 @@ pub fn reloaded(t: &Test, program: &Handle) -> Result<Handle> {
 }
 
 /// An executable's binary makes a program with the same kernels, and so does that program's binary.
+///
+/// Kernel: runtime/programs.cl answer other_answer
+/// Spec: OpenCL API, Creating Program Objects
+/// Spec: OpenCL API, Program Object Queries
 fn program_binary(t: &Test) -> Outcome {
     let mut program = unbuilt(t, "programs")?;
     build(t, &program, "-DFACTOR=7")?;
@@ -189,6 +212,9 @@ fn program_binary(t: &Test) -> Outcome {
 make_utest!(program_binary);
 
 /// A kernel keeps its program alive, and the compiler comes back after it was unloaded.
+///
+/// Spec: OpenCL API, Retaining and Releasing Program Objects
+/// Spec: OpenCL API, Unloading the OpenCL Compiler
 fn program_released_early(t: &Test) -> Outcome {
     // SAFETY: no host memory is passed.
     unsafe { call!(clUnloadPlatformCompiler(&t.device().platform)) }?;

@@ -1,4 +1,7 @@
 //! Shared virtual memory.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Shared Virtual Memory
 
 use crate::support::api::{Info, Row, expect_bytes, expect_value, finish, mem_flags, on, pairs, wait};
 use cl_utest::sys::*;
@@ -71,6 +74,8 @@ fn add_index(bytes: &mut [u8]) {
 }
 
 /// A kernel argument may point anywhere into an allocation, and host and kernel see each other's stores.
+///
+/// Kernel: runtime/svm.cl add_index
 fn svm_argument(t: &Test, grain: Grain) -> Outcome {
     let (kernel, mut shared) = (kernel(t, grain, "add_index")?, Shared::new(t, grain)?);
     for (offset, words) in [(0, SIZE / 4), (4, 30), (332, 7), (SIZE - 4, 1)] {
@@ -84,6 +89,8 @@ fn svm_argument(t: &Test, grain: Grain) -> Outcome {
 make_utest!(svm_argument, requires = [SVM], params = GRAINS);
 
 /// With fine-grained system memory, a kernel works on any memory of the host.
+///
+/// Kernel: runtime/svm.cl add_index
 fn svm_system(t: &Test) -> Outcome {
     let kernel = kernel(t, Row("system", (CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, 0)), "add_index")?;
     let mut model = t.random::<u8>(SIZE);
@@ -98,6 +105,10 @@ make_utest!(svm_system, requires = [SVM]);
 
 /// A pointer that one kernel stores is valid in another, which reaches that allocation only through
 /// `CL_KERNEL_EXEC_INFO_SVM_PTRS`.
+///
+/// Kernel: runtime/svm.cl link_nodes follow_links
+/// Spec: OpenCL API, Shared Virtual Memory
+/// Spec: OpenCL API, Setting Kernel Arguments
 fn svm_indirect(t: &Test, grain: Grain) -> Outcome {
     const NODES: usize = SIZE / 16;
     let (link, follow) = (kernel(t, grain, "link_nodes")?, kernel(t, grain, "follow_links")?);
@@ -169,6 +180,9 @@ fn svm_free(t: &Test, (_, grain): (&str, Grain)) -> Outcome {
 make_utest!(svm_free, requires = [SVM], unnamed_params = pairs(["clEnqueueSVMFree"], GRAINS));
 
 /// A buffer on shared memory is that memory, and says so.
+///
+/// Kernel: runtime/svm.cl add_index
+/// Spec: OpenCL API, Creating Buffer Objects
 fn svm_under_buffer(t: &Test, grain: Grain) -> Outcome {
     let (kernel, mut shared) = (kernel(t, grain, "add_index")?, Shared::new(t, grain)?);
     finish(t.queue())?;

@@ -1,4 +1,7 @@
 //! User events, and errors that travel through them.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Event Objects
 
 use super::events::{expect_called, on_status};
 use super::stage::{Queue, expect_complete, expect_status};

@@ -1,4 +1,10 @@
 //! Every record through every access of access.cl.
+//!
+//! Table: ACCESSES
+//! Kernel: structs/access.cl in_memory as_argument initialised
+//! Spec: OpenCL C, Alignment of Types
+//! Spec: OpenCL C, Specifying Attributes of Types
+//! Spec: OpenCL C, Specifying Attributes of Variables
 
 use super::layout::Shape;
 use super::leaf::Leaf;

@@ -1,4 +1,8 @@
 //! Struct arguments as large as a kernel may have.
+//!
+//! Kernel: structs/access.cl large_argument
+//! Spec: OpenCL API, Querying Devices
+//! Spec: OpenCL API, Setting Kernel Arguments
 
 use super::layout::Shape;
 use super::records::array;

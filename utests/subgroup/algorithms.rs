@@ -30,12 +30,18 @@ fn prefix_sums(t: &Test, template: &str, spans_the_group: bool) -> Outcome {
 }
 
 /// Results of sub-group functions stay live across a work-group barrier.
+///
+/// Kernel: subgroup/algorithms.cl two_level_scan
+/// Spec: OpenCL C, Sub-Group Functions
 fn two_level_scan(t: &Test) -> Outcome {
     prefix_sums(t, "two_level_scan", true)
 }
 make_utest!(two_level_scan, requires = [Need::SubGroups]);
 
 /// A shuffle in a loop sees what the other lane computed in the trip before.
+///
+/// Kernel: subgroup/algorithms.cl scan_by_shuffles
+/// Spec: OpenCL C, Built-in Sub-Group General Purpose Shuffle Functions
 fn scan_by_shuffles(t: &Test) -> Outcome {
     prefix_sums(t, "scan_by_shuffles", false)
 }

@@ -1,4 +1,8 @@
 //! `sub_group_ballot`.
+//!
+//! Table: subgroup/functions.rs ballot
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Built-in Sub-Group Ballot Functions
 
 use super::functions;
 use super::shapes::{FULL, FULL_UP_TO_64, PARTIAL};

@@ -1,4 +1,7 @@
 //! `sub_group_barrier`.
+//!
+//! Kernel: subgroup/memory.cl pass_around
+//! Spec: OpenCL C, Synchronization Functions
 
 use super::shapes::MIXED;
 use crate::support::collective::Layout;

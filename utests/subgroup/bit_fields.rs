@@ -1,4 +1,8 @@
 //! The functions of `cl_khr_subgroup_ballot` that work on bit-fields.
+//!
+//! Table: subgroup/functions.rs bit_fields
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Built-in Sub-Group Ballot Functions
 
 use super::functions;
 use super::shapes::MIXED;

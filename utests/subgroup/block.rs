@@ -1,4 +1,12 @@
 //! Intel's block reads and writes of global memory, local memory and images.
+//!
+//! Table: blocks
+//! Kernel: subgroup/memory.cl block image_block
+//! Spec: cl_intel_subgroups
+//! Spec: cl_intel_subgroups_char
+//! Spec: cl_intel_subgroups_short
+//! Spec: cl_intel_subgroups_long
+//! Spec: cl_intel_subgroup_local_block_io
 
 use super::functions::{INTEL, INTEL_CHAR, INTEL_SHORT};
 use super::shapes::FULL_UP_TO_64;
@@ -79,6 +87,9 @@ fn blocks() -> Vec<Block> {
 
 /// Component `k` of each lane's value is element `lane + k * get_max_sub_group_size()` from the
 /// pointer, in every width; in an image it is `k` rows down. A write changes nothing else.
+///
+/// Covers: intel_block_read intel_block_read_uc intel_block_read_ui intel_block_read_ul intel_block_read_us
+/// Covers: intel_block_write intel_block_write_uc intel_block_write_ui intel_block_write_ul intel_block_write_us
 fn block(t: &Test, block: Block) -> Outcome {
     t.require(block.need)?;
     match block.memory {

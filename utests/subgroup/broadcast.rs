@@ -1,4 +1,8 @@
 //! The broadcasts of `cl_khr_subgroup_ballot`.
+//!
+//! Table: subgroup/functions.rs broadcast_first
+//! Kernel: collective.cl straight diverged
+//! Spec: OpenCL C, Built-in Sub-Group Ballot Functions
 
 use super::functions;
 use super::shapes::MIXED;

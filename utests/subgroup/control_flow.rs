@@ -1,4 +1,8 @@
 //! One function of each kind in loops, branches and called functions, and under other build options.
+//!
+//! Table: core
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Sub-Group Functions
 
 use super::functions::{self, INTEL};
 use super::shapes::MIXED;
@@ -25,6 +29,8 @@ fn for_flows() -> Vec<Op> {
 
 /// Control flow need only be the same within a sub-group. Other sub-groups of the work-group may
 /// skip the call, return before it or make more trips round its loop.
+///
+/// Kernel: collective.cl in_branch after_return in_loop in_function
 fn around_the_call(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }

@@ -1,4 +1,7 @@
 //! What a kernel can ask about the sub-groups of a block that it might enqueue.
+//!
+//! Kernel: subgroup/layout.cl ask_about_block
+//! Spec: OpenCL C, Sub-Group Functions
 
 use cl_utest::{NdRange, Need, Outcome, Source, Test, Want, make_utest};
 

@@ -8,6 +8,12 @@ use cl_utest::{Outcome, Test, make_utest};
 
 /// These functions need not be reached by every lane. A ballot then has the bits of active lanes
 /// only, and a value from an active lane still arrives.
+///
+/// Table: branching
+/// Kernel: collective.cl in_branch
+/// Spec: OpenCL C, Built-in Sub-Group Ballot Functions
+/// Spec: OpenCL C, Built-in Sub-Group General Purpose Shuffle Functions
+/// Spec: cl_intel_subgroups
 fn in_branch(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
@@ -21,6 +27,13 @@ fn branching() -> Vec<Case> {
 }
 
 /// Lanes that have returned from the kernel are inactive too.
+///
+/// Table: returning
+/// Kernel: collective.cl after_return
+/// Spec: OpenCL C, Built-in Sub-Group Ballot Functions
+/// Spec: OpenCL C, Built-in Sub-Group Non-Uniform Vote Functions
+/// Spec: OpenCL C, Built-in Sub-Group Non-Uniform Scan and Reduction Functions
+/// Spec: OpenCL C, Built-in Sub-Group Relative Shuffle Functions
 fn with_lanes_returned(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }

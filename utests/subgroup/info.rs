@@ -1,4 +1,7 @@
 //! The queries of `clGetKernelSubGroupInfo` that take no local size, and its errors.
+//!
+//! Kernel: subgroup/layout.cl survey
+//! Spec: OpenCL API, Kernel Object Queries
 
 use super::survey::{self, Survey};
 use cl_utest::sys::*;
@@ -114,6 +117,8 @@ fn compile_num_sub_groups(t: &Test) -> Outcome {
 make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY]);
 
 /// `CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL` is the size that the kernel requires, or 0.
+///
+/// Spec: cl_intel_required_subgroup_size
 fn compile_sub_group_size(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[], 1)?;
     answer.expect(t, "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL", |_| size.unwrap_or(0) as u64)

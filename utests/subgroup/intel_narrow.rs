@@ -1,4 +1,9 @@
 //! The collectives and vector shuffles of `cl_intel_subgroups_char` and `cl_intel_subgroups_short`.
+//!
+//! Table: of
+//! Kernel: collective.cl straight
+//! Spec: cl_intel_subgroups_char
+//! Spec: cl_intel_subgroups_short
 
 use super::functions::{self, INTEL_CHAR, INTEL_SHORT, VECTOR_WIDTHS, intel, intel_shuffles};
 use super::shapes::MIXED;
@@ -7,6 +12,10 @@ use cl_utest::Type::{self, Char, Short, Uchar, Ushort};
 use cl_utest::{Need, Outcome, Test, Vector, make_utest};
 
 /// The 8- and 16-bit functions, signed and unsigned, work as those of the same name for wider types do.
+///
+/// Covers: intel_broadcast intel_reduce_add intel_reduce_max intel_reduce_min intel_scan_exclusive_add
+/// Covers: intel_scan_exclusive_max intel_scan_exclusive_min intel_scan_inclusive_add intel_scan_inclusive_max
+/// Covers: intel_scan_inclusive_min intel_shuffle intel_shuffle_down intel_shuffle_up intel_shuffle_xor
 fn narrow(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }

@@ -1,4 +1,8 @@
 //! Intel's shuffles of scalars, and of vectors with 32-bit components.
+//!
+//! Table: subgroup/functions.rs intel_shuffles
+//! Kernel: collective.cl straight
+//! Spec: cl_intel_subgroups
 
 use super::functions::{self, INTEL, INTEL_CHAR, INTEL_SHORT, VECTOR_WIDTHS, intel_shuffles};
 use super::shapes::MIXED;
@@ -8,6 +12,8 @@ use cl_utest::{Outcome, Test, make_utest};
 
 /// A shuffle returns every component from the lane that its operand leads to. Past either end of
 /// the maximum sub-group size, up and down go on into their second value.
+///
+/// Covers: intel_shuffle intel_shuffle_down intel_shuffle_up intel_shuffle_xor
 fn shuffle(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }

@@ -1,4 +1,8 @@
 //! How work-groups are divided into sub-groups, and what kernels and the host are told about it.
+//!
+//! Kernel: subgroup/layout.cl survey
+//! Spec: OpenCL C, Work-Item Functions
+//! Spec: OpenCL API, Mapping Work-items Onto an ND-range
 
 use super::info::{FAMILY, QUERY, ask};
 use super::shapes::FULL_UP_TO_64;
@@ -158,6 +162,8 @@ fn host_agrees(t: &Test, launches: Launches, (query, name): (u32, &str), seen: f
 }
 
 /// `CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE` is the number of sub-groups that a launch with that local size has.
+///
+/// Spec: OpenCL API, Kernel Object Queries
 fn count_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.sub_groups_seen[0] as usize)
@@ -165,6 +171,8 @@ fn count_for_ndrange(t: &Test, launches: Launches) -> Outcome {
 make_utest!(count_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
 
 /// `CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE` is what `get_max_sub_group_size` gives with that local size.
+///
+/// Spec: OpenCL API, Kernel Object Queries
 fn max_size_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.layout.max_of(0))
@@ -173,6 +181,8 @@ make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], params = 
 
 /// A kernel that requires one of the listed sizes gets it, if it compiles. Of a long list, the first few sizes and
 /// an even spread of the rest are tried.
+///
+/// Spec: cl_intel_required_subgroup_size
 fn each_listed_size(t: &Test) -> Outcome {
     let sizes = sample_of(&usable_sizes(t)?, if t.thorough() { 32 } else { 2 });
     let alone = |size: usize| {
@@ -205,6 +215,9 @@ fn each_listed_size(t: &Test) -> Outcome {
 make_utest!(each_listed_size, requires = [Need::SubGroups]);
 
 /// `CL_DEVICE_SUB_GROUP_SIZES_INTEL` lists sizes that a sub-group can have, so at least one and never 0.
+///
+/// Kernel: none
+/// Spec: cl_intel_required_subgroup_size
 fn listed_sizes_are_possible(t: &Test) -> Outcome {
     let sizes = listed_sizes(t)?;
     t.expect(!sizes.is_empty() && !sizes.contains(&0), || {

@@ -1,4 +1,9 @@
 //! The functions in sub-groups of a size that the kernel requires.
+//!
+//! Table: sample
+//! Kernel: collective.cl straight
+//! Spec: cl_intel_required_subgroup_size
+//! Spec: OpenCL C, Sub-Group Functions
 
 use super::functions;
 use super::shapes::{FULL_UP_TO_64, PARTIAL};

@@ -1,4 +1,10 @@
 //! A shift within logical sub-groups, as code ported from CUDA's `__shfl_up_sync` does it.
+//!
+//! Table: SHIFTS
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Built-in Sub-Group Relative Shuffle Functions
+//! Spec: OpenCL C, Built-in Sub-Group General Purpose Shuffle Functions
+//! Spec: cl_intel_subgroups
 
 use super::functions::{INTEL, RELATIVE, SHUFFLE, moving};
 use crate::support::collective::{Case, Lane, Op, Origin, Shapes, cases, listed_sizes, run};

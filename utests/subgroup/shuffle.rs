@@ -1,4 +1,9 @@
 //! Shuffles and rotations, with every lane active.
+//!
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Built-in Sub-Group General Purpose Shuffle Functions
+//! Spec: OpenCL C, Built-in Sub-Group Relative Shuffle Functions
+//! Spec: OpenCL C, Built-in Sub-Group Rotation Functions
 
 use super::functions::{self, RELATIVE, SHUFFLE, moving, up_by};
 use super::shapes::{FULL, MIXED, PARTIAL};
@@ -8,6 +13,8 @@ use cl_utest::{Outcome, Test, make_utest};
 
 /// A shuffle or rotation returns the value of the lane that its operand leads to, if that lane
 /// exists. A shuffle's operand may differ from lane to lane.
+///
+/// Table: subgroup/functions.rs indexed_shuffles
 fn any_operand(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
@@ -18,6 +25,11 @@ make_utest!(
 
 /// The same holds for operands that the compiler can see through, and may turn into special
 /// instructions: constants, and patterns of the lane, the sub-group size or the data.
+///
+/// Table: known_cases
+/// Spec: OpenCL C, Built-in Sub-Group General Purpose Shuffle Functions
+/// Spec: OpenCL C, Built-in Sub-Group Relative Shuffle Functions
+/// Spec: OpenCL C, Sub-Group Functions
 fn known_operand(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }

@@ -1,4 +1,8 @@
 //! Ranges whose ids and sizes need more bits, or other arithmetic, than ordinary ones.
+//!
+//! Table: work_item/function.rs FUNCTIONS
+//! Kernel: work_item/functions.cl ask
+//! Spec: OpenCL C, Work-Item Functions
 
 use super::function::{FUNCTIONS, Function, ask};
 use crate::ndrange::size_max;

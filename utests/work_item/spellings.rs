@@ -1,4 +1,6 @@
 //! The ways of giving a work-item function its dimension, which compilers lower differently.
+//!
+//! Spec: OpenCL C, Work-Item Functions
 
 use super::function::{FUNCTIONS, Function, ask, ask_after};
 use crate::support::build::Build;
@@ -109,6 +111,9 @@ impl Way {
 
 /// Each function gives what the launch implies. For a dimension that the launch does not have, sizes and counts
 /// are 1, and ids and offsets are 0.
+///
+/// Table: work_item/function.rs FUNCTIONS
+/// Kernel: work_item/functions.cl ask ask_in_loop ask_in_call
 fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let Way { spelling, dimensions, build, .. } = way;
     let mut source = way.source();
@@ -145,6 +150,8 @@ make_utest!(
 );
 
 /// One unoptimised kernel calls the functions of an item's position in the grid of groups.
+///
+/// Kernel: work_item/functions.cl ask
 fn several_unoptimised(t: &Test) -> Outcome {
     let is_asked = |function: &Function| ["get_local_id", "get_num_groups", "get_group_id"].contains(&function.name);
     let functions: Vec<Function> = FUNCTIONS.into_iter().filter(is_asked).collect();

@@ -1,4 +1,8 @@
 //! One collective of each kind in loops, branches and called functions, and under other build options.
+//!
+//! Table: one_of_each
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Work-group Collective Functions
 
 use super::functions;
 use crate::support::build::Build;
@@ -16,6 +20,8 @@ fn one_of_each() -> Vec<Op> {
 
 /// Control flow need only be the same within a work-group, and a call leaves nothing behind that
 /// changes the next one.
+///
+/// Kernel: collective.cl in_branch after_return in_loop in_function
 fn around_the_call(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }

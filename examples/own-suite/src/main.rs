@@ -3,6 +3,9 @@
 use cl_utest::{NdRange, Outcome, Test, make_utest, suite};
 
 /// `rotate` brings the bits that leave on the left back in on the right.
+///
+/// Kernel: rotate_left.cl rotate_left
+/// Spec: OpenCL C, Integer Functions
 fn rotate_left(t: &Test, by: u32) -> Outcome {
     let kernel = t.kernel("rotate_left")?;
     let values = t.random::<u32>(256);

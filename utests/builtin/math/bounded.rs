@@ -1,4 +1,9 @@
 //! Math functions with an error bound in ULPs, and their `half_` and `native_` forms.
+//!
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Math Functions
+//! Spec: OpenCL C, Relative Error as ULPs
+//! Spec: OpenCL C, Edge Case Behavior
 
 use super::reference;
 use crate::builtin::engine::{Call, Format, Operation, Row, Wanted, Widths, values};
@@ -173,6 +178,8 @@ fn functions_of(element: Type) -> impl Iterator<Item = Operation> {
 /// The results that Edge Case Behavior prescribes are exact, and subnormals are flushed only on a device
 /// without `CL_FP_DENORM`. The `special` cases have an operand that is zero, infinite or NaN, or for
 /// `sinpi`, `cospi` and `tanpi` a multiple of a half.
+///
+/// Table: FUNCTIONS
 fn bounded_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -192,6 +199,10 @@ fn reduced(prefix: &'static str) -> impl Iterator<Item = Operation> {
 
 /// OpenCL C, Math Functions: a `half_` function is within 8192 ULPs, has the edge cases of the full function,
 /// and may flush subnormals on any device.
+///
+/// Table: REDUCED
+/// Covers: half_cos half_divide half_exp half_exp10 half_exp2 half_log half_log10 half_log2 half_powr half_recip
+/// Covers: half_rsqrt half_sin half_sqrt half_tan
 fn half_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -199,6 +210,11 @@ make_utest!(half_function, unnamed_params = reduced("half_").flat_map(Operation:
 
 /// OpenCL C, Math Functions: a `native_` function exists and gives a result in every component. The
 /// implementation defines its range and accuracy, so the value is not compared.
+///
+/// Table: REDUCED
+/// Spec: OpenCL C, Math Functions
+/// Covers: native_cos native_divide native_exp native_exp10 native_exp2 native_log native_log10 native_log2 native_powr
+/// Covers: native_recip native_rsqrt native_sin native_sqrt native_tan
 fn native_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }

@@ -1,4 +1,8 @@
 //! Math functions that are exact or correctly rounded.
+//!
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Math Functions
+//! Spec: OpenCL C, Edge Case Behavior
 
 use super::bounded::counts;
 use crate::builtin::common::chosen;
@@ -151,6 +155,8 @@ fn functions_of(element: Type) -> Vec<Operation> {
 /// OpenCL C, Math Functions and Edge Case Behavior: each result is exact or correctly rounded, with the right
 /// sign of zero. The `special` cases have an operand that is zero, infinite or NaN. Only the prescribed results
 /// of `lgamma` are compared, and `mad` only for float in the full profile: the rest has no bound.
+///
+/// Table: FUNCTIONS
 fn exact_function(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }

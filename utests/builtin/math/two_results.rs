@@ -1,4 +1,9 @@
 //! Math functions that store a second result through a pointer.
+//!
+//! Table: FUNCTIONS
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Math Functions
+//! Spec: OpenCL C, Edge Case Behavior
 
 use super::bounded::{SINE, allowed};
 use super::exact::{Rule, function, lgamma, remainder};

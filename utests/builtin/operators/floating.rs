@@ -1,4 +1,9 @@
 //! Arithmetic operators on half, float and double.
+//!
+//! Table: BINARY
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Arithmetic Operators
+//! Spec: OpenCL C, Relative Error as ULPs
 
 use super::assigning;
 use crate::builtin::engine::{Call, Format, Operation, Wanted, values};

@@ -1,4 +1,7 @@
 //! Arithmetic, bitwise and shift operators on integers.
+//!
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Operators
 
 use super::assigning;
 use crate::builtin::engine::{Call, Lanes, Operation, Widths, integer, limits, values};
@@ -110,6 +113,8 @@ fn operators_of(element: Type) -> Vec<Operation> {
 
 /// OpenCL C, Operators: integer arithmetic is exact, or modular in unsigned types; division rounds towards zero;
 /// shifts take their count modulo the width. Narrow scalars are promoted to `int`, and vectors are not.
+///
+/// Table: BINARY
 fn integer_operator(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -151,6 +156,8 @@ fn by_constants(element: Type) -> Vec<Operation> {
 }
 
 /// OpenCL C, Operators: division, remainder and shifts by a constant give what they give for a variable.
+///
+/// Table: by_constants
 fn constant_operand(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -166,6 +173,8 @@ fn by_zero(element: Type) -> Operation {
 
 /// OpenCL C, Arithmetic Operators: a division by zero, or one that overflows, raises no exception. Its value is
 /// unspecified, and the other work-items get theirs.
+///
+/// Spec: OpenCL C, Arithmetic Operators
 fn unspecified_quotient(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -196,6 +205,9 @@ fn mixed_pairs() -> Vec<Operation> {
 }
 
 /// OpenCL C, Usual Arithmetic Conversions: scalars of different types meet in the type that C99 gives them.
+///
+/// Table: mixed_pairs
+/// Spec: OpenCL C, Usual Arithmetic Conversions
 fn mixed_operands(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -210,6 +222,8 @@ fn size_of(element: Type) -> Operation {
 }
 
 /// OpenCL C, Sizeof Operator: a vector is as large as its components, and a 3-vector as four of them.
+///
+/// Spec: OpenCL C, Sizeof Operator
 fn sizeof(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }

@@ -1,4 +1,8 @@
 //! Relational, equality, logical and selection operators.
+//!
+//! Table: RELATIONS
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Operators
 
 use crate::builtin::engine::{Call, Operation, signed, truth};
 use crate::builtin::relational::selected;
