@@ -225,7 +225,8 @@ impl Call {
     /// A statement on `p`, `operand` and `comparand` that leaves what the cell held in `old`, which starts as the
     /// comparand. A C11-style comparison leaves its result in `won`.
     pub fn statement(self, old: Option<&str>) -> String {
-        let (function, rest) = (self.function(), self.dialect.arguments(self.operation.compares()));
+        let function = self.function();
+        let rest = self.dialect.arguments(self.operation.compares());
         let assign = old.map_or(String::new(), |old| format!("{old} = "));
         let compare = format!("won = {function}(p, &{}, operand{rest})", old.unwrap_or("old"));
         match self.operation {

@@ -39,7 +39,8 @@ fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, AddressSpace)) -
     let kernel = t.kernel(source.newest_language())?;
     let (range, group) = range_of(&kernel, 256)?;
     let flag_of: Vec<u32> = t.random::<u32>(range.items()).iter().map(|bits| bits % FLAGS as u32).collect();
-    let (flags, was_set) = (t.output::<u32>(range.items() / group * FLAGS)?, t.output::<u32>(2 * range.items())?);
+    let flags = t.output::<u32>(range.items() / group * FLAGS)?;
+    let was_set = t.output::<u32>(2 * range.items())?;
     kernel.launch(range, (&flags, &was_set, &t.input(&flag_of)?))?;
 
     let was_set = was_set.read()?;

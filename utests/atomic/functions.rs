@@ -92,11 +92,15 @@ fn forms() -> Vec<(Call, Form)> {
 }
 
 #[derive(Clone, Copy)]
-struct Ordered(Call, Order, Option<Scope>);
+struct Ordered {
+    call: Call,
+    order: Order,
+    scope: Option<Scope>,
+}
 
 impl Named for Ordered {
     fn name(&self) -> String {
-        (self.0.function(), self.1, self.2.map_or("default_scope".into(), |scope| scope.name())).name()
+        (self.call.function(), self.order, self.scope.map_or("default_scope".into(), |scope| scope.name())).name()
     }
 }
 
@@ -105,7 +109,7 @@ impl Named for Ordered {
 /// Table: orders_and_scopes
 /// Spec: OpenCL C, Order and Consistency
 /// Spec: OpenCL C, Memory Scope
-fn ordered(t: &Test, Ordered(call, ..): Ordered) -> Outcome {
+fn ordered(t: &Test, Ordered { call, .. }: Ordered) -> Outcome {
     trial::run(t, call, Form::Plain, None)
 }
 make_utest!(ordered, unnamed_params = orders_and_scopes());
@@ -124,7 +128,7 @@ fn orders_and_scopes() -> Vec<Ordered> {
         table(Dialect::Explicit(order, scope), &[AddressSpace::Global], &[Int], &[Add, CompareExchange, Load, Store])
             .into_iter()
             .filter(move |call| order.suits(call.operation))
-            .map(move |call| Ordered(call, order, scope))
+            .map(move |call| Ordered { call, order, scope })
     };
     orders.into_iter().chain(scopes).flat_map(calls).collect()
 }

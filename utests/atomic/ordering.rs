@@ -88,7 +88,9 @@ fn hand_over(t: &Test, (means, space, scope): (Means, AddressSpace, Scope)) -> O
     let items = range.items();
     let stride = if scope == Scope::Device { 0 } else { group };
     let texts = t.random::<u32>(items);
-    let (senders, received, letters) = (t.output::<u32>(items)?, t.output::<u32>(items)?, t.output::<u32>(items)?);
+    let senders = t.output::<u32>(items)?;
+    let received = t.output::<u32>(items)?;
+    let letters = t.output::<u32>(items)?;
     let (mailboxes, scratch) = (t.buffer(&vec![NOBODY; items])?, Local::of::<u32>(group));
     kernel.launch(range, (&senders, &received, &letters, &mailboxes, &t.input(&texts)?, scratch, stride as u32))?;
 
@@ -112,7 +114,8 @@ fn hand_overs() -> impl Iterator<Item = (Means, AddressSpace, Scope)> {
         (AddressSpace::Global, Scope::WorkGroup),
         (AddressSpace::Global, Scope::Device),
     ];
-    let (fences, exchanges) = ([Means::MemFence, Means::WriteAndReadFences], [Order::AcqRel, Order::SeqCst]);
+    let fences = [Means::MemFence, Means::WriteAndReadFences];
+    let exchanges = [Order::AcqRel, Order::SeqCst];
     (fences.into_iter().chain([Means::WorkItemFences]).chain(exchanges.map(Means::Exchange)))
         .flat_map(move |means| spaces_and_scopes.map(|(space, scope)| (means, space, scope)))
         .filter(|&(means, _, scope)| scope == Scope::WorkGroup || !means.dialect(scope).is_legacy())

@@ -156,8 +156,10 @@ impl Trial {
         let cells = t.buffer(&bytes(&self.initial))?;
         let returned = t.output::<u8>(self.range.items() * element.size())?;
         let swapped = t.output::<i32>(self.range.items())?;
-        let (operands, comparands) = (t.input(&bytes(&self.operands))?, t.input(&bytes(&self.comparands))?);
-        let (cell_of, scratch) = (t.input(&self.cell_of)?, Local(2 * self.group * element.size()));
+        let operands = t.input(&bytes(&self.operands))?;
+        let comparands = t.input(&bytes(&self.comparands))?;
+        let cell_of = t.input(&self.cell_of)?;
+        let scratch = Local(2 * self.group * element.size());
         let stride = self.stride() as u32;
         kernel.launch(self.range, (&cells, &returned, &swapped, &operands, &comparands, &cell_of, scratch, stride))?;
 
@@ -208,7 +210,9 @@ impl Trial {
                 Flaw::Returned { item, old } => format!("work-item {item} cannot have found {}", element.show(old)),
                 Flaw::EndsAt(value) => format!("they lead to {}", element.show(value)),
             };
-            let (calls, first, last) = (users.len(), element.show(self.initial[cell]), element.show(last));
+            let calls = users.len();
+            let first = element.show(self.initial[cell]);
+            let last = element.show(last);
             Some(format!("no order of the {calls} calls on cell {cell} takes it from {first} to {last}: {flaw}"))
         });
         t.expect(flawed.is_none(), || format!("{}\nlaunch: {}", flawed.unwrap_or_default(), self.range))

@@ -34,7 +34,8 @@ impl Transfer {
 
     /// Copies `count` vectors in each of two groups, and checks all of both memories.
     fn check(self, t: &Test, kernel: &Kernel, (element, width): (Type, usize), count: usize, stride: usize) -> Outcome {
-        let (lanes, stride) = (width.next_power_of_two(), if self.strided { stride } else { 1 });
+        let lanes = width.next_power_of_two();
+        let stride = if self.strided { stride } else { 1 };
         let vector_size = lanes * element.size();
         let spare = (t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? as usize / 2 / vector_size).saturating_sub(3);
         let count = count.min(spare / stride).max(1);

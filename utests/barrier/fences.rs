@@ -33,8 +33,10 @@ impl Fence {
 }
 
 fn exchange(t: &Test, kernel: &Kernel, range: NdRange) -> Outcome {
-    let (groups, room) = (range.groups(), 2 * range.local.iter().flatten().product::<usize>());
-    let (inputs, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);
+    let groups = range.groups();
+    let room = 2 * range.local.iter().flatten().product::<usize>();
+    let inputs = t.random::<u32>(range.items());
+    let out = t.output::<u32>(range.items())?;
     let in_global = t.output::<u32>(groups.len() * room)?;
     kernel.launch(range, (&out, &t.input(&inputs)?, &in_global, Local::of::<u32>(room), room as u32))?;
     t.expect_each(&out.read()?, |item| {

@@ -43,7 +43,8 @@ pub fn run(t: &Test, file: &str, (Idiom(name, model), build): (Idiom, Build), si
         let [fitted] = kernel.fit([size.min(most_items_with_local(t, 2 * size_of::<u32>())?)])?;
         let size = if size.is_power_of_two() { 1 << fitted.ilog2() } else { fitted };
         let range = NdRange::of_groups([3], [size]);
-        let (inputs, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);
+        let inputs = t.random::<u32>(range.items());
+        let out = t.output::<u32>(range.items())?;
         let scratch = t.buffer(&vec![N; range.items()])?;
         kernel.launch(range, (&out, &t.input(&inputs)?, &scratch, Local::of::<u32>(2 * size), N))?;
         t.expect_each(&out.read()?, |item| model(&inputs[item / size * size..][..size], item % size))?;

@@ -170,7 +170,8 @@ fn placed(t: &Test, (placement, work, build): (Placement, Work, Build)) -> Outco
         let range = NdRange::of_groups([3, 1, 1], kernel.fit(local)?);
         let size = range.items() / 3;
         for n in [0, 1, 2, 5] {
-            let (inputs, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);
+            let inputs = t.random::<u32>(range.items());
+            let out = t.output::<u32>(range.items())?;
             kernel.launch(range, (&out, &t.input(&inputs)?, Local::of::<u32>(2 * size), n, size as u32))?;
             let expected = predict(range, &inputs, placement, work, n);
             t.check(&out.read()?).title(format!("with n = {n}")).each(|item| expected[item])?;

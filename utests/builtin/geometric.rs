@@ -100,7 +100,10 @@ fn cross(call: &Call) -> Wanted {
     if call.lane == 3 {
         return Want::equal(0);
     }
-    let (a, b, next, last) = (call.vector(0), call.vector(1), (call.lane + 1) % 3, (call.lane + 2) % 3);
+    let a = call.vector(0);
+    let b = call.vector(1);
+    let next = (call.lane + 1) % 3;
+    let last = (call.lane + 2) % 3;
     near_products(call, a[next] * b[last] - a[last] * b[next], 3)
 }
 

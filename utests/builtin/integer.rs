@@ -19,7 +19,8 @@ const FUNCTIONS: [(&str, usize, Reference); 11] = [
     ("clz", 1, |element, [x, ..]| (pattern(element, x).leading_zeros() + element.width() - 64).into()),
     ("popcount", 1, |element, [x, ..]| pattern(element, x).count_ones().into()),
     ("rotate", 2, |element, [x, y, _]| {
-        let (bits, count) = (i128::from(pattern(element, x)), y.rem_euclid(element.width().into()));
+        let bits = i128::from(pattern(element, x));
+        let count = y.rem_euclid(element.width().into());
         bits << count | bits >> (i128::from(element.width()) - count)
     }),
     ("min", 2, |_, [x, y, _]| x.min(y)),

@@ -138,7 +138,9 @@ impl Access {
     }
 
     fn run(self, t: &Test, kernel: &Kernel, width: usize) -> Outcome {
-        let (formats, in_memory, stride) = (Formats::of(t.device())?, self.in_memory(), self.vector(width).stride());
+        let formats = Formats::of(t.device())?;
+        let in_memory = self.in_memory();
+        let stride = self.vector(width).stride();
         let components = self.components(t, width);
         let mut items = components.len() / width;
         if self.space == AddressSpace::Constant {

@@ -75,7 +75,8 @@ make_utest!(constant_array, params = cases(BOTH_LEVELS, CONSTANT));
 
 const CONSTANT: &[Snippet] = &[
     Snippet::new("of_each_width", |a, b| {
-        let (narrow, wide) = (at(&[-128, 127, -1, 3, 0], a), at(&[i64::MIN, -2, 0x0123_4567_89ab_cdef], b));
+        let narrow = at(&[-128, 127, -1, 3, 0], a);
+        let wide = at(&[i64::MIN, -2, 0x0123_4567_89ab_cdef], b);
         let short = at(&at(&[[65535, 1, 0], [0x8000, 300, 7]], b), a);
         mix_all(&[47, narrow as u32, short, wide as u32, (wide >> 32) as u32, at(&[f32::MAX, -0.0, 0.1], a).to_bits()])
     })

@@ -59,7 +59,9 @@ make_utest!(expression, params = cases(BOTH_LEVELS, EXPRESSIONS));
 
 const EXPRESSIONS: &[Snippet] = &[
     Snippet::new("promotions", |a, b| {
-        let (u, v, c) = (a as i32 & 0xff, b as i32 & 0xff, i32::from(b.to_ne_bytes()[0] as i8));
+        let u = a as i32 & 0xff;
+        let v = b as i32 & 0xff;
+        let c = i32::from(b.to_ne_bytes()[0] as i8);
         let facts =
             [u + v > 255, u < v, (c as u32) < a, c < u].iter().rev().fold(0, |x, &fact| 2 * x + i32::from(fact));
         mix_all(&[facts, u << 4, (u + v) / 2, -(a as i32 & 0xffff) >> 3].map(i32::cast_unsigned))

@@ -42,7 +42,8 @@ const NAMED: &[Snippet] = &[
         mix_all(&if b & 1 == 0 { [far, 4, table(3), 9] } else { [far, 3, table(5), a] })
     }),
     Snippet::new("null_pointers", |a, b| {
-        let (fixed, mine) = (if b & 2 != 0 { table(0) << 2 } else { 4 }, if a & 2 != 0 { b << 3 } else { 8 });
+        let fixed = if b & 2 != 0 { table(0) << 2 } else { 4 };
+        let mine = if a & 2 != 0 { b << 3 } else { 8 };
         ((a & 1) + 2 * (!b & 1) + fixed).wrapping_add(mine)
     }),
 ];

@@ -99,8 +99,10 @@ pub fn run_source(t: &Test, source: Source, (snippet, variant): Case) -> Outcome
     let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(LOCAL_VARIABLES);
     let [group] = kernel.fit([(room / (4 * OWN_WORDS) as u64).clamp(1, GROUP as u64) as usize])?;
     let pairs = pairs(t, group)?;
-    let (out, work) = (t.output::<u32>(pairs.len())?, t.output::<u32>(pairs.len() * OWN_WORDS)?);
-    let (input, table) = (t.input(&pairs)?, t.input(&(0..64).map(table).collect::<Vec<_>>())?);
+    let out = t.output::<u32>(pairs.len())?;
+    let work = t.output::<u32>(pairs.len() * OWN_WORDS)?;
+    let input = t.input(&pairs)?;
+    let table = t.input(&(0..64).map(table).collect::<Vec<_>>())?;
     let shared = Local::of::<u32>(group * OWN_WORDS);
     kernel.launch(NdRange::new([pairs.len()], [group]), (&out, &input, &work, &table, shared))?;
     let inputs = |item: usize| (pairs[if variant.is_uniform { item / group } else { item }][0], pairs[item][1]);

@@ -52,7 +52,8 @@ fn paint_spans(t: &Test, kernel: &Kernel) -> Outcome {
     const STRIDE: usize = 8;
     for (groups, local, active) in [(1, 1, 1), (5, 7, 30), (3, 17, 35), (4, 32, 97)] {
         let range = NdRange::of_groups([groups], kernel.fit([local])?);
-        let (active, colour) = (range.items().min(active), t.rng().random_range(1..1_u32 << 31));
+        let active = range.items().min(active);
+        let colour = t.rng().random_range(1..1_u32 << 31);
         let first_and_last = |item: usize| (item * STRIDE + item % 3, item * STRIDE + item % 3 + (item + 2) % 5);
         let span = |item| {
             let (first, last) = first_and_last(item);

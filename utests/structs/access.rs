@@ -197,7 +197,9 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
         "modify_global" => t.buffer(&items.iter().flat_map(|item| item.original.clone()).collect::<Vec<_>>())?,
         _ => t.output::<u8>(items.len() * size)?,
     };
-    let (keys, src, tile) = (t.input(&keys)?, t.input(&pairs)?, Local(2 * local * size));
+    let keys = t.input(&keys)?;
+    let src = t.input(&pairs)?;
+    let tile = Local(2 * local * size);
     let (first, second) = (&pairs[..size], &pairs[size..2 * size]);
     let mut arguments: Vec<&dyn Arg> = vec![&words, &dst, &keys];
     match access.origin {

@@ -13,7 +13,8 @@ fn prefix_sums(t: &Test, template: &str, spans_the_group: bool) -> Outcome {
         let totals = Local::of::<u32>(range.items());
         range.global[0] *= 3;
         let values = t.random::<u32>(range.items());
-        let (lane_ids, sums) = (t.output(range.items() * 4)?, t.output::<u32>(range.items())?);
+        let lane_ids = t.output(range.items() * 4)?;
+        let sums = t.output::<u32>(range.items())?;
         kernel.launch(range, (&lane_ids, &t.input(&values)?, &sums, totals))?;
         let layout = Layout::recorded(t, range, &lane_ids.read()?)?;
 

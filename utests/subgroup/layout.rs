@@ -143,7 +143,8 @@ fn equal_sizes(t: &Test, launches: Launches) -> Outcome {
             let sizes: Vec<usize> = sub_groups.iter().map(Vec::len).collect();
             let (last, others) = sizes.split_last().expect("a work-group has a sub-group");
             t.expect(others.iter().all(|&size| size == sizes[0]) && *last <= sizes[0], || {
-                let (group, shown) = (range.group_linear_id(sub_groups[0][0]), &sizes[..sizes.len().min(16)]);
+                let group = range.group_linear_id(sub_groups[0][0]);
+                let shown = &sizes[..sizes.len().min(16)];
                 format!("the sub-groups of work-group {group} have {shown:?} members; only the last may have fewer\nlaunch: {range}")
             })?;
         }

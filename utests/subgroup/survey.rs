@@ -28,7 +28,9 @@ impl Survey {
     pub fn take(t: &Test, kernel: &Kernel, range: NdRange) -> Result<Self> {
         let items = range.items();
         let lane_ids = t.output(items * 4)?;
-        let (sizes, counts, enqueued) = (t.output(items)?, t.output(items)?, t.output(items)?);
+        let sizes = t.output(items)?;
+        let counts = t.output(items)?;
+        let enqueued = t.output(items)?;
         kernel.launch(range, (&lane_ids, &sizes, &counts, &enqueued))?;
         let lane_ids = lane_ids.read()?;
         let layout = Layout::recorded(t, range, &lane_ids)?;
@@ -40,7 +42,9 @@ impl Survey {
             let count = work_group.iter().filter(|&&item| layout.lane_of(item)[1] == 0).count();
             work_group.iter().for_each(|&item| sub_groups_seen[item] = count as u32);
         }
-        let (sizes, counts, enqueued_counts) = (sizes.read()?, counts.read()?, enqueued.read()?);
+        let sizes = sizes.read()?;
+        let counts = counts.read()?;
+        let enqueued_counts = enqueued.read()?;
         Ok(Self { layout, lane_ids, sizes, counts, enqueued_counts, members, sub_groups_seen })
     }
 

@@ -100,7 +100,9 @@ impl Group<'_> {
             Stmt::If(condition, then, otherwise) => {
                 let taken = self.those(active, |group, lid| Ok(group.value(lid, condition)? != 0))?;
                 let (a, b) = (self.block(then, taken)?, self.block(otherwise, active & !taken)?);
-                let (onward, broke, continued) = (a.onward | b.onward, a.broke | b.broke, a.continued | b.continued);
+                let onward = a.onward | b.onward;
+                let broke = a.broke | b.broke;
+                let continued = a.continued | b.continued;
                 return Ok(Flow { onward, broke, continued });
             }
             Stmt::Loop { form, counter, count, body } => return self.repeat(*form, *counter, count, body, active),

@@ -74,7 +74,8 @@ impl Inventor {
         let (level, count) = (self.decision_level(scope), self.random.number(2, 4));
         let selector = self.unknown(scope, level).with(Op::Rem, count + self.random.number(0, 1));
         let inner = scope.nested(level).allowing(Jump::Break);
-        let (first, default) = (self.random.number(0, count), self.random.number(0, count));
+        let first = self.random.number(0, count);
+        let default = self.random.number(0, count);
         let arm = |position| {
             let mut body = self.statement(&inner);
             body.extend(self.random.percent(70).then_some(Stmt::Jump(Jump::Break)));

@@ -160,7 +160,8 @@ impl Inventor {
 
     pub(super) fn assignment(&mut self, scope: &Scope) -> Option<Block> {
         let variable = self.random.any(scope.writable())?;
-        let (to, value) = (self.descend(scope, Lvalue::of(variable.id), None), self.value(scope, variable.level));
+        let to = self.descend(scope, Lvalue::of(variable.id), None);
+        let value = self.value(scope, variable.level);
         // Mostly keep the old value alive, so that an earlier mistake still shows at the end.
         let op = self.random.one_of(&[Some(Op::Add), Some(Op::Add), Some(Op::Xor), Some(Op::Sub), None]);
         let value = match op {

@@ -20,7 +20,8 @@ pub fn edges(element: Type, operands: usize) -> Vec<u64> {
     let integral = 1.0 / format.epsilon();
     match operands {
         1 => {
-            let (overflow, underflow) = (format.max_exponent() + 1, format.max_exponent() + format.precision() - 2);
+            let overflow = format.max_exponent() + 1;
+            let underflow = format.max_exponent() + format.precision() - 2;
             let exponents = [overflow, overflow - 2, underflow, underflow + 1].map(f64::from);
             let limits = exponents.into_iter().flat_map(|exponent| [exponent, exponent * LN_2, exponent * LOG10_2]);
             let small = [0.25, 0.5, 0.75, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 10.0, FRAC_PI_2, PI, 2.0 * PI, 100.0 * PI];

@@ -108,7 +108,8 @@ pub fn allowed(name: &str, format: Format, operands: [f64; 2], result: f64, ulps
 
 /// The boundary values of an `int` that counts: small ones, ones near the type's exponents, and the extremes.
 pub fn counts(element: Type) -> Vec<u64> {
-    let (exponent, precision) = (Format::ieee(element).max_exponent(), Format::ieee(element).precision());
+    let exponent = Format::ieee(element).max_exponent();
+    let precision = Format::ieee(element).precision();
     let sizes = [1, 2, 3, 4, exponent, exponent + 1, exponent + precision, 2 * exponent + precision - 2, i32::MAX];
     sizes.into_iter().flat_map(|size| [size, -size]).chain([0, i32::MIN]).map(|n| (n as u32).into()).collect()
 }

@@ -34,18 +34,29 @@ pub enum Flow {
 }
 
 impl Flow {
-    /// The segment in case names, and the template in collective.cl.
-    pub(super) fn spelling(self) -> (&'static str, &'static str) {
+    /// In the names of cases.
+    fn segment(self) -> &'static str {
         match self {
-            Self::Straight => ("", "straight"),
-            Self::Diverged => ("diverged", "diverged"),
-            Self::DivergedAlone => ("diverged", "in_branch"),
-            Self::LanesReturned => ("lanes_returned", "after_return"),
-            Self::Branch => ("in_branch", "in_branch"),
-            Self::GroupsReturned => ("after_return", "after_return"),
-            Self::Loop => ("in_loop", "in_loop"),
-            Self::UnevenLoop => ("in_uneven_loop", "in_loop"),
-            Self::Function => ("in_function", "in_function"),
+            Self::Straight => "",
+            Self::Diverged | Self::DivergedAlone => "diverged",
+            Self::LanesReturned => "lanes_returned",
+            Self::Branch => "in_branch",
+            Self::GroupsReturned => "after_return",
+            Self::Loop => "in_loop",
+            Self::UnevenLoop => "in_uneven_loop",
+            Self::Function => "in_function",
+        }
+    }
+
+    /// In collective.cl.
+    pub(super) fn template(self) -> &'static str {
+        match self {
+            Self::Straight => "straight",
+            Self::Diverged => "diverged",
+            Self::DivergedAlone | Self::Branch => "in_branch",
+            Self::LanesReturned | Self::GroupsReturned => "after_return",
+            Self::Loop | Self::UnevenLoop => "in_loop",
+            Self::Function => "in_function",
         }
     }
 }
@@ -102,15 +113,8 @@ impl Named for Case {
     fn name(&self) -> String {
         let size = self.size.map_or(String::new(), |size| format!("size{size}"));
         let build = if self.build == Build::Plain { String::new() } else { self.build.name() };
-        let segments = [
-            &self.op.name,
-            &self.types.label,
-            self.op.variant,
-            self.flow.spelling().0,
-            &build,
-            &size,
-            self.shapes.name,
-        ];
+        let segments =
+            [&self.op.name, &self.types.label, self.op.variant, self.flow.segment(), &build, &size, self.shapes.name];
         segments.into_iter().filter(|segment| !segment.is_empty()).collect::<Vec<_>>().join("::")
     }
 }

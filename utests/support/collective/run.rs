@@ -54,7 +54,7 @@ fn source(t: &Test, case: &Case, input: Vector) -> Result<Source> {
         t.require(Need::NonUniformGroups)?;
     }
     let ids = if case.op.scope == Scope::SubGroup { "SUB_GROUP_IDS" } else { "WORK_GROUP_IDS" };
-    let source = Source::template("collective", case.flow.spelling().1).define("LANE_IDS", ids);
+    let source = Source::template("collective", case.flow.template()).define("LANE_IDS", ids);
     let source = if matches!(case.build, Build::Language(_)) { source } else { source.newest_language() };
     let mut source = case.build.apply(t, source)?;
     let is_fused = !case.own_kernel && matches!(case.flow, Flow::Straight | Flow::Diverged);

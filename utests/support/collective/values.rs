@@ -168,7 +168,8 @@ impl<'a> RandomValues<'a> {
                 continue;
             }
             let most = if step == 0 { (room >> self.below(12)).max(3) } else { room.min(3) };
-            let (magnitude, negative) = (self.rng.random_range(most.div_ceil(2)..=most), self.below(2) == 1);
+            let magnitude = self.rng.random_range(most.div_ceil(2)..=most);
+            let negative = self.below(2) == 1;
             let scale = if step == 0 { self.scale() } else { 1.0 };
             room /= magnitude;
             values[lane] = self.signed(magnitude, negative, scale);
@@ -193,8 +194,8 @@ impl<'a> RandomValues<'a> {
         };
         let mut values: Vec<u64> = (0..trial.lanes).map(draw).collect();
         let fold = |operator: Operator| values.iter().fold(values[0], |a, &b| operator.apply(element, a, b));
-        let (best, worst) =
-            (fold(operator), fold(if operator == Operator::Min { Operator::Max } else { Operator::Min }));
+        let best = fold(operator);
+        let worst = fold(if operator == Operator::Min { Operator::Max } else { Operator::Min });
         values.iter_mut().filter(|value| **value == best).for_each(|value| *value = worst);
         values[trial.deciding] = best;
         values
