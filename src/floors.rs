@@ -46,7 +46,8 @@ fn without_inner_lists(paths: &str) -> String {
 
 #[test]
 fn paths_from_the_root_are_found_however_they_are_written() {
-    let code = "\nuse crate::{Test, cl::{a, b},\n call};\n// crate::no\nf(super::super::app::g(), super::no, $crate::no);";
+    let code =
+        "\nuse crate::{Test, cl::{a, b},\n call};\n// crate::no\nf(super::super::app::g(), super::no, $crate::no);";
     assert_eq!(uses_from_root(code, 2), ["Test", "cl", "call", "app"]);
 }
 
@@ -56,7 +57,8 @@ fn no_floor_uses_one_above_it() {
     let mut files = Vec::new();
     for path in WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path()) {
         let inner = path.strip_prefix(&root).unwrap().with_extension("");
-        let modules: Vec<String> = inner.iter().map(|it| it.to_string_lossy().into()).filter(|it| it != "mod").collect();
+        let modules: Vec<String> =
+            inner.iter().map(|it| it.to_string_lossy().into()).filter(|it| it != "mod").collect();
         if path.extension().is_some_and(|it| it == "rs") && !["lib", "floors"].contains(&modules[0].as_str()) {
             files.push((modules, std::fs::read_to_string(&path).unwrap()));
         }

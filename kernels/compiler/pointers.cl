@@ -1,5 +1,23 @@
-// Snippets: utests/compiler/snippet.rs defines ARGUMENTS, A, B, RESULT and MIX, and the eight words of global and
-// of local memory that each work-item has to itself, WORK and SHARED.
+// Each work-item makes a RESULT from the words A and B. utests/compiler/pointers.rs has the same in Rust.
+//
+// utests/compiler/snippet.rs defines:
+//   A_INDEX  get_global_id(0); in a `uniform` case get_group_id(0), so that a work-group shares A
+// utests/compiler/qualifier_functions.rs defines, for `to_named_space`:
+//   CONVERT  the function under test: to_local
+//   SPACE    the address space of its result: local
+//   OWN      the work-item's memory in that space: SHARED
+
+#define ARGUMENTS global uint *out, global const uint2 *in, global uint *work, constant uint *table, local uint *shared
+#define A in[A_INDEX].x
+#define B in[get_global_id(0)].y
+#define RESULT out[get_global_id(0)]
+#define MIX(x, y) ((x) * 31u + (y))
+// Eight words of global memory that the work-item has to itself.
+#define WORK (work + 8 * get_global_id(0))
+// The same in local memory.
+#define SHARED (shared + 8 * get_local_id(0))
+// The most work-items in a work-group.
+#define GROUP 24
 
 // template: narrow_stores
 kernel void narrow_stores(ARGUMENTS) {
@@ -62,12 +80,12 @@ kernel void through_integers(ARGUMENTS) {
 // template: stored_pointers
 kernel void stored_pointers(ARGUMENTS) {
     uint a = A, b = B, own = 9;
-    struct { global uint *far; local uint *near; constant uint *fixed; private uint *mine; } places[2] = {
+    struct { global uint *far; local uint *near; constant uint *fixed; private uint *mine; } bases[2] = {
         {WORK, SHARED + 1, table + 3, &own}, {WORK + 1, SHARED, table + 5, &a}};
     WORK[0] = 1, WORK[1] = 2, SHARED[0] = 3, SHARED[1] = 4;
-    global uint *private *indirect = &places[a & 1].far;
+    global uint *private *indirect = &bases[a & 1].far;
     **indirect += 10;
-    RESULT = MIX(MIX(MIX(*places[b & 1].far, *places[b & 1].near), *places[b & 1].fixed), *places[b & 1].mine);
+    RESULT = MIX(MIX(MIX(*bases[b & 1].far, *bases[b & 1].near), *bases[b & 1].fixed), *bases[b & 1].mine);
 }
 
 // template: null_pointers
@@ -133,12 +151,12 @@ kernel void parameter(ARGUMENTS) {
 
 // template: changes_in_loop
 kernel void changes_in_loop(ARGUMENTS) {
-    uint a = A, b = B, own = 3, *places[] = {WORK, SHARED, &own}, *p = places[a % 3];
+    uint a = A, b = B, own = 3, *bases[] = {WORK, SHARED, &own}, *p = bases[a % 3];
     WORK[0] = 1;
     SHARED[0] = 2;
     for (uint i = 0; i < 4; i++) {
         *p = MIX(*p, b);
-        p = places[(b >> 2 * i) % 3];
+        p = bases[(b >> 2 * i) % 3];
     }
     RESULT = MIX(MIX(WORK[0], SHARED[0]), own);
 }
@@ -164,7 +182,7 @@ kernel void null_stays_null(ARGUMENTS) {
 
 // template: builtin_argument
 kernel void builtin_argument(ARGUMENTS) {
-    uint a = A, b = B, own[8], *places[] = {WORK, SHARED, own}, *p = places[b % 3];
+    uint a = A, b = B, own[8], *bases[] = {WORK, SHARED, own}, *p = bases[b % 3];
     vstore3((uint3)(a, b, 7), 1, p);
     frexp((float)(1 + (a & 255)), (int *)p + 2);
     uint4 loaded = vload4(0, p + 2);
@@ -174,15 +192,15 @@ kernel void builtin_argument(ARGUMENTS) {
 // template: to_named_space
 // A device with one flat memory can convert a pointer from any space, and then need not give NULL.
 kernel void to_named_space(ARGUMENTS) {
-    uint a = A, b = B, own[8], *places[] = {WORK, SHARED, own}, *p = places[a % 3] + (b & 7);
+    uint a = A, b = B, own[8], *bases[] = {WORK, SHARED, own}, *p = bases[a % 3] + (b & 7);
     *p = b;
     SPACE uint *named = CONVERT(p);
-    RESULT = places[a % 3] == (uint *)OWN ? (named ? MIX(*named, (uint *)named == p) : 0) : !named || (uint *)named == p;
+    RESULT = bases[a % 3] == (uint *)OWN ? (named ? MIX(*named, (uint *)named == p) : 0) : !named || (uint *)named == p;
 }
 
 // template: fence_flags
 kernel void fence_flags(ARGUMENTS) {
-    uint *places[] = {WORK, SHARED};
-    cl_mem_fence_flags flags = get_fence(places[B & 1]);
+    uint *bases[] = {WORK, SHARED};
+    cl_mem_fence_flags flags = get_fence(bases[B & 1]);
     RESULT = flags & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE);
 }

@@ -22,8 +22,7 @@ mod usage;
 mod walk;
 
 pub use case::LANES_CHECK;
-pub use feature::Feature;
-pub use feature::Offer;
+pub use feature::{DeviceCaps, Feature};
 pub use invent::invent;
 pub use plan::Plan;
 pub use recipe::{KERNELS_IN_BATCH, Recipe};

@@ -1,4 +1,7 @@
 //! What the device says about its atomics.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Querying Devices
 
 use cl_utest::api::Info;
 use cl_utest::sys::*;
@@ -24,6 +27,9 @@ fn minimum_capabilities(t: &Test) -> Outcome {
 make_utest!(minimum_capabilities, requires = [Need::OpenCl(3, 0)]);
 
 /// The compiler lists an order or scope as a feature if and only if the device reports it as a capability.
+///
+/// Spec: OpenCL API, Querying Devices
+/// Spec: OpenCL C, Features
 fn capabilities_match_features(t: &Test) -> Outcome {
     let capabilities = reported(t, constant!(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES))?;
     let features = [

@@ -1,8 +1,12 @@
 //! What memory orders and fences promise about other memory.
+//!
+//! Spec: OpenCL API, Memory Ordering Rules
+//! Spec: OpenCL C, Fences
 
-use super::call::{Dialect, Order, Scope, Space};
+use super::call::{Dialect, Order, Scope};
 use super::history::{self, Step};
 use super::{range_of, template};
+use crate::support::address_space::AddressSpace;
 use cl_utest::sys::{CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST};
 use cl_utest::{Local, Named, Outcome, Source, Stop, Test, Version, make_utest};
 
@@ -41,16 +45,16 @@ impl Means {
         }
     }
 
-    fn source(self, space: Space, scope: Scope) -> Source {
+    fn source(self, space: AddressSpace, scope: Scope) -> Source {
         let (flags, mailbox, letter) = match space {
-            Space::Local => ("CLK_LOCAL_MEM_FENCE", "local_mailboxes", "local_letters[(of) - first]"),
+            AddressSpace::Local => ("CLK_LOCAL_MEM_FENCE", "local_mailboxes", "local_letters[(of) - first]"),
             _ => ("CLK_GLOBAL_MEM_FENCE", "global_mailboxes + get_group_id(0) * stride", "global_letters[of]"),
         };
         let [before, after] = match self {
             Self::MemFence => ["mem_fence"; 2].map(|name| format!("{name}({flags})")),
             Self::WriteAndReadFences => ["write", "read"].map(|kind| format!("{kind}_mem_fence({flags})")),
             Self::WorkItemFences => [Order::Release, Order::Acquire].map(|order| fence(flags, order, scope)),
-            Self::Exchange(_) => Default::default(),
+            Self::Exchange(_) => [String::new(), String::new()],
         };
         let source = template("hand_over").part("SPACE", space.qualifier()).part("MAILBOX", mailbox);
         let source = source.part("LETTER(of)", letter).part("BEFORE", before).part("AFTER", after);
@@ -72,14 +76,21 @@ impl Means {
 }
 
 /// What a work-item wrote before a release is visible to the work-item that acquires the released value.
-fn hand_over(t: &Test, (means, space, scope): (Means, Space, Scope)) -> Outcome {
+///
+/// Kernel: atomic/atomics.cl hand_over
+/// Spec: OpenCL API, Memory Ordering Rules
+/// Spec: OpenCL C, Fences
+/// Spec: OpenCL C, Legacy Explicit Memory Fence Functions
+fn hand_over(t: &Test, (means, space, scope): (Means, AddressSpace, Scope)) -> Outcome {
     means.dialect(scope).require(t)?;
     let kernel = t.kernel(means.source(space, scope))?;
     let (range, group) = range_of(&kernel, if t.thorough() { 1 << 16 } else { 1024 })?;
     let items = range.items();
     let stride = if scope == Scope::Device { 0 } else { group };
     let texts = t.random::<u32>(items);
-    let (senders, received, letters) = (t.output::<u32>(items)?, t.output::<u32>(items)?, t.output::<u32>(items)?);
+    let senders = t.output::<u32>(items)?;
+    let received = t.output::<u32>(items)?;
+    let letters = t.output::<u32>(items)?;
     let (mailboxes, scratch) = (t.buffer(&vec![NOBODY; items])?, Local::of::<u32>(group));
     kernel.launch(range, (&senders, &received, &letters, &mailboxes, &t.input(&texts)?, scratch, stride as u32))?;
 
@@ -97,16 +108,23 @@ fn hand_over(t: &Test, (means, space, scope): (Means, Space, Scope)) -> Outcome 
 }
 make_utest!(hand_over, params = hand_overs());
 
-fn hand_overs() -> impl Iterator<Item = (Means, Space, Scope)> {
-    let places = [(Space::Local, Scope::WorkGroup), (Space::Global, Scope::WorkGroup), (Space::Global, Scope::Device)];
-    let (fences, exchanges) = ([Means::MemFence, Means::WriteAndReadFences], [Order::AcqRel, Order::SeqCst]);
+fn hand_overs() -> impl Iterator<Item = (Means, AddressSpace, Scope)> {
+    let spaces_and_scopes = [
+        (AddressSpace::Local, Scope::WorkGroup),
+        (AddressSpace::Global, Scope::WorkGroup),
+        (AddressSpace::Global, Scope::Device),
+    ];
+    let fences = [Means::MemFence, Means::WriteAndReadFences];
+    let exchanges = [Order::AcqRel, Order::SeqCst];
     (fences.into_iter().chain([Means::WorkItemFences]).chain(exchanges.map(Means::Exchange)))
-        .flat_map(move |means| places.map(|(space, scope)| (means, space, scope)))
+        .flat_map(move |means| spaces_and_scopes.map(|(space, scope)| (means, space, scope)))
         .filter(|&(means, _, scope)| scope == Scope::WorkGroup || !means.dialect(scope).is_legacy())
 }
 
 /// Sequentially consistent operations and fences have one total order: of two work-items that each raise a flag and
 /// then read the other's, at least one sees it raised.
+///
+/// Kernel: atomic/atomics.cl store_then_load
 fn total_order(t: &Test, (of, scope): (&'static str, Scope)) -> Outcome {
     Dialect::Explicit(Order::SeqCst, Some(scope)).require(t)?;
     let (order, between) = match of {

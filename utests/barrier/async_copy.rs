@@ -1,10 +1,12 @@
 //! Async copies between global and local memory.
+//!
+//! Spec: OpenCL C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch
 
 use super::idiom::{Idiom, in_builds, mirrored, run};
 use crate::support::build::Build;
-use crate::support::vectors::offered_widths;
+use crate::support::vectors::supported_widths;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
-use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
+use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, Vector, Version, make_utest};
 
 const FILE: &str = "barrier/async";
 const WIDTHS: [usize; 6] = [1, 2, 3, 4, 8, 16];
@@ -26,13 +28,14 @@ impl Transfer {
     fn source(self, element: Type, width: usize) -> Source {
         let ends = if self.to_local { "in_local, in_global" } else { "in_global, in_local" };
         let call = format!("{}({ends}, n, {}0)", self.function(), if self.strided { "stride, " } else { "" });
-        let vector = if width == 1 { element.to_string() } else { format!("{element}{width}") };
+        let vector = Vector::new(element, width);
         Source::template(FILE, "async_copy").define("T", vector).part("COPY(in_global, in_local, n)", call)
     }
 
     /// Copies `count` vectors in each of two groups, and checks all of both memories.
     fn check(self, t: &Test, kernel: &Kernel, (element, width): (Type, usize), count: usize, stride: usize) -> Outcome {
-        let (lanes, stride) = (width.next_power_of_two(), if self.strided { stride } else { 1 });
+        let lanes = width.next_power_of_two();
+        let stride = if self.strided { stride } else { 1 };
         let vector_size = lanes * element.size();
         let spare = (t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? as usize / 2 / vector_size).saturating_sub(3);
         let count = count.min(spare / stride).max(1);
@@ -66,13 +69,15 @@ impl Named for Transfer {
 
 /// An async copy moves exactly the elements asked for, fewer or more than the group has work-items; a 3-vector
 /// takes the room of four. Each type is tried as a scalar and in one width, or in all with `--thorough`.
+///
+/// Kernel: barrier/async.cl async_copy
 fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
     t.require(Need::Type(element))?;
     if transfer.strided {
         t.require(Need::OpenCl(1, 1))?;
     }
     let widths = if t.thorough() { WIDTHS.to_vec() } else { vec![1, WIDTHS[1 + (element as usize + 2) % 5]] };
-    let widths = offered_widths(t, widths);
+    let widths = supported_widths(t, widths);
     let kernels = t.kernels(widths.iter().map(|&width| transfer.source(element, width)))?;
     for (kernel, width) in kernels.iter().zip(widths) {
         for (count, stride) in [(1, 2), (7, 5), (24, 1), (41, 3)] {
@@ -97,16 +102,22 @@ const WAITS: &[Idiom] = &[
 ];
 
 /// Once `wait_group_events` returns, every copy tied to its events is complete for every work-item.
+///
+/// Table: WAITS
+/// Kernel: barrier/async.cl *
 fn wait_group_events(t: &Test, case: (Idiom, Build)) -> Outcome {
     run(t, FILE, case, &[21])
 }
 make_utest!(
     wait_group_events,
     requires = [Need::OpenCl(1, 1)],
-    params = in_builds(WAITS, &[Build::Plain, Build::Cl12, Build::Newest]).chain([(WAITS[0], Build::Unoptimised)])
+    params = in_builds(WAITS, &[Build::Plain, Build::Language(Version(1, 2)), Build::Newest])
+        .chain([(WAITS[0], Build::Unoptimised)])
 );
 
 /// `prefetch` changes no result, and its arguments may differ between work-items.
+///
+/// Kernel: barrier/async.cl after_prefetch
 fn prefetch(t: &Test) -> Outcome {
     run(t, FILE, (Idiom("after_prefetch", mirrored), Build::Plain), &[21])
 }

@@ -1,6 +1,8 @@
 //! Arrays in private and constant memory, indexed at run time.
+//!
+//! Kernel: compiler/arrays.cl *
 
-use super::snippet::{self, BOTH_LEVELS, Build, Case, Snippet, cases, mix, mix_all, table};
+use super::snippet::{self, BOTH_LEVELS, Case, Snippet, Variant, cases, mix, mix_all, table};
 use cl_utest::{Outcome, Source, Test, make_utest};
 use std::array::from_fn;
 
@@ -12,6 +14,9 @@ fn at<T: Copy>(values: &[T], index: u32) -> T {
 }
 
 /// Each work-item has private arrays of its own, and a store changes only the element that it names.
+///
+/// Table: PRIVATE
+/// Spec: OpenCL C, __private (or private)
 fn private_array(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -60,6 +65,9 @@ const PRIVATE: &[Snippet] = &[
 ];
 
 /// Constant memory holds its initialiser, with zeros for what that leaves out, or else the argument's buffer.
+///
+/// Table: CONSTANT
+/// Spec: OpenCL C, __constant (or constant)
 fn constant_array(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -67,7 +75,8 @@ make_utest!(constant_array, params = cases(BOTH_LEVELS, CONSTANT));
 
 const CONSTANT: &[Snippet] = &[
     Snippet::new("of_each_width", |a, b| {
-        let (narrow, wide) = (at(&[-128, 127, -1, 3, 0], a), at(&[i64::MIN, -2, 0x0123_4567_89ab_cdef], b));
+        let narrow = at(&[-128, 127, -1, 3, 0], a);
+        let wide = at(&[i64::MIN, -2, 0x0123_4567_89ab_cdef], b);
         let short = at(&at(&[[65535, 1, 0], [0x8000, 300, 7]], b), a);
         mix_all(&[47, narrow as u32, short, wide as u32, (wide >> 32) as u32, at(&[f32::MAX, -0.0, 0.1], a).to_bits()])
     })
@@ -91,8 +100,12 @@ const CONSTANT: &[Snippet] = &[
 ];
 
 /// The initialiser of a constant may hold the addresses of others.
+///
+/// Kernel: compiler/pointer_table.cl of_pointers
+/// Spec: OpenCL C, __constant (or constant)
+/// Spec: OpenCL C, Initialization
 fn constant_pointers(t: &Test) -> Outcome {
     let snippet = Snippet::new("of_pointers", |a, b| at(&[33_u32, 44, 11], b).wrapping_add(a));
-    snippet::run_source(t, Source::file("compiler/pointer_table", snippet.kernel), (snippet, Build::Divergent))
+    snippet::run_source(t, Source::file("compiler/pointer_table", snippet.kernel), (snippet, Variant::DIVERGENT))
 }
 make_utest!(constant_pointers);

@@ -1,11 +1,17 @@
 //! Functions, the expressions that OpenCL C takes from C99, and the preprocessor.
+//!
+//! Kernel: compiler/language.cl *
 
-use super::snippet::{self, BOTH_LEVELS, Build, Case, Snippet, cases, mix, mix_all};
+use super::snippet::{self, BOTH_LEVELS, Case, Snippet, Variant, cases, mix, mix_all};
 use cl_utest::{Need, Outcome, Test, make_utest};
 
 const FILE: &str = "compiler/language";
 
 /// Arguments are converted to their parameters' types and passed by value, and results come back whole.
+///
+/// Table: FUNCTIONS
+/// Spec: OpenCL C, The OpenCL C Programming Language
+/// Spec: OpenCL C, __kernel (or kernel)
 fn function(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -42,6 +48,10 @@ const FUNCTIONS: &[Snippet] = &[
 ];
 
 /// Literals, promotions, assignments and scopes follow C99, and a vector literal lists its parts in order.
+///
+/// Table: EXPRESSIONS
+/// Spec: OpenCL C, Operators
+/// Spec: OpenCL C, Vector Literals
 fn expression(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -49,7 +59,9 @@ make_utest!(expression, params = cases(BOTH_LEVELS, EXPRESSIONS));
 
 const EXPRESSIONS: &[Snippet] = &[
     Snippet::new("promotions", |a, b| {
-        let (u, v, c) = (a as i32 & 0xff, b as i32 & 0xff, i32::from(b.to_ne_bytes()[0] as i8));
+        let u = a as i32 & 0xff;
+        let v = b as i32 & 0xff;
+        let c = i32::from(b.to_ne_bytes()[0] as i8);
         let facts =
             [u + v > 255, u < v, (c as u32) < a, c < u].iter().rev().fold(0, |x, &fact| 2 * x + i32::from(fact));
         mix_all(&[facts, u << 4, (u + v) / 2, -(a as i32 & 0xffff) >> 3].map(i32::cast_unsigned))
@@ -75,8 +87,11 @@ const EXPRESSIONS: &[Snippet] = &[
 ];
 
 /// The preprocessor is C99's: it pastes, quotes and rescans, takes the right group of an `#if`, and obeys `#line`.
+///
+/// Table: preprocessor
+/// Spec: OpenCL C, Preprocessor Directives and Macros
 fn preprocessor(t: &Test, snippet: Snippet) -> Outcome {
-    snippet::run(t, FILE, (snippet, Build::Divergent))
+    snippet::run(t, FILE, (snippet, Variant::DIVERGENT))
 }
 make_utest!(
     preprocessor,

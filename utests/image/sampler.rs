@@ -1,4 +1,7 @@
 //! Sampler objects, and the texels that the specification has a sampler select.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Sampler Objects
 
 use crate::support::tables::Row;
 use cl_utest::api::{Info, create_sampler, create_sampler_with_properties};

@@ -1,4 +1,7 @@
 //! `clGetMemObjectInfo`.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Memory Object Queries
 
 use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked};
 use crate::support::tables::{Row, pairs};

@@ -1,13 +1,19 @@
 //! Valid ranges: offsets, many groups, short last groups, and groups that the driver chooses.
+//!
+//! Kernel: group_size/roll_call.cl roll_call
+//! Spec: OpenCL API, Executing Kernels
+//! Spec: OpenCL API, Mapping Work-items Onto an ND-range
 
 use super::counter::Counter;
 use super::{AXES, axis_named, source};
 use crate::group_size::roll_call::{self, RollCall};
-use crate::support::groups::{OFFSETS, offset_if_offered};
+use crate::support::groups::{OFFSETS, offset_if_supported};
 use cl_utest::api::on;
 use cl_utest::{Kernel, NdRange, Need, Outcome, Test, make_utest};
 
 /// Each of 16 by 8 groups sees its own `get_group_id`, whatever the groups' size.
+///
+/// Kernel: ndrange/launches.cl workgroup_id
 fn workgroup_id(t: &Test) -> Outcome {
     let kernel = t.kernel(source("workgroup_id"))?;
     for local in [[1, 1], kernel.fit([3, 2])?] {
@@ -52,7 +58,7 @@ fn driver_chooses(t: &Test, kernel: &Kernel, dimensions: usize, must_be_uniform:
         _ => &[&[5, 7, 3], &[2, 1, 130]],
     };
     for (index, global) in globals.iter().enumerate() {
-        let range = offset_if_offered(t, NdRange::any_local(global), [3, 10, 21].map(|by| by * (index % 2)));
+        let range = offset_if_supported(t, NdRange::any_local(global), [3, 10, 21].map(|by| by * (index % 2)));
         let roll = RollCall::launch(t, kernel, range)?;
         let local = roll.local_size(t)?;
         let divides = (0..3).all(|axis| range.global[axis].is_multiple_of(local[axis]));
@@ -113,6 +119,9 @@ fn non_uniform(t: &Test, axes: &str) -> Outcome {
 make_utest!(non_uniform, requires = [Need::NonUniformGroups], params = ["x", "y", "z", "xyz"]);
 
 /// `clEnqueueTask` runs exactly one work-item.
+///
+/// Kernel: ndrange/launches.cl count_items
+/// Spec: OpenCL API, Executing Kernels
 fn task(t: &Test) -> Outcome {
     let counter = Counter::new(t)?;
     on(t.queue()).task(&counter.kernel)?;

@@ -1,4 +1,7 @@
 //! Shared virtual memory.
+//!
+//! Kernel: none
+//! Spec: OpenCL API, Shared Virtual Memory
 
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{HostMemory, Info, SvmAllocation, finish, on, wait};
@@ -76,6 +79,8 @@ fn add_index(bytes: &mut [u8]) {
 }
 
 /// A kernel argument may point anywhere into an allocation, and host and kernel see each other's stores.
+///
+/// Kernel: runtime/svm.cl add_index
 fn svm_argument(t: &Test, granularity: Granularity) -> Outcome {
     let (kernel, mut shared) = (kernel(t, granularity, "add_index")?, Shared::new(t, granularity)?);
     for (offset, words) in [(0, SIZE / 4), (4, 30), (332, 7), (SIZE - 4, 1)] {
@@ -89,6 +94,8 @@ fn svm_argument(t: &Test, granularity: Granularity) -> Outcome {
 make_utest!(svm_argument, requires = [SVM], params = GRANULARITIES);
 
 /// With fine-grained system memory, a kernel works on any memory of the host.
+///
+/// Kernel: runtime/svm.cl add_index
 fn svm_system(t: &Test) -> Outcome {
     let kernel = kernel(t, SYSTEM, "add_index")?;
     let mut model = t.random::<u8>(SIZE);
@@ -104,6 +111,10 @@ make_utest!(svm_system, requires = [SVM]);
 
 /// A pointer that one kernel stores is valid in another, which reaches that allocation only through
 /// `CL_KERNEL_EXEC_INFO_SVM_PTRS`.
+///
+/// Kernel: runtime/svm.cl link_nodes follow_links
+/// Spec: OpenCL API, Shared Virtual Memory
+/// Spec: OpenCL API, Setting Kernel Arguments
 fn svm_indirect(t: &Test, granularity: Granularity) -> Outcome {
     const NODES: usize = SIZE / 16;
     let (link, follow) = (kernel(t, granularity, "link_nodes")?, kernel(t, granularity, "follow_links")?);
@@ -177,6 +188,9 @@ fn svm_free(t: &Test, (_, granularity): (&str, Granularity)) -> Outcome {
 make_utest!(svm_free, requires = [SVM], unnamed_params = pairs(["clEnqueueSVMFree"], GRANULARITIES));
 
 /// A buffer on shared memory is that memory, and says so.
+///
+/// Kernel: runtime/svm.cl add_index
+/// Spec: OpenCL API, Creating Buffer Objects
 fn svm_under_buffer(t: &Test, granularity: Granularity) -> Outcome {
     let (kernel, mut shared) = (kernel(t, granularity, "add_index")?, Shared::new(t, granularity)?);
     finish(t.queue())?;

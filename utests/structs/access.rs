@@ -1,4 +1,10 @@
 //! Every record through every access of access.cl.
+//!
+//! Table: ACCESSES
+//! Kernel: structs/access.cl in_memory as_argument initialised
+//! Spec: OpenCL C, Alignment of Types
+//! Spec: OpenCL C, Specifying Attributes of Types
+//! Spec: OpenCL C, Specifying Attributes of Variables
 
 use super::layout::Shape;
 use super::leaf::Leaf;
@@ -91,17 +97,17 @@ fn changed(leaves: &[Leaf]) -> impl Iterator<Item = (usize, &Leaf)> {
     leaves.iter().enumerate().filter(|(number, leaf)| leaf.writable && number % 3 != 1)
 }
 
-fn tamed(shape: &Shape, mut records: Vec<u8>) -> Vec<u8> {
+fn made_normal(shape: &Shape, mut records: Vec<u8>) -> Vec<u8> {
     let leaves = shape.leaves(0);
     for record in records.chunks_mut(shape.size()) {
-        leaves.iter().for_each(|leaf| leaf.tame(record));
+        leaves.iter().for_each(|leaf| leaf.make_normal(record));
     }
     records
 }
 
 /// Two records for initialisers. They are the same in every case, so that cases can share a kernel.
 fn literal_records(shape: &Shape) -> Vec<u8> {
-    tamed(shape, (0..2 * shape.size()).map(|at| (at * 157 + 131) as u8).collect())
+    made_normal(shape, (0..2 * shape.size()).map(|at| (at * 157 + 131) as u8).collect())
 }
 
 fn source(shape: &Shape, access: Access) -> Source {
@@ -171,8 +177,8 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
     let [local] = kernel.fit([group_size(t, size)?])?;
     let range = NdRange::of_groups([GROUPS], [local]);
     let pairs = match access.origin {
-        Memory => tamed(shape, t.random(range.items() * 2 * size)),
-        Arguments => tamed(shape, t.random(2 * size)),
+        Memory => made_normal(shape, t.random(range.items() * 2 * size)),
+        Arguments => made_normal(shape, t.random(2 * size)),
         Initialisers => literal_records(shape),
     };
     // Bit 30 picks a record, and both must be picked. The top bit would make the index a funnel shift, which
@@ -191,7 +197,9 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
         "modify_global" => t.buffer(&items.iter().flat_map(|item| item.original.clone()).collect::<Vec<_>>())?,
         _ => t.output::<u8>(items.len() * size)?,
     };
-    let (keys, src, tile) = (t.input(&keys)?, t.input(&pairs)?, Local(2 * local * size));
+    let keys = t.input(&keys)?;
+    let src = t.input(&pairs)?;
+    let tile = Local(2 * local * size);
     let (first, second) = (&pairs[..size], &pairs[size..2 * size]);
     let mut arguments: Vec<&dyn Arg> = vec![&words, &dst, &keys];
     match access.origin {

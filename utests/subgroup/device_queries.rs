@@ -1,4 +1,7 @@
 //! What a kernel can ask about the sub-groups of a block that it might enqueue.
+//!
+//! Kernel: subgroup/layout.cl ask_about_block
+//! Spec: OpenCL C, Sub-Group Functions
 
 use cl_utest::{NdRange, Need, Outcome, Source, Test, Want, make_utest};
 
@@ -26,5 +29,4 @@ make_utest!(
         Need::AnyOf(&[Need::Extension("cl_khr_subgroups"), Need::Feature("__opencl_c_subgroups")]),
         Need::Feature("__opencl_c_device_enqueue")
     ],
-    known_issue = "Intel's CPU runtime never finishes building the kernel",
 );

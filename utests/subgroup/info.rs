@@ -1,4 +1,7 @@
 //! The queries of `clGetKernelSubGroupInfo` that take no local size, and its errors.
+//!
+//! Kernel: subgroup/layout.cl survey
+//! Spec: OpenCL API, Kernel Object Queries
 
 use super::survey::{self, Survey};
 use cl_utest::api::{SIZE_T, sub_group_info};
@@ -94,9 +97,9 @@ fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
     let most: u32 = t.device().info(CL_DEVICE_MAX_NUM_SUB_GROUPS)?;
     answer.expect(t, "CL_KERNEL_MAX_NUM_SUB_GROUPS", |_| Want::Between(1, most.into()))?;
-    let (items, teams) = (largest.teams.len(), largest.teams[0].into());
-    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {teams} sub-groups in a work-group of {items}");
-    answer.expect(t, title, |_| Want::Between(teams, items.max(most as usize) as u64))
+    let (items, sub_groups) = (largest.sub_groups_seen.len(), largest.sub_groups_seen[0].into());
+    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {sub_groups} sub-groups in a work-group of {items}");
+    answer.expect(t, title, |_| Want::Between(sub_groups, items.max(most as usize) as u64))
 }
 make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
 
@@ -108,6 +111,8 @@ fn compile_num_sub_groups(t: &Test) -> Outcome {
 make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY]);
 
 /// `CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL` is the size that the kernel requires, or 0.
+///
+/// Spec: cl_intel_required_subgroup_size
 fn compile_sub_group_size(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[], 1)?;
     answer.expect(t, "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL", |_| size.unwrap_or(0) as u64)

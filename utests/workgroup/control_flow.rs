@@ -1,7 +1,12 @@
 //! One collective of each kind in loops, branches and called functions, and under other build options.
+//!
+//! Table: one_of_each
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Work-group Collective Functions
 
 use super::functions;
-use crate::support::collective::{Build, Case, Flow, Op, Shapes, cases, run};
+use crate::support::build::Build;
+use crate::support::collective::{Case, Flow, Op, Shapes, cases, run};
 use cl_utest::Type::Uint;
 use cl_utest::{Outcome, Test, Version, make_utest};
 
@@ -15,12 +20,14 @@ fn one_of_each() -> Vec<Op> {
 
 /// Control flow need only be the same within a work-group, and a call leaves nothing behind that
 /// changes the next one.
+///
+/// Kernel: collective.cl in_branch after_return in_loop in_function
 fn around_the_call(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
 make_utest!(
     around_the_call,
-    unnamed_params = [Flow::UnevenLoop, Flow::Function, Flow::Branch, Flow::TeamsReturned]
+    unnamed_params = [Flow::UnevenLoop, Flow::Function, Flow::Branch, Flow::GroupsReturned]
         .into_iter()
         .flat_map(|flow| cases(one_of_each(), &[SHAPES]).into_iter().map(move |case| case.under(flow)))
 );
@@ -29,15 +36,12 @@ make_utest!(
 fn build_options(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
-make_utest!(
-    build_options,
-    unnamed_params = [Build::Unoptimized, Build::Language(Version(2, 0))].into_iter().flat_map(|build| cases(
-        one_of_each(),
-        &[SHAPES]
-    )
-    .into_iter()
-    .map(move |case| case.built(build)))
-);
+make_utest!(build_options, unnamed_params = builds());
+
+fn builds() -> impl Iterator<Item = Case> {
+    let built = |build| cases(one_of_each(), &[SHAPES]).into_iter().map(move |case| case.built(build));
+    [Build::Unoptimised, Build::Language(Version(2, 0))].into_iter().flat_map(built)
+}
 
 /// In the short work-groups of a non-uniform range, only the work-items that exist take part.
 fn short_groups(t: &Test, case: Case) -> Outcome {

@@ -97,7 +97,7 @@ impl<'a> Campaign<'a> {
 
     fn note(&mut self, recipe: &Recipe, result: CaseResult) {
         if let Some(symptom) = symptom(&result).filter(|_| !self.options.generation.no_shrink) {
-            let plan = invent(recipe, &self.identity.offer);
+            let plan = invent(recipe, &self.identity.generator_caps);
             self.findings.add_failure(FailedKernel {
                 name: recipe.to_string(),
                 signature: Signature::of(symptom, &plan),
@@ -128,7 +128,7 @@ impl<'a> Campaign<'a> {
         // A crash or a hang costs a worker, so one is enough to learn from.
         let widest = if first.fatal_failure().is_none() { KERNELS_IN_BATCH as usize } else { 1 };
         supervisor.set_timeout(self.options.timeout / TIMEOUT_DIVISOR);
-        let shrunk = shrink(plan.clone(), &self.identity.offer, widest, |candidates| {
+        let shrunk = shrink(plan.clone(), &self.identity.generator_caps, widest, |candidates| {
             if supervisor.is_interrupted() || started.elapsed() > limit {
                 return Ok(Tried::OutOfTime);
             }

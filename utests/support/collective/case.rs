@@ -1,10 +1,11 @@
 //! One case: a function, a type, and the circumstances of the call.
 
 use super::{Op, Shapes, Types};
-use cl_utest::{Named, Version};
+use crate::support::build::Build;
+use cl_utest::Named;
 use std::rc::Rc;
 
-/// What a team is.
+/// The kind of group that calls a function together.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
     SubGroup,
@@ -15,46 +16,49 @@ pub enum Scope {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flow {
     Straight,
-    /// Some lanes of each team take the branch, in a kernel that several cases share.
+    /// Some lanes of each group take the branch, in a kernel that several cases share.
     Diverged,
     /// The same in a kernel with nothing else in it.
     DivergedAlone,
-    /// Some lanes of each team have returned.
+    /// Some lanes of each group have returned.
     LanesReturned,
-    /// Some teams take the branch.
+    /// Some groups take the branch.
     Branch,
-    /// Some teams have returned.
-    TeamsReturned,
-    /// All teams make the same number of trips.
+    /// Some groups have returned.
+    GroupsReturned,
+    /// All groups make the same number of trips.
     Loop,
-    /// Each team has its own number of trips.
+    /// Each group has its own number of trips.
     UnevenLoop,
     Function,
 }
 
 impl Flow {
-    /// The segment in case names, and the template in collective.cl.
-    pub(super) fn spelling(self) -> (&'static str, &'static str) {
+    /// In the names of cases.
+    fn segment(self) -> &'static str {
         match self {
-            Self::Straight => ("", "straight"),
-            Self::Diverged => ("diverged", "diverged"),
-            Self::DivergedAlone => ("diverged", "in_branch"),
-            Self::LanesReturned => ("lanes_returned", "after_return"),
-            Self::Branch => ("in_branch", "in_branch"),
-            Self::TeamsReturned => ("after_return", "after_return"),
-            Self::Loop => ("in_loop", "in_loop"),
-            Self::UnevenLoop => ("in_uneven_loop", "in_loop"),
-            Self::Function => ("in_function", "in_function"),
+            Self::Straight => "",
+            Self::Diverged | Self::DivergedAlone => "diverged",
+            Self::LanesReturned => "lanes_returned",
+            Self::Branch => "in_branch",
+            Self::GroupsReturned => "after_return",
+            Self::Loop => "in_loop",
+            Self::UnevenLoop => "in_uneven_loop",
+            Self::Function => "in_function",
         }
     }
-}
 
-/// How the kernel is built.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Build {
-    Newest,
-    Language(Version),
-    Unoptimized,
+    /// In collective.cl.
+    pub(super) fn template(self) -> &'static str {
+        match self {
+            Self::Straight => "straight",
+            Self::Diverged => "diverged",
+            Self::DivergedAlone | Self::Branch => "in_branch",
+            Self::LanesReturned | Self::GroupsReturned => "after_return",
+            Self::Loop | Self::UnevenLoop => "in_loop",
+            Self::Function => "in_function",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -65,6 +69,7 @@ pub struct Case {
     /// The sub-group size to require.
     pub size: Option<usize>,
     pub flow: Flow,
+    /// The language is the newest unless this names one.
     pub build: Build,
     /// Keeps other cases' calls out of the kernel, where a wrong one could spoil this one's result.
     pub own_kernel: bool,
@@ -96,7 +101,7 @@ pub fn cases(ops: impl IntoIterator<Item = Op>, shapes: &[Shapes]) -> Vec<Case> 
                 shapes,
                 size: None,
                 flow: Flow::Straight,
-                build: Build::Newest,
+                build: Build::Plain,
                 own_kernel: false,
             });
         }
@@ -107,21 +112,9 @@ pub fn cases(ops: impl IntoIterator<Item = Op>, shapes: &[Shapes]) -> Vec<Case> 
 impl Named for Case {
     fn name(&self) -> String {
         let size = self.size.map_or(String::new(), |size| format!("size{size}"));
-        let build = match self.build {
-            Build::Newest => String::new(),
-            Build::Language(version) => version.name(),
-            Build::Unoptimized => "unoptimized".into(),
-        };
-
-        let segments = [
-            &self.op.name,
-            &self.types.label,
-            self.op.variant,
-            self.flow.spelling().0,
-            &build,
-            &size,
-            self.shapes.name,
-        ];
+        let build = if self.build == Build::Plain { String::new() } else { self.build.name() };
+        let segments =
+            [&self.op.name, &self.types.label, self.op.variant, self.flow.segment(), &build, &size, self.shapes.name];
         segments.into_iter().filter(|segment| !segment.is_empty()).collect::<Vec<_>>().join("::")
     }
 }
