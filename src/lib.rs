@@ -20,9 +20,12 @@
 //! }
 //! ```
 
+mod app;
 mod case;
 mod cl;
 mod exit;
+#[cfg(test)]
+mod floors;
 mod generate;
 mod kernel_file;
 mod model;
@@ -32,7 +35,9 @@ mod runner;
 mod source;
 mod text;
 
+pub use app::main;
 pub use case::{Check, Named, Printed, Test};
+pub use cl::api;
 pub use cl::trace::paused as untraced;
 pub use cl::{
     AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Flags, Handle, ImageDescription,
@@ -41,11 +46,12 @@ pub use cl::{
 };
 pub use half::f16;
 pub use model::{
-    IntoWant, NdRange, Need, Outcome, POISON, Result, Revision, Scalar, Stop, Type, Version, Want, poison, status_name,
+    IntoWant, NdRange, Need, Outcome, POISON, RecordLayout, Result, Revision, Scalar, Stop, Type, TypeLayout, Vector,
+    Version, Want, poison, status_name,
 };
 /// OpenCL's constants and raw types.
 pub use opencl_sys as sys;
-pub use runner::{Suite, main};
+pub use runner::Suite;
 pub use source::Source;
 pub use {bytemuck, rand};
 

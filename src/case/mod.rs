@@ -1,5 +1,6 @@
 //! What a test author touches: registration, the context, inputs and checks.
 
+mod answers;
 mod check;
 mod expect;
 mod printed;

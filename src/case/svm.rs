@@ -1,6 +1,7 @@
 //! How a test gets shared virtual memory. `clSVMAlloc` has no error code, so NULL is judged here.
 
 use super::Test;
+use crate::cl::api::SvmAllocation;
 use crate::cl::checks::Label;
 use crate::cl::{Svm, trace};
 use crate::model::trace::{Action, Expectation};
@@ -23,5 +24,14 @@ impl<'t> Svm<'t> {
             let mismatch = Action::Mismatch(Some(pointer), vec![Expectation::Null(pointer)]);
             (mismatch, "clSVMAlloc returned memory, expected NULL".into())
         })
+    }
+}
+
+impl<'t> Test<'t> {
+    /// `size` bytes from `clSVMAlloc`, for use in the case's queue.
+    pub fn svm(&self, flags: u64, size: usize) -> Result<SvmAllocation<'t>> {
+        let memory = Svm::new(self, flags, size, 0)?;
+        // SAFETY: the flags and the size are those just used, and an `Svm` waits for its case's queue.
+        Ok(unsafe { SvmAllocation::new(memory, self.queue(), flags, size) })
     }
 }

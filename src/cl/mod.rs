@@ -1,6 +1,7 @@
 //! OpenCL's functions and objects. A case's calls go through [`call!`](crate::call) or [`create!`](crate::create),
 //! which time them and record them for reproducers; `opencl3` finds and describes the devices.
 
+pub mod api;
 mod buffer;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
 pub(crate) mod call;

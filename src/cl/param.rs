@@ -127,8 +127,7 @@ impl Flags {
 pub struct OnPlatform<'a>(pub &'a Handle);
 
 impl OnPlatform<'_> {
-    /// The properties as the driver gets them.
-    pub fn list(&self) -> [isize; 3] {
+    fn list(&self) -> [isize; 3] {
         [CL_CONTEXT_PLATFORM, self.0.raw() as isize, 0]
     }
 

@@ -78,7 +78,7 @@ impl Executor {
             is_cpu: device.kind & opencl_sys::CL_DEVICE_TYPE_CPU != 0,
             capabilities: Some(capabilities::of(device, context)),
             libraries: self.new_libraries(),
-            offer: crate::generate::Offer::of(device),
+            generator_caps: crate::generate::DeviceCaps::of(device),
         }
     }
 
@@ -90,13 +90,13 @@ impl Executor {
         libraries::loaded().into_iter().filter(is_new).collect()
     }
 
-    pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, trace: Option<&Path>) {
+    pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, shares_programs: bool, trace: Option<&Path>) {
         lock(&self.worker.programs).start_batch();
         let mut pending: Vec<Pending> =
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
         for round in 0..=ROUNDS {
             let neighbours: Vec<Vec<Run>> = pending.iter().map(|case| kernel_neighbours(case, &pending)).collect();
-            let may_defer = batch.len() > 1 && round < ROUNDS && self.sharing_pays();
+            let may_defer = batch.len() > 1 && round < ROUNDS && shares_programs;
             let mut deferred = Vec::new();
             for (case, neighbours) in pending.into_iter().zip(neighbours) {
                 (self.emit)(Event::Started { run: case.run, neighbours });
@@ -107,12 +107,6 @@ impl Executor {
             pending = deferred;
             self.build_awaited(&mut pending);
         }
-    }
-
-    /// Rusticl's builds are cheap, but it compiles a whole kernel again at each use, so that sharing
-    /// costs it many times what it saves.
-    fn sharing_pays(&self) -> bool {
-        self.worker.session.device.platform_name != "rusticl"
     }
 
     /// Gives the case back if it stopped to wait for a build.

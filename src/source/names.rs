@@ -1,7 +1,7 @@
 //! Keeps the kernels of a process's programs from having the same name.
 //!
 //! A driver that finds kernels by name can run an earlier case's in place of one that it failed to
-//! load, as PoCL 7.1 does. The case would then pass in company and fail alone.
+//! load, as PoCL 7.1 does. The case would then pass after others and fail alone.
 
 use regex::bytes::Regex;
 use std::collections::{BTreeSet, HashSet};
@@ -50,6 +50,13 @@ impl Renaming {
         let can_change = |name: &str| *self != Self::None && !reads_own_name && !used.contains(name);
         names.into_iter().filter(|name| is_plain_identifier(name)).map(|name| (name, can_change(name))).collect()
     }
+}
+
+/// The line, from 1, that has `void NAME(` for this kernel.
+pub fn kernel_line(text: &str, name: &str) -> Option<usize> {
+    let declares =
+        |line: &str| line.contains(name) && tokens(line).windows(3).any(|three| three == ["void", name, "("]);
+    text.lines().position(declares).map(|index| index + 1)
 }
 
 fn is_plain_identifier(name: &str) -> bool {

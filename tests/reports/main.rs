@@ -2,6 +2,8 @@
 
 mod baselines;
 mod comparing;
+mod describe;
+mod details;
 mod folder;
 mod html;
 mod names;

@@ -1,7 +1,11 @@
 //! `atomic_flag`.
+//!
+//! Kernel: atomic/atomics.cl claim_flags
+//! Spec: OpenCL C, Atomic Flag Type and Operations
 
-use super::call::{Dialect, Space};
+use super::call::{Dialect, pointer_in};
 use super::{range_of, template};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Named, Outcome, Test, Want, make_utest};
 use std::collections::HashMap;
 
@@ -17,20 +21,26 @@ impl Named for Spelling {
 }
 
 /// Of the work-items that test and set a clear flag, exactly one finds it clear. It stays set until it is cleared.
-fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, Space)) -> Outcome {
+///
+/// Covers: atomic_flag_test_and_set_explicit
+fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, AddressSpace)) -> Outcome {
     dialect.require(t)?;
     space.require(t)?;
     let call = |name| format!("atomic_flag_{name}{}(p{})", dialect.suffix(), dialect.arguments(false));
     let source = template("claim_flags")
         .define("FLAGS", FLAGS)
         .define("SPACE", space.qualifier())
-        .define("FIRST_FLAG", space.choose("atomic_flag", "(global_flags + get_group_id(0) * FLAGS)", "local_flags"))
+        .define(
+            "FIRST_FLAG",
+            pointer_in(space, "atomic_flag", "(global_flags + get_group_id(0) * FLAGS)", "local_flags"),
+        )
         .define("CLEAR(p)", call("clear"))
         .define("TEST_AND_SET(p)", call("test_and_set"));
     let kernel = t.kernel(source.newest_language())?;
     let (range, group) = range_of(&kernel, 256)?;
     let flag_of: Vec<u32> = t.random::<u32>(range.items()).iter().map(|bits| bits % FLAGS as u32).collect();
-    let (flags, was_set) = (t.output::<u32>(range.items() / group * FLAGS)?, t.output::<u32>(2 * range.items())?);
+    let flags = t.output::<u32>(range.items() / group * FLAGS)?;
+    let was_set = t.output::<u32>(2 * range.items())?;
     kernel.launch(range, (&flags, &was_set, &t.input(&flag_of)?))?;
 
     let was_set = was_set.read()?;
@@ -54,9 +64,9 @@ fn claim_flags(t: &Test, (Spelling(dialect), space): (Spelling, Space)) -> Outco
 make_utest!(
     claim_flags,
     unnamed_params = [
-        (Spelling(Dialect::WEAKEST), Space::Global),
-        (Spelling(Dialect::WEAKEST), Space::Local),
-        (Spelling(Dialect::WEAKEST), Space::Generic),
-        (Spelling(Dialect::Implicit), Space::Global),
+        (Spelling(Dialect::WEAKEST), AddressSpace::Global),
+        (Spelling(Dialect::WEAKEST), AddressSpace::Local),
+        (Spelling(Dialect::WEAKEST), AddressSpace::Generic),
+        (Spelling(Dialect::Implicit), AddressSpace::Global),
     ],
 );

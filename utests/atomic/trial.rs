@@ -1,9 +1,10 @@
 //! Launches one atomic function on cells that one item, a group or all groups use, and judges what comes back.
 
-use super::call::{Call, Scope, Space};
+use super::call::{Call, Scope};
 use super::form::Form;
 use super::history::{self, Flaw, Step};
 use super::operation::Operation::*;
+use crate::support::address_space::AddressSpace;
 use cl_utest::rand::RngExt;
 use cl_utest::rand::seq::IndexedRandom;
 use cl_utest::{Data, Kernel, Local, NdRange, Outcome, Test, Type, Want};
@@ -36,11 +37,20 @@ pub fn run(t: &Test, call: Call, form: Form, atomic_type: Option<&str>) -> Outco
     let sharings = [
         (Sharing::Alone, !form.has_one_address()),
         (Sharing::InGroup, scope >= Scope::WorkGroup),
-        (Sharing::AcrossGroups, scope >= Scope::Device && call.space == Space::Global),
+        (Sharing::AcrossGroups, scope >= Scope::Device && call.space == AddressSpace::Global),
     ];
     for (sharing, _) in sharings.into_iter().filter(|&(_, is_defined)| is_defined) {
-        let (initial, operands, comparands, cell_of) = Default::default();
-        let mut trial = Trial { call, form, sharing, range, group, initial, operands, comparands, cell_of };
+        let mut trial = Trial {
+            call,
+            form,
+            sharing,
+            range,
+            group,
+            initial: Vec::new(),
+            operands: Vec::new(),
+            comparands: Vec::new(),
+            cell_of: Vec::new(),
+        };
         if sharing == Sharing::Alone {
             trial.fill_with_pairs(t)
         } else {
@@ -146,8 +156,10 @@ impl Trial {
         let cells = t.buffer(&bytes(&self.initial))?;
         let returned = t.output::<u8>(self.range.items() * element.size())?;
         let swapped = t.output::<i32>(self.range.items())?;
-        let (operands, comparands) = (t.input(&bytes(&self.operands))?, t.input(&bytes(&self.comparands))?);
-        let (cell_of, scratch) = (t.input(&self.cell_of)?, Local(2 * self.group * element.size()));
+        let operands = t.input(&bytes(&self.operands))?;
+        let comparands = t.input(&bytes(&self.comparands))?;
+        let cell_of = t.input(&self.cell_of)?;
+        let scratch = Local(2 * self.group * element.size());
         let stride = self.stride() as u32;
         kernel.launch(self.range, (&cells, &returned, &swapped, &operands, &comparands, &cell_of, scratch, stride))?;
 
@@ -198,7 +210,9 @@ impl Trial {
                 Flaw::Returned { item, old } => format!("work-item {item} cannot have found {}", element.show(old)),
                 Flaw::EndsAt(value) => format!("they lead to {}", element.show(value)),
             };
-            let (calls, first, last) = (users.len(), element.show(self.initial[cell]), element.show(last));
+            let calls = users.len();
+            let first = element.show(self.initial[cell]);
+            let last = element.show(last);
             Some(format!("no order of the {calls} calls on cell {cell} takes it from {first} to {last}: {flaw}"))
         });
         t.expect(flawed.is_none(), || format!("{}\nlaunch: {}", flawed.unwrap_or_default(), self.range))

@@ -1,5 +1,6 @@
 //! `cl_khr_command_buffer`: commands that are recorded once and enqueued many times.
 
+use cl_utest::api::finish;
 use cl_utest::sys::CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR;
 use cl_utest::{Data, NULL, Need, Outcome, Source, Test, call, create, make_utest};
 
@@ -7,6 +8,9 @@ const ITEMS: usize = 64;
 
 /// Recording a copy and a launch runs neither. Each replay of the command buffer then runs both once, in the order of
 /// their sync point.
+///
+/// Kernel: command_buffer.cl next_value
+/// Spec: OpenCL API, Command-Buffers
 fn record_and_replay(t: &Test) -> Outcome {
     let kernel = t.kernel(Source::file("command_buffer", "next_value"))?;
     let queue = t.new_queue(t.device().info(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR)?)?;
@@ -47,17 +51,15 @@ fn record_and_replay(t: &Test) -> Outcome {
             NULL
         ))?;
         call!(clFinalizeCommandBufferKHR(&commands))?;
-        call!(clFinish(&queue))?;
         commands
     };
+    finish(&queue)?;
     t.check(&values.read()?).title("after recording").each(|i| expected[i])?;
 
     for replay in 1..=2 {
         // SAFETY: no host memory is passed.
-        unsafe {
-            call!(clEnqueueCommandBufferKHR(0, NULL, &commands, 0, NULL, NULL))?;
-            call!(clFinish(&queue))?;
-        }
+        unsafe { call!(clEnqueueCommandBufferKHR(0, NULL, &commands, 0, NULL, NULL)) }?;
+        finish(&queue)?;
         for (value, id) in expected.iter_mut().zip(0..) {
             *value = value.wrapping_mul(31).wrapping_add(id + 1);
         }

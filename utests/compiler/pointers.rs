@@ -1,10 +1,13 @@
 //! Pointers into each address space, generic pointers, and `volatile`.
+//!
+//! Kernel: compiler/pointers.cl *
 
 use super::snippet::{self, BOTH_LEVELS, Case, Snippet, cases, mix, mix_all, table};
+use crate::support::address_space::AddressSpace;
 use cl_utest::{Need, Outcome, Source, Test, make_utest};
 
 pub const FILE: &str = "compiler/pointers";
-pub const GENERIC: Need = Need::Feature("__opencl_c_generic_address_space");
+pub const GENERIC: Need = AddressSpace::GENERIC_FEATURE;
 
 fn with_byte(word: u32, index: u32, byte: u8) -> u32 {
     let mut bytes = word.to_ne_bytes();
@@ -14,6 +17,9 @@ fn with_byte(word: u32, index: u32, byte: u8) -> u32 {
 
 /// Pointers into each named address space can be offset, compared, stored and converted as in C99, and objects in
 /// those spaces do not overlap.
+///
+/// Table: NAMED
+/// Spec: OpenCL C, Address Space Qualifiers
 fn address_space(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -36,12 +42,16 @@ const NAMED: &[Snippet] = &[
         mix_all(&if b & 1 == 0 { [far, 4, table(3), 9] } else { [far, 3, table(5), a] })
     }),
     Snippet::new("null_pointers", |a, b| {
-        let (fixed, mine) = (if b & 2 != 0 { table(0) << 2 } else { 4 }, if a & 2 != 0 { b << 3 } else { 8 });
+        let fixed = if b & 2 != 0 { table(0) << 2 } else { 4 };
+        let mine = if a & 2 != 0 { b << 3 } else { 8 };
         ((a & 1) + 2 * (!b & 1) + fixed).wrapping_add(mine)
     }),
 ];
 
 /// A `volatile` object gives back what was last stored in it.
+///
+/// Table: VOLATILE
+/// Spec: OpenCL C, The OpenCL C Programming Language
 fn volatile(t: &Test, case: Case) -> Outcome {
     snippet::run(t, FILE, case)
 }
@@ -56,6 +66,9 @@ const VOLATILE: &[Snippet] = &[
 ];
 
 /// A generic pointer leads to the global, local or private object that it was made from, whichever that is at run time.
+///
+/// Table: GENERICS
+/// Spec: OpenCL C, The Generic Address Space
 fn generic(t: &Test, case: Case) -> Outcome {
     snippet::run_source(t, Source::template(FILE, case.0.kernel).newest_language(), case)
 }
@@ -68,8 +81,8 @@ const GENERICS: &[Snippet] = &[
     }),
     Snippet::new("changes_in_loop", |a, b| {
         let mut words = [1, 2, 3];
-        for place in [a, b, b >> 2, b >> 4].map(|choice| choice as usize % 3) {
-            words[place] = mix(words[place], b);
+        for index in [a, b, b >> 2, b >> 4].map(|choice| choice as usize % 3) {
+            words[index] = mix(words[index], b);
         }
         mix_all(&words)
     }),

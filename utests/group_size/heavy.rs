@@ -1,7 +1,8 @@
 //! The largest group that a kernel allows, when the kernel needs much private or local memory.
+//!
+//! Spec: OpenCL API, Kernel Object Queries
 
 use super::queries::group_info;
-use crate::support::api::value_of;
 use crate::support::groups::require_buffer;
 use cl_utest::sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_KERNEL_LOCAL_MEM_SIZE};
 use cl_utest::{Kernel, Local, NdRange, Outcome, Result, Source, Test, constant, make_utest};
@@ -11,6 +12,8 @@ fn two_largest_groups(kernel: &Kernel) -> Result<NdRange> {
 }
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` allows for a private array of this many words, which lives across a barrier.
+///
+/// Kernel: group_size/heavy.cl private_table
 fn largest_group_private_array(t: &Test, words: u32) -> Outcome {
     let kernel = t.kernel(Source::template("group_size/heavy", "private_table").define("WORDS", words))?;
     let range = two_largest_groups(&kernel)?;
@@ -29,6 +32,8 @@ fn largest_group_private_array(t: &Test, words: u32) -> Outcome {
 make_utest!(largest_group_private_array, params = [23_u32, 200]);
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` allows for many values that live across a barrier.
+///
+/// Kernel: group_size/heavy.cl live_values
 fn largest_group_live_values(t: &Test) -> Outcome {
     let kernel = t.kernel(Source::template("group_size/heavy", "live_values"))?;
     let range = two_largest_groups(&kernel)?;
@@ -48,11 +53,15 @@ pub fn local_table(declared_words: usize) -> Source {
 }
 
 /// The largest group can use nearly all of `CL_DEVICE_LOCAL_MEM_SIZE`, as a variable or as an argument.
+///
+/// Kernel: group_size/heavy.cl local_table
+/// Spec: OpenCL API, Kernel Object Queries
+/// Spec: OpenCL API, Querying Devices
 fn largest_group_local_memory(t: &Test, given_as: &str) -> Outcome {
     // The implementation may pad each allocation, which no query tells in advance.
     const PADDING: u64 = 512;
     let bare = t.kernel(local_table(0))?;
-    let reserved = value_of::<u64>(group_info(t, &bare), constant!(CL_KERNEL_LOCAL_MEM_SIZE))?.saturating_add(PADDING);
+    let reserved = group_info(t, &bare).value::<u64>(constant!(CL_KERNEL_LOCAL_MEM_SIZE))?.saturating_add(PADDING);
     let room = t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)?.saturating_sub(reserved);
     let words = (room / 4).clamp(1, 1 << 20) as usize;
     let (kernel, argument_words) =

@@ -1,4 +1,7 @@
 //! Groups that leave the last hardware thread partly empty.
+//!
+//! Kernel: compiler_group_size.cl compiler_group_size
+//! Spec: OpenCL API, Mapping Work-items Onto an ND-range
 
 use bytemuck::{Pod, Zeroable};
 use cl_utest::rand::RngExt;
@@ -49,7 +52,8 @@ fn paint_spans(t: &Test, kernel: &Kernel) -> Outcome {
     const STRIDE: usize = 8;
     for (groups, local, active) in [(1, 1, 1), (5, 7, 30), (3, 17, 35), (4, 32, 97)] {
         let range = NdRange::of_groups([groups], kernel.fit([local])?);
-        let (active, colour) = (range.items().min(active), t.rng().random_range(1..1_u32 << 31));
+        let active = range.items().min(active);
+        let colour = t.rng().random_range(1..1_u32 << 31);
         let first_and_last = |item: usize| (item * STRIDE + item % 3, item * STRIDE + item % 3 + (item + 2) % 5);
         let span = |item| {
             let (first, last) = first_and_last(item);
@@ -69,19 +73,24 @@ fn paint_spans(t: &Test, kernel: &Kernel) -> Outcome {
 }
 
 /// Items that return early write nothing, and the others loop over bounds from a 16:16:32 struct.
+///
+/// Kernel: compiler_group_size.cl compiler_group_size4
 fn compiler_group_size4(t: &Test) -> Outcome {
     paint_spans(t, &t.kernel(Source::file("compiler_group_size", "compiler_group_size4"))?)
 }
 make_utest!(compiler_group_size4);
 
 /// The same with true bit-fields, which OpenCL C forbids unless the compiler has Clang's extension.
+///
+/// Kernel: compiler_group_size.cl has_bit_fields compiler_group_size4
+/// Spec: OpenCL C, Restrictions
 fn compiler_group_size4_bitfields(t: &Test) -> Outcome {
     let source = |kernel| Source::file("compiler_group_size", kernel).define("WANT_BIT_FIELDS", 1);
-    let offered = t.output::<u32>(1)?;
-    t.kernel(source("has_bit_fields"))?.launch(NdRange::new([1], [1]), (&offered,))?;
-    let offered = offered.read()?;
-    t.expect_each(&offered, |_| cl_utest::Want::Between(0, 1))?;
-    if offered[0] == 0 {
+    let supported = t.output::<u32>(1)?;
+    t.kernel(source("has_bit_fields"))?.launch(NdRange::new([1], [1]), (&supported,))?;
+    let supported = supported.read()?;
+    t.expect_each(&supported, |_| cl_utest::Want::Between(0, 1))?;
+    if supported[0] == 0 {
         return Err(Stop::skip("needs bit-fields (__cl_clang_bitfields), which OpenCL C does not have"));
     }
     paint_spans(t, &t.kernel(source("compiler_group_size4"))?)

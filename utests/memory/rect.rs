@@ -1,8 +1,12 @@
 //! Rectangular reads, writes and copies.
+//!
+//! Kernel: memory/bytes.cl add_to_bytes copy_bytes
+//! Spec: OpenCL API, Reading, Writing and Copying Buffer Objects
 
 use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, SUB_BUFFER, Tracked, complete};
 use super::transfer::{copy_ends, directions};
-use crate::support::api::{Rect, Row, expect_bytes, on, pairs};
+use crate::support::tables::{Row, pairs};
+use cl_utest::api::{Rect, on};
 use cl_utest::{Data, Need, Outcome, POISON, Test, make_utest};
 
 /// A region, and its place on the two sides of a command.
@@ -21,15 +25,18 @@ fn describe(command: &str, (region, first, second): ([usize; 3], Rect, Rect)) ->
 }
 
 /// A rectangular read honours the origin and the pitches of both sides, and writes only its box.
+///
+/// Kernel: memory/bytes.cl add_to_bytes
 fn read_rect(t: &Test, ((_, allocation), mode): ((&str, Allocation), Mode)) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     buffer.change_on_device(t)?;
     for shape @ (region, in_buffer, in_host) in BOXES {
         let mut expected = vec![POISON; in_host.end(region) + 32];
         let host = Data::poisoned(expected.len());
-        complete(t, mode, |command| command.read_rect((buffer.handle(), in_buffer), (&host, in_host), region))?;
+        let host =
+            complete(t, mode, |command| command.read_rect((buffer.handle(), in_buffer), (host, in_host), region))?;
         in_host.scatter(region, &mut expected, &in_buffer.gather(region, buffer.model()));
-        expect_bytes(t, describe("a read", shape), &host, &expected)?;
+        t.expect_bytes(describe("a read", shape), &host, &expected)?;
     }
     Ok(())
 }
@@ -46,7 +53,7 @@ fn write_rect(t: &Test, ((_, allocation), mode): ((&str, Allocation), Mode)) -> 
     for shape @ (region, in_buffer, in_host) in BOXES {
         let bytes = t.random::<u8>(in_host.end(region));
         let host = Data::new(&bytes);
-        complete(t, mode, |command| command.write_rect((buffer.handle(), in_buffer), (&host, in_host), region))?;
+        complete(t, mode, |command| command.write_rect((buffer.handle(), in_buffer), (host, in_host), region))?;
         in_buffer.scatter(region, buffer.model_mut(), &in_host.gather(region, &bytes));
         buffer.verify(t, &describe("a write", shape))?;
     }
@@ -76,13 +83,15 @@ make_utest!(
 );
 
 /// Two boxes in one buffer do not overlap if they share no byte, even if their rows or slices interleave.
+///
+/// Kernel: memory/bytes.cl add_to_bytes
 fn copy_rect_within(t: &Test, ((_, allocation), Row(_, origin)): ((&str, Allocation), Row<[usize; 3]>)) -> Outcome {
     let mut buffer = Tracked::new(t, allocation)?;
     let (region, first, second) = ([5, 3, 2], Rect::new([1, 1, 1], 14, 112), Rect::new(origin, 14, 112));
     for (source, target) in [(first, second), (second, first)] {
         buffer.change_on_device(t)?;
         let bytes = t.random::<u8>(30);
-        on(t.queue()).write_rect((buffer.handle(), source), (&Data::new(&bytes), Rect::default()), region)?;
+        on(t.queue()).write_rect((buffer.handle(), source), (Data::new(&bytes), Rect::default()), region)?.wait()?;
         on(t.queue()).copy_rect((buffer.handle(), source), (buffer.handle(), target), region)?;
         source.scatter(region, buffer.model_mut(), &bytes);
         target.scatter(region, buffer.model_mut(), &bytes);

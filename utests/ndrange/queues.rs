@@ -2,10 +2,14 @@
 
 use super::source;
 use crate::group_size::roll_call::{self, RollCall};
-use crate::support::groups::offset_if_offered;
-use cl_utest::{NdRange, Outcome, Result, Test, call, make_utest};
+use crate::support::groups::offset_if_supported;
+use cl_utest::api::{finish, flush};
+use cl_utest::{NdRange, Outcome, Result, Test, make_utest};
 
 /// Two queues run one kernel at the same time, each in its own order and on its own buffer.
+///
+/// Kernel: ndrange/launches.cl stir
+/// Spec: OpenCL API, Command-Queues
 fn concurrent_compute(t: &Test) -> Outcome {
     const ROUNDS: usize = 6;
     let kernel = t.kernel(source("stir"))?;
@@ -18,13 +22,11 @@ fn concurrent_compute(t: &Test) -> Outcome {
     for round in 0..ROUNDS {
         for (queue, range, values, _, salts) in &lanes {
             kernel.launch_on(queue, *range, (values, salts[round]))?;
-            // SAFETY: no host memory is passed.
-            unsafe { call!(clFlush(queue)) }?;
+            flush(queue)?;
         }
     }
     for (queue, ..) in lanes.iter().rev() {
-        // SAFETY: no host memory is passed.
-        unsafe { call!(clFinish(queue)) }?;
+        finish(queue)?;
     }
     lanes.iter().try_for_each(|(_, _, values, start, salts)| {
         let stir = |item: usize, value: u32, salt: u32| value.wrapping_mul(33).wrapping_add(salt ^ item as u32);
@@ -34,17 +36,20 @@ fn concurrent_compute(t: &Test) -> Outcome {
 make_utest!(concurrent_compute);
 
 /// Each launch keeps its own shape and arguments, though the next differs in one thing and follows at once.
+///
+/// Kernel: group_size/roll_call.cl roll_call
+/// Spec: OpenCL API, Executing Kernels
 fn back_to_back_shapes(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
     let [long, short] = kernel.fit([6, 4])?;
     let plain = NdRange::of_groups([2, 3], [long, short]);
     let ranges = [
         plain,
-        offset_if_offered(t, plain, [5, 9, 0]),
+        offset_if_supported(t, plain, [5, 9, 0]),
         plain,
         NdRange::of_groups([3, 2], [long, short]),
         NdRange::of_groups([3, 2], kernel.fit([short, long])?),
-        offset_if_offered(t, NdRange::of_groups([3, 2, 2], [long, short, 1]), [0, 0, 7]),
+        offset_if_supported(t, NdRange::of_groups([3, 2, 2], [long, short, 1]), [0, 0, 7]),
         NdRange::of_groups([5], [long]),
         plain,
     ];

@@ -13,12 +13,13 @@ fn prefix_sums(t: &Test, template: &str, spans_the_group: bool) -> Outcome {
         let totals = Local::of::<u32>(range.items());
         range.global[0] *= 3;
         let values = t.random::<u32>(range.items());
-        let (places, sums) = (t.output(range.items() * 4)?, t.output::<u32>(range.items())?);
-        kernel.launch(range, (&places, &t.input(&values)?, &sums, totals))?;
-        let layout = Layout::recorded(t, range, &places.read()?)?;
+        let lane_ids = t.output(range.items() * 4)?;
+        let sums = t.output::<u32>(range.items())?;
+        kernel.launch(range, (&lane_ids, &t.input(&values)?, &sums, totals))?;
+        let layout = Layout::recorded(t, range, &lane_ids.read()?)?;
 
         let (mut expected, mut sum) = (vec![0; range.items()], 0_u32);
-        for &item in layout.teams.iter().flatten() {
+        for &item in layout.groups.iter().flatten() {
             let [sub_group, lane] = layout.lane_of(item);
             let restarts = lane == 0 && (sub_group == 0 || !spans_the_group);
             sum = values[item].wrapping_add(if restarts { 0 } else { sum });
@@ -30,12 +31,18 @@ fn prefix_sums(t: &Test, template: &str, spans_the_group: bool) -> Outcome {
 }
 
 /// Results of sub-group functions stay live across a work-group barrier.
+///
+/// Kernel: subgroup/algorithms.cl two_level_scan
+/// Spec: OpenCL C, Sub-Group Functions
 fn two_level_scan(t: &Test) -> Outcome {
     prefix_sums(t, "two_level_scan", true)
 }
 make_utest!(two_level_scan, requires = [Need::SubGroups]);
 
 /// A shuffle in a loop sees what the other lane computed in the trip before.
+///
+/// Kernel: subgroup/algorithms.cl scan_by_shuffles
+/// Spec: OpenCL C, Built-in Sub-Group General Purpose Shuffle Functions
 fn scan_by_shuffles(t: &Test) -> Outcome {
     prefix_sums(t, "scan_by_shuffles", false)
 }

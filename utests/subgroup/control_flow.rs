@@ -1,8 +1,13 @@
 //! One function of each kind in loops, branches and called functions, and under other build options.
+//!
+//! Table: core
+//! Kernel: collective.cl straight
+//! Spec: OpenCL C, Sub-Group Functions
 
 use super::functions::{self, INTEL};
 use super::shapes::MIXED;
-use crate::support::collective::{Build, Case, Flow, Op, Shapes, cases, run};
+use crate::support::build::Build;
+use crate::support::collective::{Case, Flow, Op, Shapes, cases, run};
 use cl_utest::Type::Uint;
 use cl_utest::{Need, Outcome, Test, Version, make_utest};
 
@@ -24,12 +29,14 @@ fn for_flows() -> Vec<Op> {
 
 /// Control flow need only be the same within a sub-group. Other sub-groups of the work-group may
 /// skip the call, return before it or make more trips round its loop.
+///
+/// Kernel: collective.cl in_branch after_return in_loop in_function
 fn around_the_call(t: &Test, case: Case) -> Outcome {
     run(t, case)
 }
 make_utest!(
     around_the_call,
-    unnamed_params = [Flow::Loop, Flow::Function, Flow::Branch, Flow::TeamsReturned, Flow::UnevenLoop]
+    unnamed_params = [Flow::Loop, Flow::Function, Flow::Branch, Flow::GroupsReturned, Flow::UnevenLoop]
         .into_iter()
         .flat_map(|flow| cases(for_flows(), &[MIXED]).into_iter().map(move |case| case.under(flow)))
 );
@@ -48,7 +55,7 @@ make_utest!(build_options, unnamed_params = builds());
 fn builds() -> Vec<Case> {
     let older = [Version(1, 2), Version(2, 0), Version(3, 0)].map(|version| (Build::Language(version), core()));
     let built = |(build, ops)| cases(ops, &[MIXED]).into_iter().map(move |case| case.built(build));
-    [(Build::Unoptimized, for_flows())].into_iter().chain(older).flat_map(built).collect()
+    [(Build::Unoptimised, for_flows())].into_iter().chain(older).flat_map(built).collect()
 }
 
 /// In the short work-groups of a non-uniform range, only the work-items that exist take part.

@@ -1,13 +1,13 @@
 //! The queries of `clGetKernelSubGroupInfo` that take no local size, and its errors.
+//!
+//! Kernel: subgroup/layout.cl survey
+//! Spec: OpenCL API, Kernel Object Queries
 
 use super::survey::{self, Survey};
+use cl_utest::api::{SIZE_T, sub_group_info};
 use cl_utest::sys::*;
-use cl_utest::{
-    Data, IntoWant, Kernel, NULL, Named, NdRange, Need, Outcome, Result, Test, Type, Want, call, make_utest, poison,
-};
+use cl_utest::{Data, IntoWant, Kernel, Named, NdRange, Need, Outcome, Result, Test, Want, make_utest, poison};
 
-/// The host's `size_t`.
-const SIZE_T: Type = if size_of::<usize>() == 8 { Type::Ulong } else { Type::Uint };
 pub const FAMILY: &str = "subgroup::clGetKernelSubGroupInfo";
 pub const QUERY: Need = Need::OpenCl(2, 1);
 
@@ -34,10 +34,7 @@ pub fn ask(t: &Test, kernel: &Kernel, query: u32, input: &[usize], len: usize) -
     // Not 1, which would hide a read past the last axis.
     let input = Data::new(&[input, &[3; ROOM][input.len()..]].concat());
     let (mut values, mut size) = (Data::<usize>::poisoned(ROOM), Data::<usize>::poisoned(1));
-    // SAFETY: no size is more than that of the memory that goes with it.
-    unsafe {
-        call!(clGetKernelSubGroupInfo(kernel, t.device(), query, input_size, &input, room, &mut values, &mut size))
-    }?;
+    sub_group_info(kernel, t.device(), query, (input_size, Some(&input)), (room, &mut values), Some(&mut size))?;
     t.check(&size).title("param_value_size_ret").each_as(SIZE_T, |_| room as u64)?;
     Ok(Answer { values, len })
 }
@@ -100,9 +97,9 @@ fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &kernel, CL_KERNEL_MAX_NUM_SUB_GROUPS, &[], 1)?;
     let most: u32 = t.device().info(CL_DEVICE_MAX_NUM_SUB_GROUPS)?;
     answer.expect(t, "CL_KERNEL_MAX_NUM_SUB_GROUPS", |_| Want::Between(1, most.into()))?;
-    let (items, teams) = (largest.teams.len(), largest.teams[0].into());
-    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {teams} sub-groups in a work-group of {items}");
-    answer.expect(t, title, |_| Want::Between(teams, items.max(most as usize) as u64))
+    let (items, sub_groups) = (largest.sub_groups_seen.len(), largest.sub_groups_seen[0].into());
+    let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {sub_groups} sub-groups in a work-group of {items}");
+    answer.expect(t, title, |_| Want::Between(sub_groups, items.max(most as usize) as u64))
 }
 make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
 
@@ -114,6 +111,8 @@ fn compile_num_sub_groups(t: &Test) -> Outcome {
 make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY]);
 
 /// `CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL` is the size that the kernel requires, or 0.
+///
+/// Spec: cl_intel_required_subgroup_size
 fn compile_sub_group_size(t: &Test, Size(size): Size) -> Outcome {
     let answer = ask(t, &survey::kernel(t, size)?, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[], 1)?;
     answer.expect(t, "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL", |_| size.unwrap_or(0) as u64)
@@ -137,14 +136,8 @@ fn invalid_value(t: &Test, mistake: &str) -> Outcome {
         "ragged_input" => (query, word + 1, word),
         _ => (query, word, word),
     };
-    // SAFETY: no size is more than that of the memory that goes with it.
-    let result = unsafe {
-        if mistake == "null_input" {
-            call!(clGetKernelSubGroupInfo(&kernel, device, query, input_size, NULL, room, &mut answer, NULL))
-        } else {
-            call!(clGetKernelSubGroupInfo(&kernel, device, query, input_size, &input, room, &mut answer, NULL))
-        }
-    };
+    let input = (mistake != "null_input").then_some(&input);
+    let result = sub_group_info(&kernel, device, query, (input_size, input), (room, &mut answer), None);
     t.expect_error(result, &[CL_INVALID_VALUE])
 }
 make_utest!(

@@ -1,7 +1,8 @@
 //! What several families share.
 
-pub mod api;
+pub mod address_space;
 pub mod build;
 pub mod collective;
 pub mod groups;
+pub mod tables;
 pub mod vectors;

@@ -8,6 +8,9 @@ const ITEMS: usize = 64;
 const LAUNCHES: usize = 8;
 
 /// Two threads that create buffers, launch kernels and read results on one queue each get their own results.
+///
+/// Kernel: threads.cl mix_in
+/// Spec: OpenCL API, Multiple Host Threads
 fn shared_queue(t: &Test) -> Outcome {
     let source = Source::file("threads", "mix_in");
     let kernels = t.kernels([source.clone(), source])?;

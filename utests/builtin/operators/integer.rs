@@ -1,9 +1,13 @@
 //! Arithmetic, bitwise and shift operators on integers.
+//!
+//! Kernel: builtin/expression.cl evaluate
+//! Spec: OpenCL C, Operators
 
 use super::assigning;
-use crate::builtin::engine::{Call, Lanes, Operation, Space, Widths, integer, limits, padded, values};
+use crate::builtin::engine::{Call, Lanes, Operation, Widths, integer, limits, values};
+use crate::support::address_space::AddressSpace;
 use cl_utest::rand::RngExt;
-use cl_utest::{Outcome, Test, Type, Want, make_utest};
+use cl_utest::{Outcome, Test, Type, Vector, Want, make_utest};
 
 /// The mathematical result in a type, or none where C leaves it undefined.
 type Reference = fn(Type, i128, i128) -> Option<i128>;
@@ -73,7 +77,7 @@ fn updating(
     };
     operation
         .returns(element)
-        .stores(element, Space::Private, stored)
+        .stores(element, AddressSpace::Private, stored)
         .only_where(move |[x, y, _], width| result(x, y, width).is_some_and(|value| fits(element, value)))
 }
 
@@ -109,6 +113,8 @@ fn operators_of(element: Type) -> Vec<Operation> {
 
 /// OpenCL C, Operators: integer arithmetic is exact, or modular in unsigned types; division rounds towards zero;
 /// shifts take their count modulo the width. Narrow scalars are promoted to `int`, and vectors are not.
+///
+/// Table: BINARY
 fn integer_operator(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -150,6 +156,8 @@ fn by_constants(element: Type) -> Vec<Operation> {
 }
 
 /// OpenCL C, Operators: division, remainder and shifts by a constant give what they give for a variable.
+///
+/// Table: by_constants
 fn constant_operand(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -165,6 +173,8 @@ fn by_zero(element: Type) -> Operation {
 
 /// OpenCL C, Arithmetic Operators: a division by zero, or one that overflows, raises no exception. Its value is
 /// unspecified, and the other work-items get theirs.
+///
+/// Spec: OpenCL C, Arithmetic Operators
 fn unspecified_quotient(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
@@ -195,13 +205,16 @@ fn mixed_pairs() -> Vec<Operation> {
 }
 
 /// OpenCL C, Usual Arithmetic Conversions: scalars of different types meet in the type that C99 gives them.
+///
+/// Table: mixed_pairs
+/// Spec: OpenCL C, Usual Arithmetic Conversions
 fn mixed_operands(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }
 make_utest!(mixed_operands, family = "compiler", params = mixed_pairs());
 
 fn size_of(element: Type) -> Operation {
-    Operation::new("operand", &[element], move |call| integer((element.size() * padded(call.width)) as i128))
+    Operation::new("operand", &[element], move |call| integer(Vector::new(element, call.width).size() as i128))
         .spelled("sizeof x")
         .returns(Type::Uint)
         .result_lanes(Lanes::SCALAR)
@@ -209,6 +222,8 @@ fn size_of(element: Type) -> Operation {
 }
 
 /// OpenCL C, Sizeof Operator: a vector is as large as its components, and a 3-vector as four of them.
+///
+/// Spec: OpenCL C, Sizeof Operator
 fn sizeof(t: &Test, operation: Operation) -> Outcome {
     operation.run(t)
 }

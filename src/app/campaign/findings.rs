@@ -1,0 +1,187 @@
+//! Sorts failures into findings, and decides which failure is worth shrinking next.
+
+use crate::generate::{Feature, KERNEL, LANES_CHECK, Plan, Usage};
+use crate::model::{CaseResult, Kind};
+use crate::report::wording;
+use std::collections::{BTreeSet, VecDeque};
+use std::fmt;
+
+/// A failure that looks like a known one may still be another bug, so the 4th, 16th, 64th... are shrunk too.
+const SAMPLING_BASE: usize = 4;
+/// In words.
+const LONGEST_SYMPTOM: usize = 20;
+
+/// How a kernel fails, without the numbers that shrinking changes.
+#[derive(Clone, PartialEq)]
+pub struct Symptom {
+    pub text: String,
+    /// The text is the driver's own, and so says more about the cause than the kernel's ingredients do.
+    is_quoted: bool,
+}
+
+pub fn symptom(result: &CaseResult) -> Option<Symptom> {
+    let failure = result.failures.get(result.fatal_failure().unwrap_or(0))?;
+    // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
+    let own_words = result.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
+    let quote = match failure.kind() {
+        Kind::Crash => own_words.filter(|line| !line.trim().is_empty()).last().map(str::to_owned),
+        _ => failure.symptom().error,
+    };
+    let text = quote.clone().unwrap_or_else(|| match failure.kind() {
+        Kind::Hang => "hang".into(),
+        Kind::Build => "no build".into(),
+        _ if failure.check.as_ref().is_some_and(|check| check.label == LANES_CHECK) => "no sub-group ids".into(),
+        // A store through a garbage index lands inside or outside its buffer by chance.
+        Kind::WrongValue | Kind::OutOfBounds => "wrong value".into(),
+        _ => wording::signature(&failure.symptom()),
+    });
+    // Paths, addresses and the kernel's name differ from one build to the next.
+    let varies = |word: &str| word.contains(|c: char| c.is_ascii_digit() || c.is_control()) || word.contains(KERNEL);
+    let text = text.split_whitespace().filter(|word| !varies(word)).take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ");
+    let text = if failure.kind() == Kind::Crash { format!("crash ({text})") } else { text };
+    Some(Symptom { text, is_quoted: quote.is_some() })
+}
+
+/// A symptom, and what the kernel that shows it is made of.
+#[derive(Clone, PartialEq)]
+pub struct Signature {
+    pub symptom: Symptom,
+    ingredients: BTreeSet<String>,
+}
+
+impl Signature {
+    pub fn of(symptom: Symptom, plan: &Plan) -> Self {
+        let Usage { features, collectives, .. } = Usage::of(plan);
+        Self { symptom, ingredients: features.into_iter().map(Feature::word).chain(collectives).collect() }
+    }
+
+    fn could_explain(&self, other: &Self) -> bool {
+        self.symptom == other.symptom && (self.symptom.is_quoted || self.ingredients.is_subset(&other.ingredients))
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
+        write!(
+            f,
+            "{} with {}",
+            self.symptom.text,
+            if ingredients.is_empty() { "plain arithmetic" } else { &ingredients }
+        )
+    }
+}
+
+pub struct FailedKernel {
+    pub name: String,
+    pub result: CaseResult,
+    pub plan: Plan,
+    pub signature: Signature,
+}
+
+struct Finding {
+    signature: Signature,
+    /// A line for each failure that was shrunk to this signature.
+    examples: Vec<String>,
+    /// The failures that were not shrunk, as this could explain them.
+    alike: usize,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    found: Vec<Finding>,
+    waiting: Vec<FailedKernel>,
+    /// Look-alikes that are shrunk when nothing new is waiting.
+    samples: VecDeque<FailedKernel>,
+    /// Failures that do not show in a kernel on its own.
+    unreproduced: Vec<String>,
+}
+
+impl Findings {
+    pub fn add_failure(&mut self, failure: FailedKernel) {
+        let explaining = self.found.iter_mut().filter(|finding| finding.signature.could_explain(&failure.signature));
+        let Some(finding) = explaining.max_by_key(|finding| finding.signature.ingredients.len()) else {
+            return self.waiting.push(failure);
+        };
+        finding.alike += 1;
+        if finding.alike > 1 && SAMPLING_BASE.pow(finding.alike.ilog(SAMPLING_BASE)) == finding.alike {
+            self.samples.push_back(failure);
+        }
+    }
+
+    /// Of the failures that nothing explains, the one with fewest ingredients, as it may explain most.
+    pub fn next_new(&mut self) -> Option<FailedKernel> {
+        let cost = |&index: &usize| {
+            let FailedKernel { result, signature, .. } = &self.waiting[index];
+            (result.has(Kind::Hang), signature.ingredients.len())
+        };
+        (0..self.waiting.len()).min_by_key(cost).map(|index| self.waiting.remove(index))
+    }
+
+    pub fn next_sample(&mut self) -> Option<FailedKernel> {
+        self.samples.pop_front()
+    }
+
+    pub fn add_shrunk(&mut self, signature: Signature, example: String) {
+        match self
+            .found
+            .iter_mut()
+            .find(|finding| finding.signature.could_explain(&signature) && signature.could_explain(&finding.signature))
+        {
+            Some(finding) => finding.examples.push(example),
+            None => self.found.push(Finding { signature, examples: vec![example], alike: 0 }),
+        }
+        std::mem::take(&mut self.waiting).into_iter().for_each(|failure| self.add_failure(failure));
+    }
+
+    pub fn add_unreproduced(&mut self, name: String) {
+        self.unreproduced.push(name);
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, Finding { signature, examples, alike }) in (1..).zip(&self.found) {
+            writeln!(f, "Finding {number}: {signature}")?;
+            examples.iter().try_for_each(|example| writeln!(f, "    {example}"))?;
+            if *alike > 0 {
+                writeln!(f, "    {alike} more failed the same way")?;
+            }
+        }
+        if !self.unreproduced.is_empty() {
+            writeln!(f, "Not seen to fail again in the same way: {}", self.unreproduced.join(" "))?;
+        }
+        if !self.waiting.is_empty() {
+            let names: Vec<&str> = self.waiting.iter().map(|failure| failure.name.as_str()).collect();
+            writeln!(f, "Not shrunk; name them with --findings DIR to do so: {}", names.join(" "))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use crate::model::{Cause, Death};
+
+    fn signature(cause: Cause, output: &str, ingredient: &str) -> Signature {
+        let symptom = symptom(&CaseResult { output: output.into(), ..cause.into() }).unwrap();
+        Signature { symptom, ingredients: [ingredient.to_owned()].into() }
+    }
+
+    #[test]
+    fn the_same_last_words_are_one_finding_whatever_the_kernels_hold() {
+        let crash = |output, ingredient| signature(Cause::Crash(Death::Signal(6)), output, ingredient);
+        assert!(crash("no symbol in /tmp/1", "loops").could_explain(&crash("no symbol in /tmp/2", "calls")));
+        assert!(crash("bad generated", "loops").could_explain(&crash("bad generated_utest2", "calls")));
+        assert!(!crash("no symbol", "loops").could_explain(&crash("bad phi", "loops")));
+        assert!(!crash("", "loops").could_explain(&crash("", "calls")));
+    }
+
+    #[test]
+    fn a_stray_store_is_a_wrong_value() {
+        let stray = signature(Cause::OutOfBounds { index: 4, len: 4, launch: None }, "", "loops");
+        assert!(stray == signature(Cause::Rule("one value is wrong".into()), "", "loops"));
+    }
+}

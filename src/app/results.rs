@@ -1,0 +1,139 @@
+//! Takes settled results to the reports: merges repeats, settles disputes with the baseline, and adds reproducers.
+
+use super::options::Options;
+use super::repeats::Repeats;
+use super::{disputes, rerun};
+use crate::exit::Fatal;
+use crate::model::{CaseResult, PROBE};
+use crate::report::{Record, Reporter};
+use crate::repro;
+use crate::runner::{Ended, Entry, Environment, PROBE_RUN, Pass, Runner, Sink};
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+pub struct Results<'a> {
+    options: &'a Options,
+    pass: Pass,
+    environment: &'a Environment,
+    pub reporter: &'a mut Reporter,
+    /// The cases that have repeats to come, with the reproducer of their first failure.
+    unfinished: BTreeMap<String, (Entry, Repeats, Reproducer)>,
+    /// The results that further tries may yet reconcile with the baseline.
+    disputed: Vec<(Entry, Record)>,
+}
+
+/// The outer option is absent where no calls were recorded, and the inner where they do not show the failure.
+type Reproducer = Option<Option<PathBuf>>;
+
+impl<'a> Results<'a> {
+    pub fn new(options: &'a Options, pass: Pass, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
+        Self { options, pass, environment, reporter, unfinished: BTreeMap::new(), disputed: Vec::new() }
+    }
+
+    /// Runs the cases that the reports still want.
+    pub fn run(&mut self, runner: &mut dyn Runner, mut entries: Vec<Entry>) -> Result<ControlFlow<()>, Fatal> {
+        entries.retain(|entry| self.reporter.awaits(&entry.name));
+        let flow = runner.run(&entries, self.pass, self)?;
+        self.conclude(runner, flow)
+    }
+
+    /// Reports what is still open after the cases have run, or have been stopped as `flow` says.
+    pub fn conclude(&mut self, runner: &mut dyn Runner, mut flow: ControlFlow<()>) -> Result<ControlFlow<()>, Fatal> {
+        for (entry, repeats, reproducer) in std::mem::take(&mut self.unfinished).into_values() {
+            if repeats.failed > 0 {
+                self.reporter.case_ended(self.record(&entry, &repeats.merged(), reproducer))?;
+            }
+        }
+        // After a stop they stay without a result, and so run again when the run is resumed.
+        let disputed = std::mem::take(&mut self.disputed);
+        if flow.is_continue() {
+            let pass = Pass { repeat: 1, ..self.pass };
+            flow = disputes::settle(disputed, runner, pass, self.reporter)?;
+        }
+        Ok(flow)
+    }
+
+    /// Reports a failure of the driver as a whole.
+    pub fn driver_failed(&mut self, name: &str, result: &CaseResult) -> Result<(), Fatal> {
+        let record = if name == PROBE {
+            let (entry, trace) = (Entry::probe(), self.environment.trace_file(PROBE_RUN).filter(|_| !result.is_flaky));
+            let reproducer = self.reproduce(&entry, result, trace.as_deref())?;
+            self.record(&entry, result, reproducer)
+        } else {
+            self.reporter.record_of(name, result)
+        };
+        self.reporter.case_ended(record).map(drop)
+    }
+
+    fn record(&self, entry: &Entry, result: &CaseResult, reproducer: Reproducer) -> Record {
+        let mut record = self.reporter.record_of(&entry.name, result);
+        if record.status.is_failure() {
+            record.rerun = rerun::command(self.options, &self.environment.variables, &entry.selectors());
+        }
+        if let Some(file) = reproducer {
+            record.add_reproducer(file.as_deref());
+        }
+        record
+    }
+
+    fn reproduce(&self, entry: &Entry, result: &CaseResult, trace: Option<&Path>) -> Result<Reproducer, Fatal> {
+        let is_wanted = result.has_failed() || self.options.repro_all && result.skip.is_none();
+        let Some((folder, trace)) = self.options.repro.as_ref().zip(trace).filter(|_| is_wanted) else {
+            return Ok(None);
+        };
+        let subject = repro::Subject {
+            record: &self.reporter.record_of(&entry.name, result),
+            failure: self.reporter.leading_failure(&entry.name, result),
+            device: self.reporter.device(),
+            variables: &self.environment.variables,
+            timeout: self.options.timeout,
+        };
+        repro::write(folder, trace, &subject).map(Some)
+    }
+}
+
+impl Sink for Results<'_> {
+    fn ended(&mut self, Ended { entry, result, trace, .. }: Ended) -> Result<ControlFlow<()>, Fatal> {
+        let earlier = self.unfinished.remove(&entry.name);
+        let reproducer = match &earlier {
+            Some((_, repeats, reproducer)) if repeats.failed > 0 => reproducer.clone(),
+            _ => self.reproduce(entry, &result, trace)?,
+        };
+        let stops = self.options.fail_fast && result.has_failed() && self.needs_retry(entry, &result);
+        let repeats = match earlier {
+            Some((_, mut repeats, _)) => {
+                repeats.add(result);
+                repeats
+            }
+            None => Repeats::new(result),
+        };
+        if repeats.runs < self.options.repeat && !stops {
+            self.unfinished.insert(entry.name.clone(), (entry.clone(), repeats, reproducer));
+            return Ok(ControlFlow::Continue(()));
+        }
+        let record = self.record(entry, &repeats.merged(), reproducer);
+        if self.reporter.dispute(&record).is_some() {
+            self.disputed.push((entry.clone(), record));
+        } else if self.reporter.case_ended(record)? && self.options.fail_fast {
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool {
+        !self.reporter.expects(&entry.name, failure)
+    }
+
+    fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.reporter.case_started(&entry.name)
+    }
+
+    fn set_aside(&mut self, entry: &Entry) -> Result<(), Fatal> {
+        self.reporter.case_set_aside(&entry.name)
+    }
+
+    fn driver_loaded(&mut self, libraries: Vec<String>) {
+        self.reporter.add_driver_files(libraries);
+    }
+}
