@@ -1,6 +1,6 @@
 //! Every OpenCL function that can be called, with the parameters of the specification's `cl.xml`.
 //!
-//! An entry reads `fn NAME(PARAMETERS) -> RETURNS, ACCOUNT[, ROLE];`, see [`Function`]. One that returns an `Object`
+//! An entry reads `fn NAME(PARAMETERS) -> RETURNS, ACCOUNT[, ROLE];`, see `Function`. One that returns an `Object`
 //! leaves out its last parameter, `errcode_ret`. `; [0, 9, 5] NAME: TYPE;` is a pointer that this revision added.
 
 use super::{ContextCallback, EventCallback, NativeKernel, ObjectCallback, SvmFreeCallback};
