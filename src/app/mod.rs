@@ -8,11 +8,12 @@ mod repeats;
 mod rerun;
 mod results;
 mod sharing;
+mod show_source;
 mod test_run;
 
 use crate::exit::{Exit, Fatal};
-use crate::report::{Reporter, one_line};
-use crate::runner::{Catalog, Environment, Suite, describe, scratch, selection, worker};
+use crate::report::{EarlierRun, Reporter, one_line};
+use crate::runner::{Catalog, Environment, Suite, describe, scratch, selection, set_own_variable, worker};
 use campaign::Campaign;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use options::Options;
@@ -22,21 +23,30 @@ use test_run::TestRun;
 
 /// Runs a suite as the command line asks. Call it first thing in `main`, before any thread starts.
 pub fn main(suite: Suite) -> ExitCode {
-    // SAFETY: no thread has started yet.
-    unsafe { crate::cl::platform::prefer_preloaded() };
+    if let Some((variable, library)) = crate::cl::platform::preloaded()
+        && let Err(fatal) = set_own_variable(variable.as_ref(), Some(library.as_os_str()))
+    {
+        return ExitCode::from(complain(&fatal) as u8);
+    }
     match &std::env::args_os().skip(1).take(3).collect::<Vec<_>>()[..] {
         [flag] if flag == worker::FLAG => return worker::serve(&suite),
         [flag, folder] if flag == scratch::CLEANER_FLAG => return scratch::clean_after_supervisor(folder.as_ref()),
         _ => {}
     }
     let given = Options::command().get_matches();
-    let options = Options::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
-    let exit = run(&suite, options, &given).unwrap_or_else(|fatal| {
-        let lines: Vec<_> = fatal.message.lines().map(one_line).collect();
-        let _ = writeln!(std::io::stderr(), "error: {}", lines.join("\n"));
-        fatal.exit
+    let mut options = Options::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    options.reports.other_inputs = options.input_files();
+    let exit = run(&suite, &mut options, &given).unwrap_or_else(|fatal| {
+        options.reports.report_error(&fatal);
+        complain(&fatal)
     });
     ExitCode::from(exit as u8)
+}
+
+fn complain(fatal: &Fatal) -> Exit {
+    let lines: Vec<_> = fatal.message.lines().map(one_line).collect();
+    let _ = writeln!(std::io::stderr(), "error: {}", lines.join("\n"));
+    fatal.exit
 }
 
 fn print(text: &str) -> Result<Exit, Fatal> {
@@ -48,7 +58,7 @@ fn print(text: &str) -> Result<Exit, Fatal> {
     }
 }
 
-fn run(suite: &Suite, mut options: Options, given: &ArgMatches) -> Result<Exit, Fatal> {
+fn run(suite: &Suite, options: &mut Options, given: &ArgMatches) -> Result<Exit, Fatal> {
     if let Some(shell) = options.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Options::command(), options::program_name(), &mut script);
@@ -60,28 +70,27 @@ fn run(suite: &Suite, mut options: Options, given: &ArgMatches) -> Result<Exit, 
     if options.list_devices {
         return print(&devices::list(&Environment::prepare(options.wishes())?, options.limits().load)?);
     }
-    let earlier = options.reports.failed_before()?;
-    if let Some((header, _)) = &earlier {
-        rerun::adopt(&mut options, given, header)?;
+    let earlier = options.reports.rerun_failed.as_deref().map(EarlierRun::read).transpose()?;
+    if let Some(earlier) = &earlier {
+        rerun::adopt(options, given, earlier)?;
     }
     // The process ends after this run, and freeing thousands of cases would only delay that.
     let catalog = std::mem::ManuallyDrop::new(Catalog::new(suite)?);
-    let failed = earlier.as_ref().map(|(_, names)| names);
-    let (selected, names) = selection::select(suite, &catalog, options.request(failed))?;
+    let again = earlier.as_ref().map(|earlier| &earlier.failed | &earlier.neighbours);
+    let (selected, selection) = selection::select(suite, &catalog, options.request(again.as_ref()))?;
     if options.list {
         return print(&selected.iter().map(|entry| format!("{}\n", entry.name)).collect::<String>());
     }
     if options.describe {
         return print(&describe::cases(suite, &catalog, &selected));
     }
-    let mut reporter = Reporter::open(&options.reports, failed)?;
-    let run = TestRun { suite, options: &options, catalog: &catalog, selected, names };
-    match run.carry_out(&mut reporter) {
-        Ok((flow, campaign)) => {
-            let exit = reporter.finish(flow.is_break());
-            campaign.iter().for_each(Campaign::conclude);
-            exit
-        }
-        Err(fatal) => Err(reporter.abort(fatal)),
+    if options.show_source {
+        return show_source::print(options, &selected);
     }
+    let mut reporter = Reporter::open(&options.reports, earlier.as_ref())?;
+    let (flow, campaign) =
+        TestRun { suite, options, catalog: &catalog, selected, selection }.carry_out(&mut reporter)?;
+    let exit = reporter.finish(flow.is_break());
+    campaign.iter().for_each(Campaign::conclude);
+    exit
 }

@@ -2,6 +2,7 @@
 
 use super::campaign::GenerateOptions;
 use super::sharing::Sharing;
+use crate::kernel_file;
 use crate::model::{DEFAULT_SEED, Inputs, Isolation};
 use crate::report::ReportOptions;
 use crate::runner::selection::{KnownIssues, Request};
@@ -49,9 +50,12 @@ pub struct Options {
     /// Print the selected cases' names, without loading a driver
     #[arg(short, long, help_heading = "Selecting")]
     pub list: bool,
-    /// Print the rule that each selected test checks
+    /// Print each selected test's rule, and where its code, its kernel and its part of the specification are
     #[arg(long, help_heading = "Selecting")]
     pub describe: bool,
+    /// Run each selected case alone, and print the OpenCL C that it builds
+    #[arg(long, conflicts_with_all = ["list", "describe", "in_process", "generate_for"], help_heading = "Selecting")]
+    pub show_source: bool,
 
     /// Print the devices and their capabilities
     #[arg(long, help_heading = "Device")]
@@ -178,11 +182,26 @@ impl Options {
         };
         let generated = self.generation.selection(self.seed);
         let (quick, shard) = (self.quick, self.shard);
-        Request { selectors: &self.selectors, names: &self.cases, generated, failed, known_issues, quick, shard }
+        Request {
+            selectors: &self.selectors,
+            names: &self.cases,
+            generated,
+            failed,
+            known_issues,
+            arguments: self.selecting_arguments(),
+            quick,
+            shard,
+        }
+    }
+
+    /// The driver and the kernel files that are named.
+    pub fn input_files(&self) -> Vec<PathBuf> {
+        let files = self.selectors.iter().map(PathBuf::from).filter(|path| kernel_file::has_extension(path));
+        files.chain(self.driver.clone()).collect()
     }
 
     /// The arguments that choose the cases.
-    pub fn selecting_arguments(&self) -> Vec<String> {
+    fn selecting_arguments(&self) -> Vec<String> {
         let flags = [(self.all, "--all"), (self.no_issues, "--allnoissue"), (self.quick, "--quick")];
         let flags = flags.into_iter().filter(|&(is_given, _)| is_given).map(|(_, flag)| flag.to_owned());
         let generated = self.generation.generate.map(|count| format!("--generate={count}"));

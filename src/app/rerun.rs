@@ -4,11 +4,13 @@ use super::options::Options;
 use super::sharing::Sharing;
 use crate::exit::Fatal;
 use crate::model::variables::{self, Role};
-use crate::model::{DEFAULT_SEED, Header, Isolation};
+use crate::model::{DEFAULT_SEED, Isolation};
+use crate::report::EarlierRun;
 use crate::runner::{DRIVER_VARIABLES, set_own_variable};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 /// A launcher script passes the command that the user typed in this variable.
@@ -35,6 +37,8 @@ pub fn command(options: &Options, variables: &BTreeMap<String, String>, selector
         ("--seed", (options.seed != DEFAULT_SEED).then(|| options.seed.to_string())),
         ("--build-options", (!options.build_options.is_empty()).then(|| options.build_options.join(" "))),
         ("--timeout", (options.timeout != Options::DEFAULT_TIMEOUT).then(|| options.timeout.as_secs_f64().to_string())),
+        ("--repeat", (options.repeat > 1).then(|| options.repeat.to_string())),
+        ("--share-programs", (options.share_programs == Sharing::Yes).then(|| "yes".into())),
         ("--wrapper", options.wrapper.clone()),
     ];
     for (name, value) in values.into_iter().filter(|(name, _)| is_needed(name)) {
@@ -46,8 +50,13 @@ pub fn command(options: &Options, variables: &BTreeMap<String, String>, selector
 }
 
 /// Takes over each setting of an earlier run that this command does not give.
-pub fn adopt(options: &mut Options, given: &ArgMatches, earlier: &Header) -> Result<(), Fatal> {
+pub fn adopt(options: &mut Options, given: &ArgMatches, run: &EarlierRun) -> Result<(), Fatal> {
     let is_open = |option: &str| given.value_source(option) != Some(ValueSource::CommandLine);
+    let earlier = &run.header;
+    // A case meets its neighbours only in one worker.
+    if !run.neighbours.is_empty() && !options.in_process {
+        options.jobs.get_or_insert(NonZeroUsize::MIN);
+    }
     if is_open("seed") {
         options.seed = earlier.seed;
     }

@@ -4,11 +4,11 @@ use super::options::Options;
 use super::repeats::Repeats;
 use super::{disputes, rerun};
 use crate::exit::Fatal;
-use crate::model::{CaseResult, PROBE};
+use crate::model::{CaseResult, PROBE, Status};
 use crate::report::{Record, Reporter};
 use crate::repro;
-use crate::runner::{Ended, Entry, Environment, PROBE_RUN, Pass, Runner, Sink};
-use std::collections::BTreeMap;
+use crate::runner::{Ended, Entry, Environment, Origin, PROBE_RUN, Pass, Runner, Sink};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,8 @@ pub struct Results<'a> {
     pub reporter: &'a mut Reporter,
     /// The cases that have repeats to come, with the reproducer of their first failure.
     unfinished: BTreeMap<String, (Entry, Repeats, Reproducer)>,
+    /// The selected cases that come from kernel files, by name.
+    in_files: HashMap<String, Entry>,
     /// The results that further tries may yet reconcile with the baseline.
     disputed: Vec<(Entry, Record)>,
 }
@@ -28,12 +30,22 @@ type Reproducer = Option<Option<PathBuf>>;
 
 impl<'a> Results<'a> {
     pub fn new(options: &'a Options, pass: Pass, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
-        Self { options, pass, environment, reporter, unfinished: BTreeMap::new(), disputed: Vec::new() }
+        Self {
+            options,
+            pass,
+            environment,
+            reporter,
+            unfinished: BTreeMap::new(),
+            in_files: HashMap::new(),
+            disputed: Vec::new(),
+        }
     }
 
     /// Runs the cases that the reports still want.
     pub fn run(&mut self, runner: &mut dyn Runner, mut entries: Vec<Entry>) -> Result<ControlFlow<()>, Fatal> {
         entries.retain(|entry| self.reporter.awaits(&entry.name));
+        let in_files = entries.iter().filter(|entry| matches!(entry.origin, Origin::File(_)));
+        self.in_files = in_files.map(|entry| (entry.name.clone(), entry.clone())).collect();
         let flow = runner.run(&entries, self.pass, self)?;
         self.conclude(runner, flow)
     }
@@ -57,7 +69,8 @@ impl<'a> Results<'a> {
     /// Reports a failure of the driver as a whole.
     pub fn driver_failed(&mut self, name: &str, result: &CaseResult) -> Result<(), Fatal> {
         let record = if name == PROBE {
-            let (entry, trace) = (Entry::probe(), self.environment.trace_file(PROBE_RUN).filter(|_| !result.is_flaky));
+            let (entry, trace) =
+                (Entry::probe(), self.environment.trace_file(PROBE_RUN).filter(|_| !result.is_flaky()));
             let reproducer = self.reproduce(&entry, result, trace.as_deref())?;
             self.record(&entry, result, reproducer)
         } else {
@@ -69,12 +82,22 @@ impl<'a> Results<'a> {
     fn record(&self, entry: &Entry, result: &CaseResult, reproducer: Reproducer) -> Record {
         let mut record = self.reporter.record_of(&entry.name, result);
         if record.status.is_failure() {
-            record.rerun = rerun::command(self.options, &self.environment.variables, &entry.selectors());
+            record.rerun = rerun::command(self.options, &self.environment.variables, &self.selectors(entry, &record));
         }
         if let Some(file) = reproducer {
             record.add_reproducer(file.as_deref());
         }
         record
+    }
+
+    /// The arguments that select a case again, with the neighbours that it fails only beside.
+    fn selectors(&self, entry: &Entry, record: &Record) -> Vec<String> {
+        if record.neighbours.is_empty() || record.status == Status::Flake {
+            return entry.selectors();
+        }
+        let of_neighbour = |name: &String| self.in_files.get(name).map_or_else(|| vec![name.clone()], Entry::selectors);
+        let all: BTreeSet<String> = record.neighbours.iter().flat_map(of_neighbour).chain(entry.selectors()).collect();
+        ["-j1".to_owned()].into_iter().chain(all).collect()
     }
 
     fn reproduce(&self, entry: &Entry, result: &CaseResult, trace: Option<&Path>) -> Result<Reproducer, Fatal> {

@@ -16,8 +16,7 @@ pub struct TestRun<'a> {
     pub options: &'a Options,
     pub catalog: &'a Catalog,
     pub selected: Vec<Entry>,
-    /// A hash of the selected names, before sharding.
-    pub names: String,
+    pub selection: Selection,
 }
 
 impl<'a> TestRun<'a> {
@@ -33,6 +32,9 @@ impl<'a> TestRun<'a> {
         if let Some(folder) = &options.repro {
             let file = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
             file.map_err(|error| Fatal::file(folder, error))?;
+        }
+        if options.generation.generate_for.is_some() {
+            reporter.leave_open();
         }
         let environment = Environment::prepare(options.wishes())?;
         if options.in_process {
@@ -98,7 +100,7 @@ impl<'a> TestRun<'a> {
             suite: self.suite.name.to_owned(),
             platform,
             options,
-            selection: Selection { arguments: given.selecting_arguments(), names: self.names.clone() },
+            selection: self.selection.clone(),
             variables: environment.variables.clone(),
             capabilities,
             ..Conditions::default()

@@ -79,9 +79,9 @@ impl<'t> Test<'t> {
         self.worker.session.new_queue(properties)
     }
 
-    /// Skips the case unless the device offers `need`.
+    /// Skips the case unless the device supports `need`.
     pub fn require(&self, need: Need) -> Outcome {
-        if self.device().offers(need) { Ok(()) } else { Err(Stop::Skip(format!("needs {need}"))) }
+        if self.device().supports(need) { Ok(()) } else { Err(Stop::Skip(format!("needs {need}"))) }
     }
 
     /// Whether `--thorough` asks for a sweep in place of a sample.

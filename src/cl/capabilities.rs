@@ -90,7 +90,7 @@ pub fn of(device: &Device, context: &Handle) -> Capabilities {
     amounts.push(("work_group_size".into(), device.max_work_group_size));
     let axes = ["x", "y", "z"].map(|axis| format!("work_group_size_{axis}"));
     amounts.extend(axes.into_iter().zip(device.max_work_item_sizes));
-    if device.offers(Need::Images) {
+    if device.supports(Need::Images) {
         amounts.extend(image_format_counts(device, context));
     }
     Capabilities(amounts.into_iter().filter(|&(_, amount)| amount > 0).map(|(name, it)| (name, it as u64)).collect())

@@ -78,10 +78,9 @@ impl Checks {
 
     /// Gives the failure's position, which is that of an earlier one if it repeats that.
     pub(super) fn add(&mut self, check: Option<CheckId>, cause: Cause) -> usize {
-        let failure = Failure { check, place: self.place.clone(), cause };
+        let failure = Failure { check, place: self.place.clone(), ..cause.into() };
         self.failed += 1;
-        let earlier =
-            self.failures.iter().position(|known| known.check == failure.check && known.kind() == failure.kind());
+        let earlier = self.failures.iter().position(|known| known.is_like(&failure));
         earlier.unwrap_or_else(|| {
             self.failures.push(failure);
             self.failures.len() - 1

@@ -6,7 +6,7 @@ use opencl_sys::{CL_DEVICE_IMAGE_SUPPORT, CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE
 
 impl Device {
     /// Whether the device claims to have `need`.
-    pub fn offers(&self, need: Need) -> bool {
+    pub fn supports(&self, need: Need) -> bool {
         // A query that fails must not turn into a skip: the case runs, and fails if it has to.
         let claims = |name| self.info::<u32>(name).ok() != Some(0);
         let is_2x = self.version.0 == 2 && self.language() >= Version(2, 0);
@@ -29,12 +29,12 @@ impl Device {
             Need::NonUniformGroups => is_2x || is_3x && claims(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT),
             Need::Images => claims(CL_DEVICE_IMAGE_SUPPORT),
             Need::Images3d => {
-                self.offers(Need::Images)
+                self.supports(Need::Images)
                     && !(is_early_embedded && self.info::<usize>(CL_DEVICE_IMAGE3D_MAX_WIDTH).ok() == Some(0))
             }
             Need::ImageArrayWrites => !is_early_embedded || self.has("cles_khr_2d_image_array_writes"),
             Need::FloatFiltering => !is_early_embedded,
-            Need::AnyOf(needs) => needs.iter().any(|&need| self.offers(need)),
+            Need::AnyOf(needs) => needs.iter().any(|&need| self.supports(need)),
         }
     }
 }

@@ -7,21 +7,16 @@ use opencl_sys::{CL_DEVICE_NOT_FOUND, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM,
 use opencl3::error_codes::ClError;
 use std::error::Error;
 use std::ffi::c_char;
+use std::path::PathBuf;
 
 const MOST_PLATFORMS: usize = 64;
 const INSTALL_HINT: &str =
     "install an OpenCL driver (on Debian: apt-get install pocl-opencl-icd), or name one with --driver";
 
-/// Makes an OpenCL that is already in the process the one that we call. Tools such as `oclgrind` and
-/// `cliloader` preload theirs, and opening the loader by name would go round them.
-///
-/// # Safety
-/// Sets an environment variable, so the process must have only one thread.
-pub unsafe fn prefer_preloaded() {
-    if let Some(library) = libraries::defining("clGetPlatformIDs") {
-        // SAFETY: the caller vouches for the single thread.
-        unsafe { std::env::set_var(LOADER_VARIABLE, library) };
-    }
+/// The variable to set, and its value, so that an OpenCL that is already in the process is the one that we call. Tools
+/// such as `oclgrind` and `cliloader` preload theirs, and opening the loader by name would go round them.
+pub fn preloaded() -> Option<(&'static str, PathBuf)> {
+    Some((LOADER_VARIABLE, libraries::defining("clGetPlatformIDs")?))
 }
 
 /// The platforms that `library` itself gives. What stands in for a loader may never have loaded it.

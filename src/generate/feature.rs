@@ -59,8 +59,8 @@ impl DeviceCaps {
         ];
         Self {
             languages: device.languages.iter().map(|version| [version.0, version.1]).collect(),
-            lacks: needs.into_iter().filter(|&(_, need)| !device.offers(need)).map(|(feature, _)| feature).collect(),
-            has_long: device.offers(Need::Type(Type::Ulong)),
+            lacks: needs.into_iter().filter(|&(_, need)| !device.supports(need)).map(|(feature, _)| feature).collect(),
+            has_long: device.supports(Need::Type(Type::Ulong)),
             max_group_size: device.max_work_group_size,
             max_axes: device.max_work_item_sizes,
         }

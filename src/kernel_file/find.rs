@@ -47,15 +47,20 @@ pub fn has_extension(path: &Path) -> bool {
     path.extension().is_some_and(|found| ["cl", "program_test"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-/// The cases of the self-describing files among the suite's kernels.
-pub fn built_in(library: &Library) -> Vec<(String, FileCase)> {
+/// Each of the suite's kernel files, whether or not it describes tests.
+pub fn built_in_locations(library: &Library) -> Vec<Location> {
     let mut paths = BTreeSet::new();
     embedded_paths(library.kernels.embedded, &mut paths);
     for folder in &library.kernels.folders {
         paths.extend(walk(folder).filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned())));
     }
+    paths.into_iter().map(|path| Location::new(path, true)).collect()
+}
+
+/// The cases of the self-describing files among the suite's kernels.
+pub fn built_in(library: &Library) -> Vec<(String, FileCase)> {
     let (mut cases, mut names) = (Vec::new(), Unique::default());
-    for found in paths.iter().filter_map(|path| among_others(library, Location::new(path, true))) {
+    for found in built_in_locations(library).into_iter().filter_map(|location| among_others(library, location)) {
         let name = match segments(found.location.path()) {
             name if name.contains("::") => name,
             name => format!("{FAMILY}::{name}"),

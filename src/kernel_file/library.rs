@@ -134,7 +134,7 @@ impl Library {
         self.kernels.on_disk(location.path())
     }
 
-    fn read(&self, location: &Location) -> Result<Vec<u8>, String> {
+    pub fn read(&self, location: &Location) -> Result<Vec<u8>, String> {
         let bytes = if location.built_in { self.kernels.read(location.path()) } else { read_limited(location.path()) };
         bytes.map_err(|error| format!("{location}: {error}"))
     }

@@ -18,7 +18,7 @@ mod run;
 mod tolerance;
 mod words;
 
-pub use find::{FAMILY, FileCase, MALFORMED, built_in, has_extension, holds_tests, named};
+pub use find::{FAMILY, FileCase, MALFORMED, built_in, built_in_locations, has_extension, holds_tests, named};
 pub use library::Library;
 
 use crate::source::Renaming;

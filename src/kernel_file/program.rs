@@ -60,10 +60,10 @@ fn require(t: &Test, requirements: &Requirements) -> Outcome {
         return Err(needs(format!("{FEATURE_PREFIX}{missing}")));
     }
     for extension in &requirements.platform_extensions {
-        let offered = untraced(|| {
+        let listed = untraced(|| {
             Info::Platform(&device.platform).get::<u8>(constant!(CL_PLATFORM_EXTENSIONS)).map(|all| all.text())
         })?;
-        if !offered.split_whitespace().any(|name| name == extension) {
+        if !listed.split_whitespace().any(|name| name == extension) {
             return Err(needs(format!("{extension} on the platform")));
         }
     }
@@ -75,7 +75,7 @@ fn has_feature(device: &Device, name: &str) -> bool {
     if device.version >= Version(3, 0) {
         return device.has(&format!("{FEATURE_PREFIX}{name}"));
     }
-    device.offers(match name {
+    device.supports(match name {
         "int64" => Need::Type(Type::Long),
         "fp64" => Need::Type(Type::Double),
         "images" => Need::Images,

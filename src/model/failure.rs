@@ -69,6 +69,8 @@ pub struct Failure {
     /// The file and line of a kernel file's test.
     pub place: Option<String>,
     pub cause: Cause,
+    /// The case has also been seen not to fail in this way.
+    pub is_rare: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,11 +179,13 @@ pub struct Symptom {
     /// The first error in a build log. It holds paths and line numbers, so nothing is judged by it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rare: bool,
 }
 
 impl From<Cause> for Failure {
     fn from(cause: Cause) -> Self {
-        Self { check: None, place: None, cause }
+        Self { check: None, place: None, cause, is_rare: false }
     }
 }
 
@@ -211,8 +215,15 @@ impl Failure {
     }
 
     pub fn symptom(&self) -> Symptom {
-        let bare =
-            Symptom { kind: self.kind(), check: self.check.clone(), call: None, code: None, signal: None, error: None };
+        let bare = Symptom {
+            kind: self.kind(),
+            check: self.check.clone(),
+            call: None,
+            code: None,
+            signal: None,
+            error: None,
+            rare: self.is_rare,
+        };
         match &self.cause {
             Cause::ErrorCode { call, code, .. } => Symptom { call: call.clone(), code: Some(*code), ..bare },
             Cause::LaunchFailed { code, .. } => {

@@ -74,11 +74,14 @@ pub enum Isolation {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Selection {
     /// The arguments that chose the cases, for people to read.
     pub arguments: Vec<String>,
     /// A hash of the names that they chose, before sharding.
     pub names: String,
+    /// A hash of the suite's tests and kernels, and of the kernel files that were given.
+    pub sources: String,
 }
 
 /// What decides the values and shapes that a case tries.

@@ -39,8 +39,6 @@ pub struct CaseResult {
     pub failures: Vec<Failure>,
     /// Counts only where nothing failed.
     pub skip: Option<Skip>,
-    /// It has also been seen not to fail in this way.
-    pub is_flaky: bool,
     pub seconds: f64,
     /// The end of what the driver printed while a failing case ran.
     pub output: String,
@@ -114,7 +112,7 @@ impl CaseResult {
 
     pub fn status(&self) -> Status {
         match self.fatal_failure().map(|position| self.failures[position].kind()) {
-            _ if self.is_flaky => Status::Flake,
+            _ if self.is_flaky() => Status::Flake,
             Some(Kind::Hang) => Status::Timeout,
             Some(_) => Status::Crash,
             None if self.has_failed() => Status::Fail,
@@ -123,10 +121,25 @@ impl CaseResult {
         }
     }
 
-    /// Adds those of another try that are not of the same kind in the same check.
-    pub fn add_failures(&mut self, mut failures: Vec<Failure>) {
-        failures.retain(|new| !self.failures.iter().any(|known| known.is_like(new)));
-        self.failures.append(&mut failures);
+    pub fn is_flaky(&self) -> bool {
+        self.failures.iter().any(|failure| failure.is_rare)
+    }
+
+    /// The same, of a case that has also been seen not to fail in any of these ways.
+    #[must_use]
+    pub fn into_rare(mut self) -> Self {
+        self.failures.iter_mut().for_each(|failure| failure.is_rare = true);
+        self
+    }
+
+    /// Adds the failures that the case has alone. Those that are here already are no longer rare.
+    pub fn add_steady(&mut self, failures: Vec<Failure>) {
+        for failure in failures {
+            match self.failures.iter_mut().find(|known| known.is_like(&failure)) {
+                Some(known) => known.is_rare = false,
+                None => self.failures.push(failure),
+            }
+        }
     }
 
     #[must_use]

@@ -40,7 +40,10 @@ const ROLES: [(Role, &[&str]); 3] = [
             "POCL_",
             // Mesa.
             "RUSTICL_",
-            "MESA_",
+            "MESA_DEBUG",
+            "MESA_LOADER_",
+            "MESA_SPIRV_",
+            "MESA_VK_",
             "GALLIUM_",
             "GALLIVM_",
             "LP_",
@@ -74,8 +77,8 @@ const ROLES: [(Role, &[&str]); 3] = [
     ),
 ];
 
-/// A project's CI names its credentials after the project, as in `MESA_CI_TOKEN`.
-const SECRET_WORDS: [&str; 8] = ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "KEY", "CREDENTIAL", "AUTH", "JWT"];
+/// A project's CI names its own variables after the project, as in `POCL_CI_TOKEN`.
+const SECRET_WORDS: [&str; 9] = ["_CI_", "TOKEN", "SECRET", "_PASS_", "PASSW", "KEY_", "CREDENTIAL", "AUTH", "JWT"];
 
 /// An incrementally rebuilt driver would otherwise be served the kernels of its last build.
 pub const CACHES_OFF: [(&str, &str); 6] = [
@@ -94,7 +97,8 @@ pub const CACHE_FOLDERS: [&str; 5] =
 pub fn role(name: &str) -> Option<Role> {
     let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let is_overridden = CACHE_FOLDERS.contains(&name) || CACHES_OFF.iter().any(|&(cache, _)| cache == name);
-    if !is_plain || is_overridden || SECRET_WORDS.iter().any(|word| name.contains(word)) {
+    let words = format!("{}_", name.to_ascii_uppercase());
+    if !is_plain || is_overridden || SECRET_WORDS.iter().any(|word| words.contains(word)) {
         return None;
     }
     let names_it = |known: &&str| if known.ends_with('_') { name.starts_with(known) } else { name == *known };
@@ -114,7 +118,16 @@ mod tests {
     fn only_the_variables_of_drivers_have_a_role() {
         assert_eq!(role("POCL_WORK_GROUP_METHOD"), Some(Role::Configures));
         assert_eq!(role("OPENCL_DYLIB_PATH"), Some(Role::Locates));
-        for name in ["HOME", "MESA_CI_TOKEN", "POCL_CACHE_DIR", "AMD_DEBUGGER", "POCL_$(id)"] {
+        for name in [
+            "HOME",
+            "MESA_JOB",
+            "POCL_CI_JOB",
+            "POCL_token",
+            "POCL_S3_PASS",
+            "POCL_CACHE_DIR",
+            "AMD_DEBUGGER",
+            "POCL_$(id)",
+        ] {
             assert_eq!(role(name), None, "{name}");
         }
     }

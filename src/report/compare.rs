@@ -66,11 +66,8 @@ impl Change {
 pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
     let expectations = conclusion::prepare(options)?;
     conclusion::clear_reports(options)?;
-    let read = || {
-        let runs = shards::merge(options.report.iter().map(|path| Run::read(path)).collect::<Result<_, _>>()?)?;
-        Ok((runs, options.json.clone().map(Claim::new).transpose()?))
-    };
-    let (runs, _claim) = read().inspect_err(|fatal| conclusion::report_abortion(options, fatal))?;
+    let runs = shards::merge(options.report.iter().map(|path| Run::read(path)).collect::<Result<_, _>>()?)?;
+    let _claim = options.json.clone().map(Claim::new).transpose()?;
     judge(options, expectations, runs)
 }
 
@@ -85,6 +82,7 @@ fn judge(options: &ReportOptions, mut expectations: Expectations, mut runs: Vec<
     runs[1..].iter().for_each(|run| print_changes(&runs[0], run, options.verbose));
 
     let (run, others) = runs.split_last().expect("--report takes at least one file");
+    expectations.is_thorough = run.header.inputs().thorough;
     if let Some(first) = others.first() {
         print(&format!("\nThe verdict on {}:", run.label()));
         expectations.first_run = expectations.baseline.is_none().then(|| FirstRun::new(first, &run.header));

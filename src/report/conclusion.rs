@@ -155,13 +155,6 @@ pub fn clear_reports(options: &ReportOptions) -> Result<(), Fatal> {
     junit.map_or(Ok(()), |path| files::write(path, |out| junit::write_unfinished("the run did not finish", out)))
 }
 
-/// The error is reported in any case, so one in writing it down adds nothing.
-pub fn report_abortion(options: &ReportOptions, fatal: &Fatal) {
-    if let Some(path) = &options.junit {
-        let _ = files::write(path, |out| junit::write_unfinished(&fatal.message, out));
-    }
-}
-
 /// Prints a titled list, unless it is empty.
 pub fn print_list(title: &str, lines: &[impl AsRef<str>], total: usize, verbose: bool) {
     if lines.is_empty() {

@@ -56,10 +56,13 @@ pub fn in_settings(a: &Header, b: &Header) -> Vec<String> {
 
 pub fn in_selection(a: &Header, b: &Header) -> Option<String> {
     let (a, b) = a.conditions.as_ref().zip(b.conditions.as_ref())?;
+    if a.selection.names == b.selection.names {
+        return (a.selection.sources != b.selection.sources).then(|| "the text of the tests or their kernels".into());
+    }
     let typed = |it: &Conditions| {
         Some(it.selection.arguments.join(" ")).filter(|text| !text.is_empty()).unwrap_or("all".into())
     };
-    (a.selection.names != b.selection.names).then(|| format!("the selected cases ({}, then {})", typed(a), typed(b)))
+    Some(format!("the selected cases ({}, then {})", typed(a), typed(b)))
 }
 
 /// All that keeps two runs from being parts of one.

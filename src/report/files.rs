@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -24,6 +24,23 @@ pub fn resolve(path: &Path) -> PathBuf {
     let in_real_folder =
         |_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default()));
     path.canonicalize().or_else(in_real_folder).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The same for every name of one file, hard links too.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Identity {
+    Existing { device: u64, inode: u64 },
+    Future(PathBuf),
+}
+
+impl Identity {
+    fn of(found: &fs::Metadata) -> Self {
+        Self::Existing { device: found.dev(), inode: found.ino() }
+    }
+}
+
+pub fn identity(path: &Path) -> Identity {
+    fs::metadata(path).map_or_else(|_| Identity::Future(resolve(path)), |found| Identity::of(&found))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -61,10 +78,31 @@ pub fn empty(path: &Path) -> Result<(), Fatal> {
     if path.is_file() { write(path, |_| Ok(())) } else { Ok(()) }
 }
 
-/// Waits until no other run is replacing a file in this folder. The file itself cannot hold the lock, as it is
-/// replaced. Some network file systems lock no folder, and there the caller goes on without.
-pub fn lock_folder_of(path: &Path) -> Option<File> {
-    File::open(folder_of(&resolve(path))).ok().filter(|folder| folder.lock().is_ok())
+/// The sole right to read and replace a file. The file itself cannot hold the lock, as it is replaced.
+pub struct Turn {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Turn {
+    /// Gives none where there is no locking, and the caller goes on without.
+    pub fn wait_for(target: &Path) -> Option<Self> {
+        let path = Some(resolve(target).with_added_extension("lock")).filter(|_| !is_stream(target))?;
+        loop {
+            let lock = File::options().create(true).append(true).open(&path).ok()?;
+            lock.lock().ok()?;
+            // The run before may have removed this very file on leaving.
+            if identity(&path) == Identity::of(&lock.metadata().ok()?) {
+                return Some(Self { path, _lock: lock });
+            }
+        }
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
 }
 
 /// Replaces a file in one step, through symbolic links and with its permissions.

@@ -125,9 +125,15 @@ impl Journal {
         self.stopped(&record.name)
     }
 
-    /// Some file systems admit to being full only now.
-    pub fn close(self) -> Result<(), Fatal> {
-        self.claim.running.as_ref().map_or(Ok(()), |_| self.results.sync_data().map_err(write_error(&self.claim.path)))
+    /// `whole` replaces the file, where its header could not say how many cases there would be.
+    pub fn close(self, whole: Option<&Run>) -> Result<(), Fatal> {
+        let path = self.claim.path();
+        match whole {
+            _ if self.claim.running.is_none() => Ok(()),
+            Some(run) => files::replace(path, |out| run.write(out)),
+            // Some file systems admit to being full only now.
+            None => self.results.sync_data().map_err(write_error(path)),
+        }
     }
 
     fn log(&mut self, event: Event<&str>) -> Result<(), Fatal> {

@@ -3,10 +3,8 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::results::Run;
-use super::{compare, files};
+use super::{compare, files, junit};
 use crate::exit::{Exit, Fatal};
-use crate::model::Header;
 
 const EXPECTATIONS: &str = "Expectations";
 const REPORTS: &str = "Reports";
@@ -55,6 +53,10 @@ pub struct ReportOptions {
     /// Print every case, not only the unexpected results
     #[arg(short, long, help_heading = REPORTS)]
     pub verbose: bool,
+
+    /// The files that the rest of the command line names, which no output may overwrite.
+    #[arg(skip)]
+    pub other_inputs: Vec<PathBuf>,
 }
 
 impl ReportOptions {
@@ -63,41 +65,48 @@ impl ReportOptions {
         (!self.report.is_empty()).then(|| compare::report(self))
     }
 
-    /// The run that `--rerun-failed` names, if that was given, and the cases that failed in it.
-    pub fn failed_before(&self) -> Result<Option<(Header, HashSet<String>)>, Fatal> {
-        let Some(path) = &self.rerun_failed else { return Ok(None) };
-        let run = Run::read(path)?;
-        run.gaps().iter().for_each(|gap| eprintln!("note: in {}, {gap}", run.label()));
-        let failed = run.records.into_iter().filter(|record| record.status.is_failure());
-        Ok(Some((run.header, failed.map(|record| record.name).collect())))
+    /// Leaves a JUnit file that says why the run could not go on, in place of an earlier or an unfinished one.
+    pub fn report_error(&self, fatal: &Fatal) {
+        if let Some(path) = self.junit.as_ref().filter(|_| self.check_clashes().is_ok()) {
+            // The error is printed in any case, so one in writing it down adds nothing.
+            let _ = files::write(path, |out| junit::write_unfinished(&fatal.message, out));
+        }
     }
 
     /// Where results go as they come. A file that the run is judged by is replaced only at the end, if at all.
     pub(super) fn journal_path(&self) -> Option<PathBuf> {
         let path = self.json.clone()?;
-        let is_input = self.earlier_runs().any(|input| input == files::resolve(&path)) && !files::is_stream(&path);
+        let is_input = self.earlier_runs().any(|input| input == files::identity(&path)) && !files::is_stream(&path);
         Some(if is_input { files::resolve(&path).with_added_extension("new") } else { path })
     }
 
     /// The result files that a live run reads first. `--json` may replace one; no other output may.
-    fn earlier_runs(&self) -> impl Iterator<Item = PathBuf> {
-        self.require_ran.iter().chain(&self.rerun_failed).map(|path| files::resolve(path))
+    fn earlier_runs(&self) -> impl Iterator<Item = files::Identity> {
+        self.require_ran.iter().chain(&self.rerun_failed).map(|path| files::identity(path))
+    }
+
+    /// Each with whether it is the baseline.
+    fn outputs(&self) -> impl Iterator<Item = (&PathBuf, bool)> {
+        let reports = [&self.json, &self.junit, &self.html].into_iter().flatten();
+        reports.map(|path| (path, false)).chain(self.write_baseline.iter().map(|path| (path, true)))
     }
 
     /// Refuses an output that cannot be written, or that would overwrite another file in use.
     pub(super) fn check_outputs(&self) -> Result<(), Fatal> {
-        let lists = self.skips.iter().chain(&self.flakes);
-        let mut in_use: HashSet<_> = lists.chain(&self.report).map(|path| files::resolve(path)).collect();
-        let baseline = self.baseline.as_deref().map(files::resolve);
-        let reports = [&self.json, &self.junit, &self.html].into_iter().flatten();
-        let outputs = reports.map(|path| (path, false)).chain(self.write_baseline.iter().map(|path| (path, true)));
-        for (path, is_baseline) in outputs {
-            files::check_writable(path, is_baseline)?;
-            let target = files::resolve(path);
+        self.outputs().try_for_each(|(path, is_baseline)| files::check_writable(path, is_baseline))?;
+        self.check_clashes()
+    }
+
+    fn check_clashes(&self) -> Result<(), Fatal> {
+        let inputs = [&self.skips, &self.flakes, &self.report, &self.other_inputs].into_iter().flatten();
+        let mut in_use: HashSet<_> = inputs.map(|path| files::identity(path)).collect();
+        let baseline = self.baseline.as_deref().map(files::identity);
+        for (path, is_baseline) in self.outputs().filter(|(path, _)| !files::is_stream(path)) {
+            let target = files::identity(path);
             let clobbers_baseline = !is_baseline && baseline.as_ref() == Some(&target);
-            let clobbers_results = (self.json.as_ref() != Some(path) || !self.report.is_empty())
-                && self.earlier_runs().any(|input| input == target);
-            if !files::is_stream(path) && (clobbers_baseline || clobbers_results || !in_use.insert(target)) {
+            let may_replace_results = self.json.as_ref() == Some(path) && self.report.is_empty();
+            let clobbers_results = !may_replace_results && self.earlier_runs().any(|input| input == target);
+            if clobbers_baseline || clobbers_results || !in_use.insert(target) {
                 return Err(Fatal::file(path, "another option uses this file; give the output a name of its own"));
             }
         }

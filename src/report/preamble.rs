@@ -36,6 +36,11 @@ pub fn print_misfits(
             let advice = "accept any failure of their status; --write-baseline records how they fail";
             print(&one_line(&format!("note: in {path}, entries with no `#@` line ({count}) {advice}")));
         }
+        if baseline.device.capabilities.is_none() && header.capabilities().is_some() && !baseline.is_blank() {
+            print(&one_line(&format!(
+                "note: {path} records no capabilities, so cannot show a lost one; --write-baseline does"
+            )));
+        }
         let unknown = baseline.unknown_entries(&is_known);
         list("baseline entries", unknown.into_iter().map(|(line, name)| format!("{path}:{line}: {name}")).collect());
     }

@@ -9,6 +9,7 @@ use super::journal::{Claim, Journal};
 use super::options::ReportOptions;
 use super::preamble::{self, KnownCases};
 use super::record::{Record, Retry, symptoms_of};
+use super::rerun::EarlierRun;
 use super::results::Run;
 use super::terminal::{self, Terminal};
 use super::verdict::{Expectations, is_disputable};
@@ -28,16 +29,18 @@ pub struct Reporter {
     pending: HashMap<String, Option<String>>,
     /// Those that the `--json` file has yet to hear of.
     new_driver_files: BTreeMap<String, String>,
+    /// The results may take the place of the file that the run is judged by.
+    may_replace_input: bool,
     journal: Option<Journal>,
     terminal: Terminal,
 }
 
 impl Reporter {
-    /// Reads the inputs and refuses unwritable outputs, but changes none. `rerun` has the cases of `--rerun-failed`.
-    pub fn open(options: &ReportOptions, rerun: Option<&HashSet<String>>) -> Result<Self, Fatal> {
+    /// Reads the inputs and refuses unwritable outputs, but changes none. `rerun` is the run of `--rerun-failed`.
+    pub fn open(options: &ReportOptions, rerun: Option<&EarlierRun>) -> Result<Self, Fatal> {
         let mut expectations = conclusion::prepare(options)?;
         let is_case = |name: &&String| ![LOADING, TEARDOWN].contains(&name.as_str());
-        expectations.ran_before.extend(rerun.into_iter().flatten().filter(is_case).cloned());
+        expectations.ran_before.extend(rerun.iter().flat_map(|earlier| &earlier.failed).filter(is_case).cloned());
         let claim = options.journal_path().map(Claim::new).transpose()?;
         let unfinished = claim.as_ref().filter(|_| options.resume).map(|claim| resume::unfinished(claim.path()));
         Ok(Self {
@@ -48,6 +51,7 @@ impl Reporter {
             run: Run::default(),
             pending: HashMap::new(),
             new_driver_files: BTreeMap::new(),
+            may_replace_input: rerun.is_none_or(|earlier| !earlier.is_incomplete),
             journal: None,
             terminal: Terminal::new(options.verbose, 0),
         })
@@ -73,8 +77,9 @@ impl Reporter {
             conditions.driver_files =
                 libraries.into_iter().map(|path| (path.clone(), driver_files::hash(&path))).collect();
         }
+        self.expectations.is_thorough = header.inputs().thorough;
         self.pending = selected.iter().map(|&(name, other)| (name.to_owned(), other.map(Into::into))).collect();
-        self.run = Run { header, cases: self.pending.len(), ..Run::default() };
+        self.run = Run { header, cases: self.pending.len(), open_ended: self.run.open_ended, ..Run::default() };
         self.terminal = Terminal::new(self.options.verbose, self.run.cases);
         let plural = if self.run.cases == 1 { "" } else { "s" };
         terminal::print(&format!("{} case{plural} on {}", self.run.cases, terminal::describe_header(&self.run.header)));
@@ -119,6 +124,11 @@ impl Reporter {
                 self.new_driver_files.insert(path, hash);
             }
         }
+    }
+
+    /// Says that cases will be added as the run goes, so that no count can show it to be complete.
+    pub fn leave_open(&mut self) {
+        self.run.open_ended = true;
     }
 
     /// Adds cases to the selection that the run started with.
@@ -205,7 +215,7 @@ impl Reporter {
         self.terminal.say(news);
     }
 
-    fn entry_of(&self, name: &str) -> Option<&Expected> {
+    fn entry_of(&self, name: &str) -> Option<Expected> {
         self.expectations.listed(self.names_of(name))
     }
 
@@ -218,8 +228,8 @@ impl Reporter {
 
     /// The position of the failure that matters most: a new one before a known one, and then a crash or a hang first.
     pub fn leading_failure(&self, name: &str, result: &CaseResult) -> usize {
-        let is_known =
-            |failure: &Failure| self.entry_of(name).is_some_and(|it| it.includes(result.status(), &failure.symptom()));
+        let entry = self.entry_of(name);
+        let is_known = |failure: &Failure| entry.as_ref().is_some_and(|entry| entry.includes(&failure.symptom()));
         let ranked = result.failures.iter().map(|failure| (is_known(failure), !failure.kind().is_fatal()));
         ranked.zip(0..).min().map_or(0, |(_, position)| position)
     }
@@ -235,7 +245,10 @@ impl Reporter {
         // `--repeat` is there to find flakes, and has found one.
         let repeats = self.run.header.conditions.as_ref().is_some_and(|conditions| conditions.options.repeat > 1);
         let is_open = self.expectations.judge(record).is_unexpected() && !(repeats && record.status == Status::Flake);
-        is_open.then(|| entry.telling_inputs(self.run.header.inputs()))
+        // A try without the sweep would not make the checks in question.
+        let inputs = self.run.header.inputs();
+        let is_unrecorded = inputs.thorough && !entry.has_mode(true) && entry.status != Status::Flake;
+        (is_open && !(is_unrecorded && record.status.is_failure())).then(|| entry.telling_inputs(inputs))
     }
 
     /// The disputed `record` with what a further try adds to it, if that makes it an expected one.
@@ -244,6 +257,7 @@ impl Reporter {
         let (status, failures) = (retry.status(), symptoms_of(retry));
         let news = if entry.status == Status::Flake && (status == Status::Pass || entry.covers(status, &failures)) {
             record.status = Status::Flake;
+            record.failures.iter_mut().for_each(|symptom| symptom.rare = true);
             "this did not happen in a further try".to_owned()
         } else if entry.status != Status::Flake && entry.covers(status, &failures) {
             record.retry = Some(Retry { inputs, status, failures });
@@ -256,36 +270,36 @@ impl Reporter {
     }
 
     /// Writes the remaining outputs and the summary. A run that stopped early is never green.
-    pub fn finish(self, stopped_early: bool) -> Result<Exit, Fatal> {
+    pub fn finish(mut self, stopped_early: bool) -> Result<Exit, Fatal> {
         self.terminal.clear_progress();
-        let closed = self.journal.map_or(Ok(()), Journal::close);
+        let was_open = std::mem::take(&mut self.run.open_ended);
+        let closed = self.journal.map_or(Ok(()), |journal| journal.close(was_open.then_some(&self.run)));
         let mut missing: Vec<_> = self.pending.keys().map(String::as_str).collect();
         missing.sort_unstable();
         let (options, expectations, run) = (&self.options, &self.expectations, &self.run);
         let conclusion = Conclusion { options, expectations, run, others: &[], missing, stopped_early };
         let promoted = match options.json.as_deref().zip(options.journal_path()) {
-            Some((path, draft)) if *path != *draft && closed.is_ok() => promote(&draft, path, &conclusion),
+            Some((path, draft)) if *path != *draft && closed.is_ok() => {
+                promote(&draft, path, &conclusion, self.may_replace_input)
+            }
             _ => Ok(()),
         };
         let exit = conclusion.deliver();
         closed.and(promoted).and(exit)
     }
-
-    /// Leaves reports that say why the run could not go on.
-    pub fn abort(self, fatal: Fatal) -> Fatal {
-        self.terminal.clear_progress();
-        conclusion::report_abortion(&self.options, &fatal);
-        fatal
-    }
 }
 
 /// Puts a run's results in the place of the earlier ones that it was judged by, unless something would be lost.
-fn promote(draft: &Path, path: &Path, conclusion: &Conclusion) -> Result<(), Fatal> {
+fn promote(draft: &Path, path: &Path, conclusion: &Conclusion, is_allowed: bool) -> Result<(), Fatal> {
     let ran = conclusion.run.records.iter().filter(|record| record.status != Status::Skip);
     let ran: HashSet<&str> = ran.map(|record| record.name.as_str()).collect();
     let has_run_all = conclusion.expectations.ran_before.iter().all(|name| ran.contains(name.as_str()));
     let is_standard = conclusion.options.require_ran.as_deref().map(files::resolve) == Some(files::resolve(path));
-    if has_run_all && conclusion.gaps().is_empty() && (!is_standard || conclusion.exit() == Exit::AsExpected) {
+    if is_allowed
+        && has_run_all
+        && conclusion.gaps().is_empty()
+        && (!is_standard || conclusion.exit() == Exit::AsExpected)
+    {
         return std::fs::rename(draft, files::resolve(path)).map_err(files::write_error(path));
     }
     terminal::print(&format!("{} is kept as it was; this run's results are in {}", path.display(), draft.display()));

@@ -25,6 +25,9 @@ pub struct Run {
     /// How many cases were selected: a file with fewer records is incomplete.
     #[serde(default)]
     pub cases: usize,
+    /// The run was to add cases as it went, and has not come to its end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open_ended: bool,
     /// The `K` of each shard that a merge lacked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing_shards: Vec<u32>,
@@ -129,12 +132,15 @@ impl Run {
             (PROBE, "the driver fails even the simplest kernel (--keep-going runs every case regardless)"),
             (LOADING, "the driver does not load"),
         ];
-        reasons.into_iter().find(|&(name, _)| self.shortfall() > 0 && has(name)).map(|(_, reason)| reason)
+        // Before 0.5.0, a driver that never loaded left its name empty and its crash in every case.
+        let has_cost_cases = self.shortfall() > 0 || self.header.driver.is_empty();
+        reasons.into_iter().find(|&(name, _)| has_cost_cases && has(name)).map(|(_, reason)| reason)
     }
 
     /// One sentence for each way in which the run is incomplete.
     pub fn gaps(&self) -> Vec<String> {
         let mut gaps: Vec<_> = self.missing_shards.iter().map(|shard| format!("shard {shard} is missing")).collect();
+        gaps.extend(self.open_ended.then(|| "the run did not come to its end".to_owned()));
         if self.shortfall() > 0 {
             let fate = self.given_up().map_or("have no result".into(), |reason| format!("were not run, as {reason}"));
             gaps.push(format!("{} of {} selected cases {fate}", self.shortfall(), self.cases));

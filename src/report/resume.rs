@@ -4,7 +4,7 @@ use super::record::Record;
 use super::results::Run;
 use super::{differences, driver_files};
 use crate::exit::Fatal;
-use crate::model::Header;
+use crate::model::{Header, TEARDOWN};
 use crate::text::read_text;
 use std::path::Path;
 
@@ -37,6 +37,8 @@ pub fn inherit(earlier: Run, now: &mut Header) -> Result<Vec<Record>, String> {
     if !differences.is_empty() {
         return Err(format!("the runs differ in {}; remove the file to start afresh", differences.join(" and ")));
     }
-    // Today's skip list decides anew.
-    Ok(earlier.records.into_iter().filter(|record| !record.is_in_skip_list()).collect())
+    // What kept the other cases from running comes back if it still holds, and today's skip list decides anew.
+    let was_given_up = earlier.given_up().is_some();
+    let is_obstacle = |record: &Record| was_given_up && record.whole_driver && record.name != TEARDOWN;
+    Ok(earlier.records.into_iter().filter(|record| !record.is_in_skip_list() && !is_obstacle(record)).collect())
 }

@@ -1,9 +1,9 @@
 //! What a result means, given what was expected of it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::baseline::Baseline;
-use super::expected::Expected;
+use super::expected::{Expected, steady_status};
 use super::options::ReportOptions;
 use super::patterns::Patterns;
 use super::record::{Record, SkipReason};
@@ -79,6 +79,8 @@ pub struct Expectations {
     pub ran_before: BTreeSet<String>,
     /// Stands in for a baseline when runs are compared.
     pub first_run: Option<FirstRun>,
+    /// Whether the judged run had `--thorough`.
+    pub is_thorough: bool,
     /// A known failure may pass.
     regressions_only: bool,
 }
@@ -86,6 +88,8 @@ pub struct Expectations {
 /// The run that a later one is compared with. Its failures may come again, and may also be fixed.
 pub struct FirstRun {
     failures: HashMap<String, Expected>,
+    /// The cases that did not build, which is all that a file from before 0.5.0 says of a failure.
+    unbuilt: HashSet<String>,
     /// With other inputs, a bug may show in other checks.
     has_same_inputs: bool,
     /// Only where both runs are on one platform: another vendor's driver has not lost what it never had.
@@ -98,6 +102,7 @@ impl FirstRun {
         let failed = first.records.iter().filter(|record| record.status.is_failure());
         let platform = |header: &Header| header.conditions.as_ref().map(|conditions| conditions.platform.clone());
         Self {
+            unbuilt: failed.clone().filter(|record| record.build_failed).map(|record| record.name.clone()).collect(),
             failures: failed.map(|record| (record.name.clone(), Expected::of(record, inputs))).collect(),
             has_same_inputs: inputs == later.inputs(),
             capabilities: header.capabilities().filter(|_| platform(header) == platform(later)).cloned(),
@@ -109,7 +114,10 @@ impl FirstRun {
         self.failures.get(&record.name).is_some_and(|before| {
             let has_same_kinds =
                 !self.has_same_inputs && !record.failures.is_empty() && before.has_kinds_of(&record.failures);
-            before.status == record.status && (has_same_kinds || before.covers_record(record))
+            let builds_alike = self.unbuilt.contains(&record.name) == record.build_failed;
+            builds_alike
+                && before.status == steady_status(record.status, &record.failures)
+                && (has_same_kinds || before.covers_record(record))
         })
     }
 }
@@ -148,13 +156,14 @@ impl Expectations {
             flakes: Patterns::read(&options.flakes)?,
             ran_before,
             first_run: None,
+            is_thorough: false,
             regressions_only: options.regressions_only,
         })
     }
 
     /// The baseline's entry for a case of these names.
-    pub fn listed<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<&Expected> {
-        Some(self.baseline.as_ref()?.entry(names)?.1)
+    pub fn listed<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<Expected> {
+        Some(self.baseline.as_ref()?.entry(names)?.1.in_mode(self.is_thorough))
     }
 
     /// What the device had when the expectations were recorded, and lacks in this run.
@@ -166,6 +175,7 @@ impl Expectations {
 
     pub fn judge(&self, record: &Record) -> Verdict {
         let listed = self.listed(record.names());
+        let listed = listed.as_ref();
         if record.status == Status::Skip {
             return if self.must_run(record, listed) { Verdict::NewlySkipped } else { Verdict::Skipped };
         }

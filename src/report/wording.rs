@@ -1,7 +1,7 @@
 //! Puts results into words.
 
 use crate::model::{
-    CaseResult, Cause, Death, Failure, Mismatch, Note, Replay, Skip, Symptom, WrongElement, is_unwritten, status_name,
+    CaseResult, Cause, Death, Failure, Mismatch, Note, Replay, Skip, WrongElement, is_unwritten, status_name,
 };
 use crate::{NdRange, Stop};
 use std::fmt::Write;
@@ -138,14 +138,6 @@ fn wrong_values(mismatch: &Mismatch) -> String {
         let _ = write!(text, "\n... and {} more", differing - examples.len());
     }
     text + &launch_line(*launch)
-}
-
-/// All that tells a symptom from others of its kind, less its check's turn. Baselines hold this, so it must not change.
-pub fn signature(symptom: &Symptom) -> String {
-    let returned = |code| format!("{} returned {}", symptom.call.as_deref().unwrap_or("the call"), status_name(code));
-    let check = symptom.check.as_ref().map(|check| check.label.clone());
-    let parts = [check, symptom.code.map(returned), symptom.signal.map(|signal| signal_name(signal).to_owned())];
-    Vec::from_iter(parts.into_iter().flatten()).join(": ")
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use crate::model::{LOADING, PROBE, TEARDOWN};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use xxhash_rust::xxh3::Xxh3Default;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Origin {
@@ -113,6 +114,24 @@ impl Catalog {
 
     pub fn registered(&self, name: &str) -> Option<&Case> {
         self.by_name.get(name).map(|&index| &self.cases[index])
+    }
+
+    /// Changes with the text of any test or kernel of the suite, and of the kernel files behind these entries.
+    pub fn hash_of_sources(&self, suite: &Suite, entries: &[Entry]) -> String {
+        fn add_folder(hasher: &mut Xxh3Default, folder: &include_dir::Dir) {
+            folder.files().for_each(|file| hasher.update(file.contents()));
+            folder.dirs().for_each(|inner| add_folder(hasher, inner));
+        }
+        let mut hasher = Xxh3Default::new();
+        add_folder(&mut hasher, suite.tests);
+        let given = entries
+            .iter()
+            .filter_map(|entry| if let Origin::File(case) = &entry.origin { Some(&case.location) } else { None });
+        let mut locations = kernel_file::built_in_locations(&self.files);
+        locations.extend(given.filter(|location| !location.built_in).cloned());
+        locations.dedup();
+        locations.iter().for_each(|location| hasher.update(&self.files.read(location).unwrap_or_default()));
+        format!("{:016x}", hasher.digest())
     }
 
     /// The names of the suite's cases, and of those in the kernel files that have been read.

@@ -33,9 +33,9 @@ impl Summary {
             languages: device.languages.iter().map(ToString::to_string).collect(),
             max_work_group_size: device.max_work_group_size,
             max_work_item_sizes: device.max_work_item_sizes,
-            has_non_uniform_groups: device.offers(Need::NonUniformGroups),
-            has_sub_groups: device.offers(Need::SubGroups),
-            has_images: device.offers(Need::Images),
+            has_non_uniform_groups: device.supports(Need::NonUniformGroups),
+            has_sub_groups: device.supports(Need::SubGroups),
+            has_images: device.supports(Need::Images),
             capabilities: device.capabilities.iter().cloned().collect(),
         }
     }

@@ -41,6 +41,7 @@ impl Runner for InProcess<'_> {
         for (position, entry) in (0..pass.repeat).flat_map(|_| entries.iter().enumerate()) {
             sink.started(entry)?;
             self.executor.run_batch(&[(0, entry.clone())], pass.inputs, false, trace.as_deref());
+            sink.set_aside(entry)?;
             for event in self.events.try_iter() {
                 match event {
                     Event::Libraries(libraries) => sink.driver_loaded(libraries),

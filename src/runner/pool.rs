@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 /// In bytes. Drivers keep something of each program, and the one under test may leak.
 const MOST_GROWTH: u64 = 512 << 20;
+/// A supervisor that has not listened for this long was paused, and so perhaps were its workers.
+const PAUSE: Duration = Duration::from_secs(1);
 /// How long a worker that has closed its socket is given to end.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -41,6 +43,7 @@ pub struct Pool<'a> {
     /// How long loading and releasing the driver may take.
     load_limit: Duration,
     slots: BTreeMap<WorkerId, Slot>,
+    last_listened: Instant,
     /// What the first worker to load said.
     pub identity: Option<Identity>,
     /// Those that the workers have named since this was last emptied.
@@ -73,7 +76,16 @@ impl Slot {
 impl<'a> Pool<'a> {
     pub fn new(environment: &'a Environment, timeout: Duration, load_limit: Duration) -> Self {
         let (slots, usage) = (BTreeMap::new(), Usage::from_now());
-        Self { environment, timeout, load_limit, slots, identity: None, libraries: Vec::new(), usage }
+        Self {
+            environment,
+            timeout,
+            load_limit,
+            slots,
+            last_listened: Instant::now(),
+            identity: None,
+            libraries: Vec::new(),
+            usage,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -112,6 +124,11 @@ impl<'a> Pool<'a> {
     /// Waits a moment for the workers, and tells what they did.
     pub fn listen(&mut self) -> Vec<(WorkerId, Report)> {
         wait_readable(self.slots.values().flat_map(|slot| slot.process.descriptors()), TICK);
+        let now = Instant::now();
+        let gap = now - std::mem::replace(&mut self.last_listened, now);
+        if gap > PAUSE {
+            self.slots.values_mut().for_each(|slot| slot.last_heard = now.min(slot.last_heard + gap));
+        }
         let mut reports = Vec::new();
         for (id, mut slot) in std::mem::take(&mut self.slots) {
             // A worker ends no case while output is unread, so this output follows these events.

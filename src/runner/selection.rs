@@ -7,7 +7,7 @@ use crate::case::registry::Case;
 use crate::exit::Fatal;
 use crate::generate::Recipe;
 use crate::kernel_file;
-use crate::model::PROBE;
+use crate::model::{PROBE, Selection};
 use globset::GlobMatcher;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -48,6 +48,8 @@ pub struct Request<'a> {
     /// No case but these.
     pub failed: Option<&'a HashSet<String>>,
     pub known_issues: KnownIssues,
+    /// As they were typed, for the record.
+    pub arguments: Vec<String>,
     pub quick: bool,
     pub shard: Option<[u32; 2]>,
 }
@@ -60,8 +62,8 @@ pub enum KnownIssues {
     None,
 }
 
-/// The cases to run, and a hash of the names of all that they are a shard of.
-pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec<Entry>, String), Fatal> {
+/// The cases to run, and what they are a shard of.
+pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec<Entry>, Selection), Fatal> {
     let Request { selectors, failed, known_issues, .. } = request;
     let (mut entries, files, mut texts) = candidates(catalog, selectors)?;
     texts.extend(request.names);
@@ -71,8 +73,8 @@ pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec
     entries.extend(named().any(|name| name == PROBE).then(Entry::probe));
     let in_files: HashSet<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
     entries.retain(|entry| !in_files.contains(entry.name.as_str()));
-    if let Some(failed) = failed.filter(|_| selectors.is_empty() && texts.is_empty()) {
-        account_for(failed, &entries)?;
+    if let Some(failed) = failed.filter(|_| texts.is_empty()) {
+        account_for(failed, entries.iter().chain(&files))?;
     }
     let mut groups = matching(&entries, &files, &texts)?;
     if failed.is_some() && texts.is_empty() {
@@ -103,10 +105,11 @@ pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec
     let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     names.sort_unstable();
     let names = format!("{:016x}", crate::stable_hash(&names.join("\n")));
+    let sources = catalog.hash_of_sources(suite, &entries);
     if let Some([k, n]) = request.shard {
         entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
     }
-    Ok((entries, names))
+    Ok((entries, Selection { arguments: request.arguments, names, sources }))
 }
 
 /// Adds the generated cases among `names`, which exist as soon as they are named.
@@ -123,9 +126,9 @@ fn asks_for(text: &str, case: &Case) -> bool {
 }
 
 /// Speaks of the earlier failures that cannot be run again, so that their absence is not taken for a cure.
-fn account_for(failed: &HashSet<String>, entries: &[Entry]) -> Result<(), Fatal> {
+fn account_for<'a>(failed: &HashSet<String>, entries: impl Iterator<Item = &'a Entry>) -> Result<(), Fatal> {
     let mut absent: BTreeSet<&str> = failed.iter().map(String::as_str).collect();
-    entries.iter().for_each(|entry| _ = absent.remove(entry.name.as_str()));
+    entries.for_each(|entry| _ = absent.remove(entry.name.as_str()));
     if let Some(name) = absent.iter().find(|name| crate::family_of(name) == kernel_file::FAMILY) {
         return Err(Fatal::usage(format!("{name} failed in a kernel file; give that run's files or folders again")));
     }

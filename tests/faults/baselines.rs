@@ -156,3 +156,29 @@ fn lists_may_use_piglits_names_and_lines_that_match_nothing_are_reported() {
     sandbox.write("known.txt", &format!("{name},Fail\n"));
     sandbox.run(&["global-offset.cl"], &[JUDGE]).says(0, "known failure (1)");
 }
+
+#[test]
+fn one_stray_failure_neither_blinds_a_known_one_nor_makes_it_rare() {
+    for (effect, kind) in [("abort", "crash"), ("refuse", "error_code")] {
+        let sandbox = Sandbox::with_fault(effect, "launch:k").once();
+        write_kernel(&sandbox, "*a = 2; *b = 1;");
+        let cases = ["t.cl", FIRST];
+        sandbox.run(&cases, &[WRITE]).expect(1, &[(FIRST, "pass"), (TWO_OUTPUTS, "flake")]);
+        let entry =
+            format!("{TWO_OUTPUTS},Fail\n#@ {TWO_OUTPUTS}, wrong_value, argument 0\n#@ {TWO_OUTPUTS}, rare {kind}\n");
+        assert_mentions(&sandbox.read("known.txt"), &entry);
+        sandbox.run(&cases, &[JUDGE]).says(0, "known failure (1)");
+        write_kernel(&sandbox, "*a = 2; *b = 2;");
+        sandbox.run(&cases, &[JUDGE]).says(1, "changed failure (1)");
+    }
+}
+
+#[test]
+fn a_sweep_is_judged_by_what_was_recorded_in_a_sweep() {
+    let (sandbox, case) = (Sandbox::with_fault("nothing", "launch"), "builtin::mad_sat::short");
+    sandbox.run(&[case], &[WRITE]);
+    sandbox.run(&[case], &["--thorough", JUDGE, WRITE]).says(1, "changed failure (1)");
+    for mode in ["--thorough", "-v"] {
+        sandbox.run(&[case], &[mode, JUDGE]).says(0, "known failure (1)");
+    }
+}

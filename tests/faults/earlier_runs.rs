@@ -1,6 +1,6 @@
 //! Resuming, rerunning and merging use an earlier run only for what it really was.
 
-use crate::interruptions::{IN_SECOND, interrupt, start_hanging, stop};
+use crate::interruptions::{IN_SECOND, eventually, interrupt, start_hanging, stop};
 use crate::run::{BOTH, FIRST, IN_FIRST, SECOND, Sandbox, assert_mentions};
 use cl_utest_layer::DEVICE_VARIABLE;
 use std::process::Stdio;
@@ -43,7 +43,7 @@ fn cases_that_a_dead_device_kept_from_running_run_when_resumed() {
     let sandbox = Sandbox::with_fault("down+segfault", IN_FIRST);
     sandbox.run(&BOTH, &[]).expect(1, &[(FIRST, "crash"), ("driver::load", "fail")]);
     std::fs::remove_file(sandbox.path("down")).unwrap();
-    sandbox.run(&BOTH, &["--resume"]).expect(1, &[(FIRST, "crash"), (SECOND, "pass"), ("driver::load", "fail")]);
+    sandbox.run(&BOTH, &["--resume"]).expect(1, &[(FIRST, "crash"), (SECOND, "pass")]);
 }
 
 #[test]
@@ -129,12 +129,52 @@ fn shards_that_write_one_baseline_at_once_lose_no_entry() {
         command.args(options).stdout(Stdio::null()).spawn().unwrap()
     };
     // All four wait for this lock, and then read the file as nearly at once as they can.
-    let folder = std::fs::File::open(sandbox.path("")).unwrap();
-    folder.lock().unwrap();
+    let lock = std::fs::File::create(sandbox.path("known.txt.lock")).unwrap();
+    lock.lock().unwrap();
     let shards = [1, 2, 3, 4].map(start);
     std::thread::sleep(std::time::Duration::from_secs(1));
     assert!(!sandbox.path("known.txt").exists());
-    folder.unlock().unwrap();
+    lock.unlock().unwrap();
     shards.into_iter().for_each(|mut shard| _ = shard.wait().unwrap());
     assert_eq!(sandbox.read("known.txt").matches(",Fail\n").count(), 4);
+}
+
+#[test]
+fn a_run_is_not_resumed_after_a_kernel_has_changed() {
+    let mut sandbox = Sandbox::with_fault("hang", IN_SECOND);
+    std::fs::create_dir(sandbox.path("kernels")).unwrap();
+    sandbox.set_variables(&[("OCL_KERNEL_PATH", "kernels")]);
+    stop(&sandbox, start_hanging(&sandbox, &[]), libc::SIGTERM);
+    sandbox.write("kernels/compiler_group_size.cl", "kernel void compiler_group_size() {}");
+    sandbox.run(&BOTH, &["--resume"]).says(2, "the text of the tests or their kernels");
+}
+
+#[test]
+fn a_failure_that_needs_its_neighbours_is_rerun_with_them() {
+    let sandbox = Sandbox::with_fault("nothing", "after:compiler_group_size:compiler_group_size4");
+    let results = [(FIRST, "pass"), (SECOND, "fail")];
+    let rerun = sandbox.run(&BOTH, &[]).expect(1, &results).record(SECOND).rerun.clone();
+    assert!(rerun.ends_with(&format!("-j1 {FIRST} {SECOND}")), "{rerun}");
+    sandbox.run(&[], &["--rerun-failed=results.jsonl"]).expect(1, &results);
+}
+
+#[test]
+fn a_rerun_does_not_stand_in_for_a_run_that_was_incomplete() {
+    let mut sandbox = Sandbox::with_fault("abort", IN_FIRST);
+    sandbox.run(&BOTH, &["--fail-fast"]).expect(1, &[(FIRST, "crash")]);
+    sandbox.cure();
+    sandbox.run(&[], &["--rerun-failed=results.jsonl"]).says(0, "is kept as it was").expect(0, &[(FIRST, "crash")]);
+    sandbox.inject("abort", "context");
+    sandbox.run(&BOTH, &[]);
+    sandbox.run(&[], &["--rerun-failed=results.jsonl"]).says(2, "says nothing about its cases");
+}
+
+#[test]
+fn a_timed_campaign_is_complete_only_at_its_end() {
+    let sandbox = Sandbox::clean();
+    let mut campaign = sandbox.command(&["--generate-for=600", "--no-shrink"]).stdout(Stdio::null()).spawn().unwrap();
+    let lines = || std::fs::read_to_string(sandbox.path("results.jsonl")).unwrap_or_default().lines().count();
+    eventually("the first round is over", || lines() > 33);
+    campaign.kill().and_then(|()| campaign.wait()).unwrap();
+    sandbox.report(&["results.jsonl"]).says(1, "did not come to its end");
 }

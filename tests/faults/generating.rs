@@ -53,8 +53,10 @@ fn a_crash_is_saved_with_what_causes_it() {
 
 #[test]
 fn a_time_budget_runs_at_least_one_round() {
-    let finished = Sandbox::clean().run(&[], &["--generate-for=0.001", PLAIN]);
+    let sandbox = Sandbox::clean();
+    let finished = sandbox.run(&[], &["--generate-for=0.001", PLAIN]);
     assert_eq!((finished.code, statuses(&finished)), (Some(0), vec!["pass"; 32]), "{}", finished.printed);
+    sandbox.report(&["results.jsonl"]).says(0, "32 passed");
 }
 
 #[test]

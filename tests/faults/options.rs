@@ -158,3 +158,44 @@ fn a_full_disk_is_an_error() {
         assert_mentions(&run.printed, "/dev/full");
     }
 }
+
+#[test]
+fn an_output_overwrites_no_kernel_file_and_wrong_usage_leaves_no_green_report() {
+    let sandbox = Sandbox::clean();
+    let text = "/*!\n[config]\n!*/\nkernel void k() {}";
+    sandbox.write("k.cl", text);
+    fs::hard_link(sandbox.path("k.cl"), sandbox.path("link")).unwrap();
+    for output in ["--junit=k.cl", "--html=link"] {
+        sandbox.run(&["k.cl"], &[output]).says(2, "another option uses this file");
+    }
+    assert_eq!(sandbox.read("k.cl"), text);
+    sandbox.run(&["k.cl"], &["--junit=all.xml"]).says(0, "1 passed");
+    sandbox.run(&["no_such_case"], &["--junit=all.xml"]).says(2, "no_such_case");
+    assert_mentions(&sandbox.read("all.xml"), "<error");
+}
+
+#[test]
+fn show_source_prints_what_a_case_builds_alone_even_if_that_crashes_the_compiler() {
+    let cases = ["builtin::abs::int", "builtin::abs::uint", "runtime::clSVMAlloc::error::size_0"];
+    for sandbox in [Sandbox::clean(), Sandbox::with_fault("abort", "build")] {
+        let run = sandbox.run(&cases, &["--show-source", "--build-options=-DMINE"]);
+        let (first, rest) =
+            run.says(0, "// builtin::abs::int: program 1 of 1").printed.split_once("// builtin::abs::uint").unwrap();
+        assert!(
+            first.contains("-DMINE") && first.contains("kernel void evaluate") && first.contains("X_TYPE int"),
+            "{first}"
+        );
+        assert!(!first.contains("X_TYPE uint") && rest.contains("X_TYPE uint"), "{}", run.printed);
+        assert_mentions(rest, "size_0 builds no program");
+    }
+}
+
+#[test]
+fn sharing_programs_can_be_switched_off_and_is_recorded() {
+    let cases = ["work_item::get_local_size::variable", "work_item::get_local_id::variable"];
+    let sandbox = Sandbox::with_fault("abort", "build:#define PART 1");
+    for (choice, code, recorded) in [("--share-programs=yes", 1, true), ("--share-programs=no", 0, false)] {
+        assert_eq!(sandbox.run(&cases, &[choice]).code, Some(code));
+        assert_mentions(&sandbox.read("results.jsonl"), &format!("\"share_programs\":{recorded}"));
+    }
+}

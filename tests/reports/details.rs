@@ -95,3 +95,15 @@ fn a_report_fails_for_a_required_case_that_is_absent() {
     folder.results("b.json", "a=pass");
     folder.run("--report a.json b.json --require-ran a.json").exits(1).says("no longer run (1):\n  b");
 }
+
+#[test]
+fn old_results_still_tell_a_failed_build_and_a_driver_that_never_loaded() {
+    let folder = Folder::new();
+    let (mut unbuilt, mut load) = (record("f::a", "fail"), record("driver::load", "crash"));
+    (unbuilt["build_failed"], load["whole_driver"]) = (json!(true), json!(true));
+    folder.results("old.json", "f::a=fail");
+    folder.results_with("new.json", json!({}), &[unbuilt]);
+    folder.run("--report old.json new.json").exits(1).says("fails differently (1)");
+    folder.results_with("dead.json", json!({"driver": "", "cases": 1}), &[record("f::a", "crash"), load]);
+    folder.run("--report dead.json --write-baseline base.csv").exits(1).says("is not written");
+}

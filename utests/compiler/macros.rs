@@ -58,7 +58,7 @@ fn macro_device(t: &Test, name: &'static str) -> Outcome {
     let device = t.device();
     let row = match name {
         "__ENDIAN_LITTLE__" => is_defined(name, cfg!(target_endian = "little")),
-        "__IMAGE_SUPPORT__" => is_defined(name, device.offers(Need::Images)),
+        "__IMAGE_SUPPORT__" => is_defined(name, device.supports(Need::Images)),
         _ if device.version > Version(2, 0) => (format!("{name} > 200"), 1),
         _ => (name.into(), number(device.version)),
     };

@@ -116,7 +116,7 @@ impl Sampling {
     fn check(&self, t: &Test, formats: impl IntoIterator<Item = Format>) -> Outcome {
         let Self { kind, sampler, coordinate, .. } = *self;
         let is_defined = |format: &Format| {
-            !(sampler.is_linear() && format.1.stored.is_float()) || t.device().offers(Need::FloatFiltering)
+            !(sampler.is_linear() && format.1.stored.is_float()) || t.device().supports(Need::FloatFiltering)
         };
         for format in supported(t, kind, CL_MEM_READ_ONLY, formats.into_iter().filter(is_defined))? {
             let (kernel, image) = (self.kernel(t, format)?, image_to_sample(t, kind, format)?);

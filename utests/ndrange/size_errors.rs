@@ -76,7 +76,7 @@ make_utest!(error_indivisible);
 /// So it does in later versions, on a device without non-uniform groups or with `-cl-uniform-work-group-size`.
 fn error_indivisible_newest_language(t: &Test) -> Outcome {
     let source = Counter::source(t)?.newest_language();
-    let must_ask = t.device().offers(Need::NonUniformGroups);
+    let must_ask = t.device().supports(Need::NonUniformGroups);
     refuses_short_groups(t, if must_ask { source.option("-cl-uniform-work-group-size") } else { source })
 }
 make_utest!(error_indivisible_newest_language, requires = [Need::Language(2, 0)]);

@@ -99,11 +99,11 @@ fn device_limit(t: &Test, &Limit(name, answer_type, rule): &Limit) -> Outcome {
     t.premise(|| t.expect_eq(&format!("the size of {}", name.1), answer.size(), answer_type.size()))?;
     let profile = |full, embedded| if t.device().embedded { embedded } else { full };
     let want = match rule {
-        ImagesAtLeast(..) if !t.device().offers(Need::Images) => Want::Between(0, u64::MAX),
+        ImagesAtLeast(..) if !t.device().supports(Need::Images) => Want::Between(0, u64::MAX),
         AtLeast(full, embedded) | ImagesAtLeast(full, embedded) => Want::Between(profile(full, embedded), u64::MAX),
         Has(full, embedded) => Want::Exactly(answer_type.decode(&answer).fold(profile(full, embedded), |a, b| a | b)),
         OneOf(values) => Want::AnyOf(values.iter().copied().map(Want::Exactly).collect()),
-        Width(element) if t.device().offers(Need::Type(element)) => Want::NonZero,
+        Width(element) if t.device().supports(Need::Type(element)) => Want::NonZero,
         Width(_) => Want::Exactly(0),
     };
     t.check(&answer).title(name.1).each_as(answer_type, |_| want.clone())
@@ -184,7 +184,7 @@ const AGREEMENTS: [Agreement; 14] = [
     Row("double_config", |t| {
         let config: u64 = Info::Device(t.device()).value(constant!(CL_DEVICE_DOUBLE_FP_CONFIG))?;
         let least = CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_DENORM;
-        t.expect_eq("CL_DEVICE_DOUBLE_FP_CONFIG", config, if t.device().offers(Need::Type(Type::Double)) { config | least } else { 0 })
+        t.expect_eq("CL_DEVICE_DOUBLE_FP_CONFIG", config, if t.device().supports(Need::Type(Type::Double)) { config | least } else { 0 })
     }),
     Row("numeric_version", |t| {
         t.require(Need::OpenCl(3, 0))?;

@@ -48,7 +48,7 @@ make_utest!(
 fn device_queue(t: &Test) -> Outcome {
     let queue = default_queue(t)?;
     t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), DEFAULT)?;
-    if t.device().offers(Need::OpenCl(2, 1)) {
+    if t.device().supports(Need::OpenCl(2, 1)) {
         t.expect_info_address(Info::Queue(t.queue()), constant!(CL_QUEUE_DEVICE_DEFAULT), &queue)?;
     }
     Ok(())

@@ -24,7 +24,7 @@ fn set(t: &Test, index: u32, argument: impl Arg) -> Outcome {
 
 /// OpenCL 3.1 dropped the code for a value that is invalid in no more particular way.
 fn set_invalid_value(t: &Test, index: u32, argument: impl Arg) -> Outcome {
-    if t.device().offers(Need::OpenCl(3, 1)) {
+    if t.device().supports(Need::OpenCl(3, 1)) {
         return Err(Stop::skip("needs OpenCL 3.0 or older"));
     }
     set(t, index, argument)

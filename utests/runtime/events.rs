@@ -65,7 +65,7 @@ make_utest!(wait_list, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
 /// Spec: OpenCL API, Flush and Finish
 fn flush_keeps_wait_list(t: &Test) -> Outcome {
     // One case for all commands, since a driver whose flush blocks takes a timeout to find out.
-    let usable = |kind: &&CommandType| t.device().offers(Need::Images) || !kind.uses_images();
+    let usable = |kind: &&CommandType| t.device().supports(Need::Images) || !kind.uses_images();
     COMMANDS.iter().filter(usable).try_for_each(|kind| waits_for_each(t, kind, true))
 }
 make_utest!(
@@ -115,7 +115,7 @@ fn event_callback(t: &Test, (status, Row(_, is_early)): (Constant<i32>, Row<bool
     user_event.complete()?;
     finish(&queue)?;
     // Older versions pass the event's status, which may have moved on.
-    let latest = if t.device().offers(Need::OpenCl(2, 0)) { status.0 } else { CL_COMPLETE };
+    let latest = if t.device().supports(Need::OpenCl(2, 0)) { status.0 } else { CL_COMPLETE };
     for callback in early.map_or_else(register, Ok)? {
         expect_called(t, &callback, Want::Between(latest, status.0))?;
     }

@@ -12,8 +12,8 @@ pub struct Queue(Handle);
 
 impl Queue {
     pub fn new(t: &Test, properties: u64) -> Result<Self> {
-        let offered = t.device().info::<u64>(CL_DEVICE_QUEUE_PROPERTIES)?;
-        if properties & !offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
+        let supported = t.device().info::<u64>(CL_DEVICE_QUEUE_PROPERTIES)?;
+        if properties & !supported & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
             return Err(Stop::skip("needs out-of-order queues"));
         }
         t.new_queue(properties).map(Self)

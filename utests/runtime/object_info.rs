@@ -123,7 +123,7 @@ fn queue_with_properties(t: &Test) -> Outcome {
     let (steps, list) = (Steps::new(t)?, [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_PROFILING_ENABLE, 0]);
     let queue = create_queue_with_properties(t.context(), t.device(), &list)?;
     t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE)?;
-    if t.device().offers(Need::OpenCl(3, 0)) {
+    if t.device().supports(Need::OpenCl(3, 0)) {
         t.expect_info(Info::Queue(&queue), constant!(CL_QUEUE_PROPERTIES_ARRAY), list)?;
     }
     steps.take(on(&queue), 3)?;

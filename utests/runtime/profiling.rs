@@ -38,7 +38,7 @@ fn profiling(t: &Test, kind: &CommandType) -> Outcome {
     let (fixture, queue, mut event) = (kind.prepare(t)?, Queue::new(t, CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
     kind.enqueue(&fixture, on(&queue).recording(&mut event))?;
     wait(&[&event])?;
-    let stages = if t.device().offers(Need::OpenCl(2, 0)) { 5 } else { 4 };
+    let stages = if t.device().supports(Need::OpenCl(2, 0)) { 5 } else { 4 };
     expect_ascending(t, &STAGES.map(|stage| (&event, stage))[..stages])?;
     fixture.clean_up()
 }

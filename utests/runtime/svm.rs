@@ -148,7 +148,7 @@ make_utest!(svm_copy, requires = [SVM], unnamed_params = pairs(["clEnqueueSVMMem
 fn svm_fill(t: &Test, (_, granularity): (&str, Granularity)) -> Outcome {
     let mut shared = Shared::new(t, granularity)?;
     // An allocation need only be aligned for the device's largest type.
-    let largest = if t.device().offers(Need::Type(Type::Long)) { 128 } else { 64 };
+    let largest = if t.device().supports(Need::Type(Type::Long)) { 128 } else { 64 };
     for length in (0..8).map(|power| 1 << power).filter(|&length| length <= largest) {
         let pattern = t.random::<u8>(length);
         on(t.queue()).svm_fill((&shared.memory, length), &pattern, 5 * length)?;
@@ -207,7 +207,7 @@ make_utest!(svm_under_buffer, requires = [SVM], params = GRANULARITIES);
 /// An allocation is aligned as asked, and by default for the device's largest type.
 fn svm_alignment(t: &Test, granularity: Granularity) -> Outcome {
     require(t, granularity)?;
-    let largest = if t.device().offers(Need::Type(Type::Long)) { 128 } else { 64 };
+    let largest = if t.device().supports(Need::Type(Type::Long)) { 128 } else { 64 };
     let mut kept = Vec::new();
     for alignment in [0, 0, 1, 8, 64, largest] {
         kept.push(Svm::new(t, granularity.flags, 24, alignment)?);

@@ -26,7 +26,7 @@ fn source_within<const WIDTH: usize>(lane: &Lane) -> Origin {
 /// Each lane gets the value of the lane below, and the first of each logical sub-group keeps its
 /// own. Sub-groups have 32 lanes wherever the device lets a kernel ask for that.
 fn shift_right(t: &Test, width: usize) -> Outcome {
-    let (need, shift) = SHIFTS.into_iter().find(|&(need, _)| t.device().offers(need)).unwrap_or(SHIFTS[0]);
+    let (need, shift) = SHIFTS.into_iter().find(|&(need, _)| t.device().supports(need)).unwrap_or(SHIFTS[0]);
     // `select`, unlike `?:`, keeps every lane active in the shuffle.
     let call = format!("select({shift}, x, (uint)(get_sub_group_local_id() % {width} == 0))");
     let origin = if width == 8 { source_within::<8> } else { source_within::<32> };

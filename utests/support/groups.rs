@@ -15,7 +15,7 @@ pub const OFFSETS: Need = Need::OpenCl(1, 1);
 
 /// Gives `range` the first of these offsets on each of its axes, unless the device has no offsets.
 pub fn offset_if_supported(t: &Test, range: NdRange, offset: [usize; 3]) -> NdRange {
-    if t.device().offers(OFFSETS) { range.offset(&offset[..range.dimensions]) } else { range }
+    if t.device().supports(OFFSETS) { range.offset(&offset[..range.dimensions]) } else { range }
 }
 
 /// The most work-items whose `bytes_each` leave half of local memory for the kernel's own variables.

@@ -1,45 +1,59 @@
 //! Sorts failures into findings, and decides which failure is worth shrinking next.
 
 use crate::generate::{Feature, KERNEL, LANES_CHECK, Plan, Usage};
-use crate::model::{CaseResult, Kind};
-use crate::report::wording;
+use crate::model::{CaseResult, Kind, status_name};
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 
 /// A failure that looks like a known one may still be another bug, so the 4th, 16th, 64th... are shrunk too.
 const SAMPLING_BASE: usize = 4;
 /// In words.
-const LONGEST_SYMPTOM: usize = 20;
+const LONGEST_QUOTE: usize = 20;
 
 /// How a kernel fails, without the numbers that shrinking changes.
 #[derive(Clone, PartialEq)]
 pub struct Symptom {
-    pub text: String,
-    /// The text is the driver's own, and so says more about the cause than the kernel's ingredients do.
-    is_quoted: bool,
+    kind: Kind,
+    /// The kernel did not even record its sub-groups.
+    lacks_lanes: bool,
+    call: Option<String>,
+    code: Option<i32>,
+    signal: Option<i32>,
+    /// The driver's own words, which say more about the cause than the kernel's ingredients do.
+    quote: Option<String>,
 }
 
 pub fn symptom(result: &CaseResult) -> Option<Symptom> {
-    let failure = result.failures.get(result.fatal_failure().unwrap_or(0))?;
+    let found = result.failures.get(result.fatal_failure().unwrap_or(0))?.symptom();
     // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
     let own_words = result.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
-    let quote = match failure.kind() {
-        Kind::Crash => own_words.filter(|line| !line.trim().is_empty()).last().map(str::to_owned),
-        _ => failure.symptom().error,
-    };
-    let text = quote.clone().unwrap_or_else(|| match failure.kind() {
-        Kind::Hang => "hang".into(),
-        Kind::Build => "no build".into(),
-        _ if failure.check.as_ref().is_some_and(|check| check.label == LANES_CHECK) => "no sub-group ids".into(),
-        // A store through a garbage index lands inside or outside its buffer by chance.
-        Kind::WrongValue | Kind::OutOfBounds => "wrong value".into(),
-        _ => wording::signature(&failure.symptom()),
-    });
+    let last_words = own_words.filter(|line| !line.trim().is_empty()).last();
     // Paths, addresses and the kernel's name differ from one build to the next.
     let varies = |word: &str| word.contains(|c: char| c.is_ascii_digit() || c.is_control()) || word.contains(KERNEL);
-    let text = text.split_whitespace().filter(|word| !varies(word)).take(LONGEST_SYMPTOM).collect::<Vec<_>>().join(" ");
-    let text = if failure.kind() == Kind::Crash { format!("crash ({text})") } else { text };
-    Some(Symptom { text, is_quoted: quote.is_some() })
+    let steady =
+        |text: &str| Vec::from_iter(text.split_whitespace().filter(|word| !varies(word)).take(LONGEST_QUOTE)).join(" ");
+    Some(Symptom {
+        // A store through a garbage index lands inside or outside its buffer by chance.
+        kind: if found.kind == Kind::OutOfBounds { Kind::WrongValue } else { found.kind },
+        lacks_lanes: found.check.is_some_and(|check| check.label == LANES_CHECK),
+        call: found.call,
+        code: found.code,
+        signal: found.signal,
+        quote: if found.kind == Kind::Crash { last_words } else { found.error.as_deref() }.map(steady),
+    })
+}
+
+impl fmt::Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind, &self.quote, self.call.as_ref().zip(self.code)) {
+            _ if self.lacks_lanes => f.write_str("no sub-group ids"),
+            (Kind::Crash, Some(quote), _) => write!(f, "crash ({quote})"),
+            (_, Some(quote), _) => f.write_str(quote),
+            (Kind::Build, ..) => f.write_str("no build"),
+            (_, _, Some((call, code))) => write!(f, "{call} returned {}", status_name(code)),
+            (kind, ..) => f.write_str(&kind.name().replace('_', " ")),
+        }
+    }
 }
 
 /// A symptom, and what the kernel that shows it is made of.
@@ -56,19 +70,15 @@ impl Signature {
     }
 
     fn could_explain(&self, other: &Self) -> bool {
-        self.symptom == other.symptom && (self.symptom.is_quoted || self.ingredients.is_subset(&other.ingredients))
+        self.symptom == other.symptom
+            && (self.symptom.quote.is_some() || self.ingredients.is_subset(&other.ingredients))
     }
 }
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
-        write!(
-            f,
-            "{} with {}",
-            self.symptom.text,
-            if ingredients.is_empty() { "plain arithmetic" } else { &ingredients }
-        )
+        write!(f, "{} with {}", self.symptom, if ingredients.is_empty() { "plain arithmetic" } else { &ingredients })
     }
 }
 

@@ -115,7 +115,7 @@ impl<'a> Campaign<'a> {
         }
         let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
         let Some(FailedKernel { name, result: first, plan, signature }) = next else { return Ok(false) };
-        reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", signature.symptom.text)));
+        reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", signature.symptom)));
         let fails_alike =
             |result: &Option<CaseResult>| result.as_ref().and_then(symptom).as_ref() == Some(&signature.symptom);
         // Waiting for a hang again would take too long.

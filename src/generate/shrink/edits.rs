@@ -20,8 +20,8 @@ fn edited(plan: &Plan, edit: impl FnOnce(&mut Plan)) -> Plan {
 
 /// A plan for each replacement that `simpler` gives for each of the nodes that `pick` accepts.
 fn replacing<T>(plan: &Plan, pick: fn(Node<'_>) -> Option<&mut T>, simpler: impl Fn(&T) -> Vec<T>) -> Vec<Plan> {
-    let mut offers = Vec::new();
-    walk::plan(&mut plan.clone(), &mut |node| offers.extend(pick(node).map(|found| simpler(found))));
+    let mut replacements = Vec::new();
+    walk::plan(&mut plan.clone(), &mut |node| replacements.extend(pick(node).map(|found| simpler(found))));
     let replace = |target: usize, replacement: T| {
         let (mut numbers, mut replacement) = (0.., Some(replacement));
         edited(plan, |plan| {
@@ -33,7 +33,7 @@ fn replacing<T>(plan: &Plan, pick: fn(Node<'_>) -> Option<&mut T>, simpler: impl
         })
     };
     let numbered =
-        offers.into_iter().enumerate().flat_map(|(target, all)| all.into_iter().map(move |one| (target, one)));
+        replacements.into_iter().enumerate().flat_map(|(target, all)| all.into_iter().map(move |one| (target, one)));
     numbered.map(|(target, replacement)| replace(target, replacement)).collect()
 }
 

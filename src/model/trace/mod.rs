@@ -1,7 +1,6 @@
 //! What a case did, as data: its calls, its work on host memory and its checks.
 
 mod call;
-#[allow(dead_code, reason = "for `--show-source`")]
 pub mod sources;
 
 pub use call::{Argument, Call, Element};

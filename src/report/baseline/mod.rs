@@ -87,6 +87,10 @@ impl Baseline {
         is_listed_so || record.names().any(|name| self.accepted_skips.contains(name))
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
     /// How many entries accept any failure of their status.
     pub fn entries_without_details(&self) -> usize {
         self.entries

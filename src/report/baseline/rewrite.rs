@@ -4,7 +4,7 @@ use super::line::{self, Detail, Line};
 use super::{Baseline, RecordedDevice};
 use crate::exit::Fatal;
 use crate::model::{Inputs, Status};
-use crate::report::expected::Expected;
+use crate::report::expected::{Expected, steady_status};
 use crate::report::files;
 use crate::report::record::{Record, SkipReason};
 use crate::report::results::Run;
@@ -19,7 +19,7 @@ const SKIPS_HEADING: &str = "# Skips that the device's capabilities do not expla
 /// Writes the baseline, and gives a line for each change.
 pub fn write(path: &Path, run: &Run, expectations: &Expectations) -> Result<Vec<String>, Fatal> {
     // Other shards may be writing it too, and it may have been edited during the run.
-    let _turn = files::lock_folder_of(path);
+    let _turn = files::Turn::wait_for(path);
     let existing = path.is_file().then(|| Baseline::read(path)).transpose()?;
     let empty = Baseline::default();
     let mut draft = Draft::from(existing.as_ref().or(expectations.baseline.as_ref()).unwrap_or(&empty));
@@ -57,15 +57,21 @@ impl<'a> From<&'a Baseline> for Draft<'a> {
 
 /// What to expect of a listed case after this result; nothing, if its entry is to go.
 fn updated(before: &Expected, record: &Record, inputs: Inputs) -> Option<Expected> {
-    let mut entry = before.clone();
-    match (before.status, record.status) {
+    let (mut entry, part) = (before.clone(), before.in_mode(inputs.thorough));
+    match (before.status, steady_status(record.status, &record.failures)) {
         // One steady run does not show that a flake has gone.
         (Status::Flake, _) => {}
-        _ if is_reconciled(before, record) => {}
+        _ if is_reconciled(&part, record) => {}
         (Status::Pass, Status::Pass) => {}
         (_, Status::Pass) => return None,
         (_, Status::Flake) => entry = entry.into_flake(),
-        _ if !before.covers_record(record) || !before.has_details() => return Some(Expected::of(record, inputs)),
+        // A sweep leaves what was recorded without it.
+        _ if inputs.thorough && before.has_mode(false) && !record.failures.is_empty() => {
+            entry
+                .failures
+                .retain(|recorded, _| !recorded.thorough || part.covers_record(record) && *recorded != inputs);
+        }
+        _ if !part.covers_record(record) || !before.has_details() => return Some(Expected::of(record, inputs)),
         // Fewer checks fail than with these inputs before, and the others may not fail again unnoticed.
         _ if !record.failures.is_empty() && entry.failures.remove(&inputs).is_some() => {}
         _ => return Some(entry),

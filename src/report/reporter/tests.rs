@@ -47,7 +47,7 @@ fn a_missing_result_or_an_early_stop_is_never_green() {
         (&CASES[..], false, Exit::AsExpected),
         (&CASES[..], true, Exit::Unexpected),
         (&["a", "b", "c"], false, Exit::Unexpected),
-        (&["a", "b", "c", "stranger"], false, Exit::Unexpected),
+        (&["a", "b", "c", "unselected"], false, Exit::Unexpected),
     ] {
         let folder = TempDir::new().unwrap();
         let (mut reporter, _) = start(&folder, "");

@@ -78,7 +78,7 @@ impl Breakage {
         match (result.has_failed(), failure.take()) {
             (false, earlier) => {
                 self.call_off();
-                earlier.map(|earlier| CaseResult { is_flaky: true, ..earlier }.noting(note))
+                earlier.map(|earlier| earlier.into_rare().noting(note))
             }
             (true, None) => {
                 *failure = Some(result);

@@ -45,7 +45,7 @@ impl Suspicion {
         others.retain(|other| !self.members.contains(other));
         let names = |runs: &[Run]| runs.iter().filter(|&&other| other != run).map(|&other| cases.name(other)).collect();
         let note = Note::Neighbours { built_with: names(&self.members), beside: names(&others), replay };
-        CaseResult { is_flaky: replay != Replay::FailedAgain, ..self.result }.noting(note)
+        if replay == Replay::FailedAgain { self.result } else { self.result.into_rare() }.noting(note)
     }
 }
 
@@ -114,11 +114,7 @@ impl Runs {
             self.states[run] = RunState::Retrying(earlier.unwrap_or_else(latest));
             return expedite(&mut self.queue, Job::verdicts(vec![run], place));
         }
-        // Garbage can turn one wrong value into another, or into a store out of bounds, but not into a pass.
-        let is_unexplained = |suspicion: &Suspicion| {
-            !result.has_failed() || suspicion.result.fatal_failure().is_some() && result.fatal_failure().is_none()
-        };
-        match suspicion.filter(|suspicion| is_unexplained(suspicion)) {
+        match suspicion.filter(|suspicion| !accounts_for(&result, &suspicion.result)) {
             Some(suspicion) => self.replay(run, suspicion, result),
             None => self.conclude(Settled { run, result, traced: attempt.is_single }, cases),
         }
@@ -153,7 +149,7 @@ impl Runs {
             None => Replay::Inconclusive,
         };
         let mut result = suspicion.into_result(run, replay, cases);
-        result.add_failures(alone.failures);
+        result.add_steady(alone.failures);
         self.conclude(Settled { run, result, traced: false }, cases);
     }
 
@@ -242,7 +238,7 @@ impl Runs {
                 RunState::Retrying(suspicion) => Some(suspicion.result.noting(Note::NotRetried)),
                 RunState::Replaying(suspicion, alone) => {
                     let mut result = suspicion.into_result(run, Replay::Inconclusive, cases);
-                    result.add_failures(alone.failures);
+                    result.add_steady(alone.failures);
                     Some(result)
                 }
                 RunState::Held(own) => Some(own.result),
@@ -250,7 +246,7 @@ impl Runs {
         }
         for shared in std::mem::take(&mut self.shared_failures) {
             let own = results[shared.carrier()].get_or_insert_default();
-            own.add_failures(shared.result.failures);
+            own.add_steady(shared.result.failures);
             own.output += &shared.result.output;
             own.notes.push(Note::NotRetried);
         }

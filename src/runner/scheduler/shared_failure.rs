@@ -1,7 +1,7 @@
 //! The failure of a program or kernel that several runs shared, while they are tried apart.
 
 use super::jobs::Run;
-use crate::model::{CaseResult, Kind};
+use crate::model::{CaseResult, Failure, Kind};
 
 pub struct SharedFailure {
     pub result: CaseResult,
@@ -17,8 +17,12 @@ pub struct SharedFailure {
 
 /// Whether `later` could be the fault of `earlier`, met again. A wrong value is no crash, but a crash can hide anything.
 pub fn accounts_for(later: &CaseResult, earlier: &CaseResult) -> bool {
-    let has_same_kind = || earlier.failures.iter().any(|failure| later.has(failure.kind()));
-    later.fatal_failure().is_some() || earlier.fatal_failure().is_none() && has_same_kind()
+    let has_kind = |failure: &Failure| match failure.kind() {
+        // A store through a garbage index lands inside or outside its buffer by chance.
+        Kind::WrongValue | Kind::OutOfBounds => later.has(Kind::WrongValue) || later.has(Kind::OutOfBounds),
+        kind => later.has(kind),
+    };
+    later.fatal_failure().is_some() || earlier.failures.iter().all(has_kind)
 }
 
 impl SharedFailure {

@@ -56,7 +56,7 @@ impl Formats {
         let mut formats = Type::FLOATS.map(|element| Format { embedded: device.embedded, ..Format::ieee(element) });
         // Double has no optional behaviour.
         for (format, query) in formats.iter_mut().zip([CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_SINGLE_FP_CONFIG]) {
-            if device.offers(Need::Type(format.element)) {
+            if device.supports(Need::Type(format.element)) {
                 let config: u64 = device.info(query)?;
                 format.flushes = config & CL_FP_DENORM == 0;
                 format.has_inf_nan = config & CL_FP_INF_NAN != 0;

@@ -145,7 +145,7 @@ fn steady_faults_fail_just_their_own_cases_with_any_number_of_workers() {
             let result = &simulation.results[&run];
             let kinds: Vec<Kind> = result.failures.iter().map(|failure| failure.kind()).collect();
             assert_eq!(
-                (kinds, result.is_flaky),
+                (kinds, result.is_flaky()),
                 (Vec::from_iter(own_fault(behaviour)), false),
                 "seed {seed}, run {run}"
             );
