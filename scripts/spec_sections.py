@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the table of sections that `--describe` links to.
 
-usage: spec_sections.py CHECKOUT > src/runner/describe/sections.txt
+usage: spec_sections.py CHECKOUT > src/app/describe/sections.txt
 CHECKOUT is a copy of https://github.com/KhronosGroup/OpenCL-Docs.
 """
 

@@ -1,6 +1,7 @@
 //! The command line, from its arguments to its exit status.
 
 mod campaign;
+mod describe;
 mod devices;
 mod disputes;
 mod options;
@@ -13,7 +14,7 @@ mod test_run;
 
 use crate::exit::{Exit, Fatal};
 use crate::report::{EarlierRun, Reporter, one_line};
-use crate::runner::{Catalog, Environment, Suite, describe, scratch, selection, set_own_variable, worker};
+use crate::runner::{Catalog, Environment, Suite, scratch, selection, set_own_variable, worker};
 use campaign::Campaign;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use options::Options;

@@ -207,8 +207,15 @@ struct Shape<'a> {
 
 impl Default for Shape<'_> {
     fn default() -> Self {
-        let (name, kernel_name, offset, expect_fail) = Default::default();
-        Self { name, kernel_name, dimensions: 1, global: [1; 3], local: Some([1; 3]), offset, expect_fail }
+        Self {
+            name: None,
+            kernel_name: None,
+            dimensions: 1,
+            global: [1; 3],
+            local: Some([1; 3]),
+            offset: Default::default(),
+            expect_fail: false,
+        }
     }
 }
 

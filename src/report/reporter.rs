@@ -1,21 +1,22 @@
 //! Takes a live run's events to the terminal and the output files.
 
+mod known;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use super::conclusion::{self, Conclusion};
-use super::expected::Expected;
 use super::journal::{Claim, Journal};
 use super::options::ReportOptions;
 use super::preamble::{self, KnownCases};
-use super::record::{Record, Retry, symptoms_of};
+use super::record::Record;
 use super::rerun::EarlierRun;
 use super::results::Run;
 use super::terminal::{self, Terminal};
-use super::verdict::{Expectations, is_disputable};
+use super::verdict::Expectations;
 use super::{driver_files, files, resume};
 use crate::exit::{Exit, Fatal};
-use crate::model::{CaseResult, Cause, Death, Failure, Header, Inputs, LOADING, Note, Skip, Status, TEARDOWN};
+use crate::model::{CaseResult, Cause, Death, Header, LOADING, Note, Skip, Status, TEARDOWN};
 
 pub struct Reporter {
     options: ReportOptions,
@@ -213,60 +214,6 @@ impl Reporter {
     /// Prints a line above the progress bar.
     pub fn say(&self, news: &str) {
         self.terminal.say(news);
-    }
-
-    fn entry_of(&self, name: &str) -> Option<Expected> {
-        self.expectations.listed(self.names_of(name))
-    }
-
-    /// Whether the baseline lists this very failure.
-    pub fn expects(&self, name: &str, result: &CaseResult) -> bool {
-        // Only retries can tell whether a flake is a rare one.
-        let entry = self.entry_of(name).filter(|entry| entry.status != Status::Flake || entry.has_details());
-        entry.is_some_and(|entry| entry.covers(result.status(), &symptoms_of(result)))
-    }
-
-    /// The position of the failure that matters most: a new one before a known one, and then a crash or a hang first.
-    pub fn leading_failure(&self, name: &str, result: &CaseResult) -> usize {
-        let entry = self.entry_of(name);
-        let is_known = |failure: &Failure| entry.as_ref().is_some_and(|entry| entry.includes(&failure.symptom()));
-        let ranked = result.failures.iter().map(|failure| (is_known(failure), !failure.kind().is_fatal()));
-        ranked.zip(0..).min().map_or(0, |(_, position)| position)
-    }
-
-    pub fn record_of(&self, name: &str, result: &CaseResult) -> Record {
-        let piglit_name = self.names_of(name).nth(1).map(Into::into);
-        Record { piglit_name, ..Record::of(name, result, self.leading_failure(name, result)) }
-    }
-
-    /// If further tries could reconcile an unexpected result with the baseline, the inputs to make them with.
-    pub fn dispute(&self, record: &Record) -> Option<Inputs> {
-        let entry = self.entry_of(&record.name).filter(|entry| is_disputable(entry, record))?;
-        // `--repeat` is there to find flakes, and has found one.
-        let repeats = self.run.header.conditions.as_ref().is_some_and(|conditions| conditions.options.repeat > 1);
-        let is_open = self.expectations.judge(record).is_unexpected() && !(repeats && record.status == Status::Flake);
-        // A try without the sweep would not make the checks in question.
-        let inputs = self.run.header.inputs();
-        let is_unrecorded = inputs.thorough && !entry.has_mode(true) && entry.status != Status::Flake;
-        (is_open && !(is_unrecorded && record.status.is_failure())).then(|| entry.telling_inputs(inputs))
-    }
-
-    /// The disputed `record` with what a further try adds to it, if that makes it an expected one.
-    pub fn reconcile(&self, record: &Record, retry: &CaseResult, inputs: Inputs) -> Option<Record> {
-        let (entry, mut record) = (self.entry_of(&record.name)?, record.clone());
-        let (status, failures) = (retry.status(), symptoms_of(retry));
-        let news = if entry.status == Status::Flake && (status == Status::Pass || entry.covers(status, &failures)) {
-            record.status = Status::Flake;
-            record.failures.iter_mut().for_each(|symptom| symptom.rare = true);
-            "this did not happen in a further try".to_owned()
-        } else if entry.status != Status::Flake && entry.covers(status, &failures) {
-            record.retry = Some(Retry { inputs, status, failures });
-            format!("in a further try with seed {}, it failed just as the baseline says", inputs.seed)
-        } else {
-            return None;
-        };
-        record.message = [record.message.as_str(), &news].join("\n").trim_start().to_owned();
-        Some(record)
     }
 
     /// Writes the remaining outputs and the summary. A run that stopped early is never green.

@@ -2,7 +2,6 @@
 
 mod bodies;
 mod catalog;
-pub mod describe;
 pub mod devices;
 mod environment;
 mod executor;

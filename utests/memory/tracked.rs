@@ -108,8 +108,15 @@ impl<'t> Tracked<'t> {
         }
         let part = storage.is_sub_buffer.then(|| create_sub_buffer(&whole, 0, origin, SIZE)).transpose()?;
         let host = host.filter(|_| storage.flags & CL_MEM_USE_HOST_PTR != 0).map(|host| (host, storage.misalignment));
-        let (add, copy) = Default::default();
-        Ok(Self { add, copy, part, whole, origin, whole_model: bytes[storage.misalignment..].to_vec(), host })
+        Ok(Self {
+            add: Default::default(),
+            copy: Default::default(),
+            part,
+            whole,
+            origin,
+            whole_model: bytes[storage.misalignment..].to_vec(),
+            host,
+        })
     }
 
     pub fn handle(&self) -> &Handle {

@@ -1,6 +1,9 @@
 //! Tests with their authors' mistakes in them. `tests/verdicts.rs` checks that the harness fails each.
 
-use cl_utest::{Buffer, NdRange, Outcome, Result, Source, Stop, Test, make_utest, suite};
+use cl_utest::sys::{
+    CL_DEVICE_MAX_COMPUTE_UNITS, CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_PROPERTIES, CL_MEM_READ_WRITE,
+};
+use cl_utest::{Buffer, NdRange, Outcome, Result, Source, Stop, Test, api, make_utest, suite};
 
 const STORE: &str = "kernel void store(global uint *out) { out[get_global_id(0)] = 7; }";
 
@@ -39,6 +42,24 @@ fn panics_after_a_check(t: &Test) -> Outcome {
     panic!("on purpose")
 }
 make_utest!(panics_after_a_check, family = "careless");
+
+/// No mistake either: what is written through a map reaches a queue on a sub-device, where there are any.
+fn with_a_map_and_a_sub_device(t: &Test) -> Outcome {
+    let mut buffer = t.buffer(&[1_u8, 2, 3])?;
+    buffer.map_mut()?.write(1, &[7]);
+    let bytes = buffer.read()?;
+    t.expect_each(&bytes, |index| [1, 7, 3][index])?;
+    let kinds: Vec<isize> = t.device().info_list(CL_DEVICE_PARTITION_PROPERTIES).unwrap_or_default();
+    if !kinds.contains(&CL_DEVICE_PARTITION_EQUALLY) || t.device().info::<u32>(CL_DEVICE_MAX_COMPUTE_UNITS)? < 2 {
+        return Ok(());
+    }
+    let parts = t.device().sub_devices(&[CL_DEVICE_PARTITION_EQUALLY, 1])?;
+    let context = api::create_context(&parts[1])?;
+    let queue = api::create_queue(&context, &parts[1], 0)?;
+    let copy = api::on(&queue).read(&api::buffer_holding(&context, CL_MEM_READ_WRITE, &bytes)?, 0, 3)?;
+    t.expect_each(&copy, |index| bytes[index])
+}
+make_utest!(with_a_map_and_a_sub_device, family = "careless");
 
 /// Comes last, to show that the failures before it do not stick to their process.
 fn without_a_mistake(t: &Test) -> Outcome {

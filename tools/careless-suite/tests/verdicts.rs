@@ -4,13 +4,14 @@ use serde_json::Value;
 use std::process::Command;
 
 /// Each case, its status, and words of its message.
-const VERDICTS: [[&str; 3]; 7] = [
+const VERDICTS: [[&str; 3]; 8] = [
     ["checks_nothing", "fail", "without checking anything"],
     ["drops_a_mismatch", "fail", "4 of 4 uint values differ"],
     ["drops_an_overrun::then_passes", "fail", "out of bounds"],
     ["drops_an_overrun::then_fails", "fail", "out of bounds"],
     ["skips_after_a_failure", "fail", "the answer: expected 2, got 1"],
     ["panics_after_a_check", "fail", "panicked: on purpose"],
+    ["with_a_map_and_a_sub_device", "pass", ""],
     ["without_a_mistake", "pass", ""],
 ];
 

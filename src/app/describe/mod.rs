@@ -5,11 +5,10 @@ mod registered;
 mod rust_file;
 mod spec;
 
-use super::Suite;
-use super::catalog::{Catalog, Entry, Origin};
-use super::selection::{by_test, test_of};
 use crate::internal::Registration;
 use crate::kernel_file::{FileCase, Library};
+use crate::runner::selection::{by_test, test_of};
+use crate::runner::{Catalog, Entry, Origin, Suite};
 use comment::Comment;
 use std::fmt::{self, Write};
 
