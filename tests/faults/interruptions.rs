@@ -1,6 +1,7 @@
 //! A run that is stopped leaves nothing behind, is never green, and can be resumed.
 
 use crate::run::{BOTH, FIRST, Finished, SECOND, Sandbox, assert_mentions};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -26,7 +27,16 @@ pub const IN_SECOND: &str = "launch:compiler_group_size4";
 /// Starts a run of both cases in a sandbox where [`SECOND`] hangs, and waits until it does.
 pub fn start_hanging(sandbox: &Sandbox, options: &[&str]) -> Child {
     let fired = sandbox.firings().len();
-    let supervisor = sandbox.command(options).args(BOTH).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut command = sandbox.command(options);
+    // Tests that run under `nohup` would otherwise pass on an ignored SIGHUP.
+    // SAFETY: `signal` is async-signal-safe, and the closure calls nothing else.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    let supervisor = command.args(BOTH).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let lists = ["results.jsonl.running", "results.jsonl.new.running"];
     let noted = |list: &&str| std::fs::read_to_string(sandbox.path(list)).is_ok_and(|log| log.contains(SECOND));
     eventually("the second case hangs", || sandbox.firings().len() > fired && lists.iter().any(noted));
