@@ -84,8 +84,8 @@ fn user_event_fails_callback(t: &Test) -> Outcome {
     let waiting = WaitingCommand::new(t)?;
     let callback = set_event_callback(&waiting.event, constant!(CL_COMPLETE))?;
     waiting.user_event.set_status(ERROR)?;
-    // The wait flushes the queue. What it returns is the next test's rule.
-    let _ = wait(&[&waiting.event]);
+    // The wait flushes the queue. Whether it reports the error is the next test's rule.
+    t.expect_error(wait(&[&waiting.event]), &[CL_SUCCESS, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])?;
     expect_called(t, &callback, Want::Between(i32::MIN, -1))
 }
 make_utest!(user_event_fails_callback, requires = [Need::OpenCl(1, 1)]);
