@@ -41,6 +41,11 @@ impl Handle {
         Self::empty(ObjectKind::Kernel)
     }
 
+    /// Room for the `mutable_handle` of a command that is recorded.
+    pub fn mutable_command() -> Self {
+        Self::empty(ObjectKind::MutableCommand)
+    }
+
     /// The pointer that the driver knows the object by.
     pub fn raw(&self) -> *mut c_void {
         self.raw
@@ -65,7 +70,12 @@ impl Handle {
                 ObjectKind::Kernel => call!(clRetainKernel(self)),
                 ObjectKind::Event | ObjectKind::LaunchEvent => call!(clRetainEvent(self)),
                 ObjectKind::CommandBuffer => call!(clRetainCommandBufferKHR(self)),
-                ObjectKind::Platform | ObjectKind::Device | ObjectKind::Pointer | ObjectKind::HostData => Ok(()),
+                ObjectKind::Semaphore => call!(clRetainSemaphoreKHR(self)),
+                ObjectKind::Platform
+                | ObjectKind::Device
+                | ObjectKind::MutableCommand
+                | ObjectKind::Pointer
+                | ObjectKind::HostData => Ok(()),
             }
         }?;
         Ok(Self::new(self.id, self.raw))
@@ -89,7 +99,12 @@ impl Handle {
                 ObjectKind::Kernel => call!(clReleaseKernel(self)),
                 ObjectKind::Event | ObjectKind::LaunchEvent => call!(clReleaseEvent(self)),
                 ObjectKind::CommandBuffer => call!(clReleaseCommandBufferKHR(self)),
-                ObjectKind::Platform | ObjectKind::Device | ObjectKind::Pointer | ObjectKind::HostData => Ok(()),
+                ObjectKind::Semaphore => call!(clReleaseSemaphoreKHR(self)),
+                ObjectKind::Platform
+                | ObjectKind::Device
+                | ObjectKind::MutableCommand
+                | ObjectKind::Pointer
+                | ObjectKind::HostData => Ok(()),
             }
         }
     }

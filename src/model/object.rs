@@ -19,6 +19,9 @@ pub enum ObjectKind {
     /// An event that orders nothing: it only tells the harness how a launch ended.
     LaunchEvent,
     CommandBuffer,
+    /// A command in a command buffer, which owns it.
+    MutableCommand,
+    Semaphore,
     /// Mapped or shared memory, which has no release call.
     Pointer,
     /// An array that the case owns.
@@ -59,6 +62,8 @@ impl fmt::Display for Id {
             ObjectKind::Event => "event",
             ObjectKind::LaunchEvent => "launch",
             ObjectKind::CommandBuffer => "command_buffer",
+            ObjectKind::MutableCommand => "command",
+            ObjectKind::Semaphore => "semaphore",
             ObjectKind::Pointer => "mapped",
             ObjectKind::HostData => "data",
         })?;

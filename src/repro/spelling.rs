@@ -17,6 +17,8 @@ pub fn object_type(kind: ObjectKind) -> &'static str {
         ObjectKind::Event | ObjectKind::LaunchEvent => "cl_event",
         // The system's headers may lack an extension.
         ObjectKind::CommandBuffer => "struct _cl_command_buffer_khr *",
+        ObjectKind::MutableCommand => "struct _cl_mutable_command_khr *",
+        ObjectKind::Semaphore => "struct _cl_semaphore_khr *",
         ObjectKind::Pointer | ObjectKind::HostData => "void *",
     }
 }

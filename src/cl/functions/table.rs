@@ -270,7 +270,7 @@ functions! {
             context: cl_context, num_devices: cl_uint, device_list: *const cl_device_id, options: *const c_char,
             num_input_programs: cl_uint, input_programs: *const cl_program, pfn_notify: ObjectCallback,
             user_data: *mut c_void
-        ) -> Object(Program), Build;
+        ) -> Object(Program), Build, Link;
         fn clUnloadPlatformCompiler(platform: cl_platform_id) -> Status, Run;
         fn clGetKernelArgInfo(
             kernel: cl_kernel, arg_index: cl_uint, param_name: cl_kernel_arg_info, param_value_size: usize,
@@ -507,5 +507,94 @@ functions! {
             command_queue: cl_command_queue, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize,
             global_work_size: *const usize, suggested_local_work_size: *mut usize
         ) -> Status, Run;
+    }
+    Provider::extension("cl_khr_command_buffer_multi_device", None) => {
+        fn clRemapCommandBufferKHR(
+            command_buffer: cl_command_buffer_khr, automatic: cl_bool, num_queues: cl_uint,
+            queues: *const cl_command_queue, num_handles: cl_uint, handles: *const cl_mutable_command_khr,
+            handles_ret: *mut cl_mutable_command_khr
+        ) -> Object(CommandBuffer), Run;
+    }
+    Provider::extension("cl_khr_command_buffer_mutable_dispatch", None) => {
+        fn clGetMutableCommandInfoKHR(
+            command: cl_mutable_command_khr, param_name: cl_mutable_command_info_khr, param_value_size: usize,
+            param_value: *mut c_void, param_value_size_ret: *mut usize
+        ) -> Status, Run;
+    }
+    Provider::extension("cl_khr_command_buffer_mutable_dispatch", Some(Revision(0, 9, 2))) => {
+        fn clUpdateMutableCommandsKHR(
+            command_buffer: cl_command_buffer_khr, num_configs: cl_uint,
+            config_types: *const cl_command_buffer_update_type_khr, configs: *const *const c_void
+        ) -> Status, Run;
+    }
+    Provider::extension("cl_khr_semaphore", None) => {
+        fn clCreateSemaphoreWithPropertiesKHR(
+            context: cl_context, sema_props: *const cl_semaphore_properties_khr
+        ) -> Object(Semaphore), Run;
+        fn clEnqueueWaitSemaphoresKHR(
+            command_queue: cl_command_queue, num_sema_objects: cl_uint, sema_objects: *const cl_semaphore_khr,
+            sema_payload_list: *const cl_semaphore_payload_khr, num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event, event: *mut cl_event
+        ) -> Status, Run, Enqueue;
+        fn clEnqueueSignalSemaphoresKHR(
+            command_queue: cl_command_queue, num_sema_objects: cl_uint, sema_objects: *const cl_semaphore_khr,
+            sema_payload_list: *const cl_semaphore_payload_khr, num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event, event: *mut cl_event
+        ) -> Status, Run, Enqueue;
+        fn clGetSemaphoreInfoKHR(
+            sema_object: cl_semaphore_khr, param_name: cl_semaphore_info_khr, param_value_size: usize,
+            param_value: *mut c_void, param_value_size_ret: *mut usize
+        ) -> Status, Run;
+        fn clRetainSemaphoreKHR(sema_object: cl_semaphore_khr) -> Status, Run;
+        fn clReleaseSemaphoreKHR(sema_object: cl_semaphore_khr) -> Status, Run;
+    }
+    Provider::extension("cl_khr_external_semaphore", None) => {
+        fn clGetSemaphoreHandleForTypeKHR(
+            sema_object: cl_semaphore_khr, device: cl_device_id, handle_type: cl_external_semaphore_handle_type_khr,
+            handle_size: usize, handle_ptr: *mut c_void, handle_size_ret: *mut usize
+        ) -> Status, Run;
+    }
+    Provider::extension("cl_ext_buffer_device_address", Some(Revision(1, 0, 0))) => {
+        fn clSetKernelArgDevicePointerEXT(
+            kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_ulong
+        ) -> Status, Run, SetArgument;
+    }
+    Provider::extension("cl_intel_unified_shared_memory", None) => {
+        fn clHostMemAllocINTEL(
+            context: cl_context, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint
+        ) -> Object(Pointer), Run;
+        fn clDeviceMemAllocINTEL(
+            context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize,
+            alignment: cl_uint
+        ) -> Object(Pointer), Run;
+        fn clSharedMemAllocINTEL(
+            context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize,
+            alignment: cl_uint
+        ) -> Object(Pointer), Run;
+        fn clMemFreeINTEL(context: cl_context, ptr: *mut c_void) -> Status, Run;
+        fn clMemBlockingFreeINTEL(context: cl_context, ptr: *mut c_void) -> Status, Run;
+        fn clGetMemAllocInfoINTEL(
+            context: cl_context, ptr: *const c_void, param_name: cl_mem_info_intel, param_value_size: usize,
+            param_value: *mut c_void, param_value_size_ret: *mut usize
+        ) -> Status, Run;
+        fn clSetKernelArgMemPointerINTEL(
+            kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void
+        ) -> Status, Run, SetArgument;
+        fn clEnqueueMemFillINTEL(
+            command_queue: cl_command_queue, dst_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize,
+            size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event
+        ) -> Status, Run, Enqueue;
+        fn clEnqueueMemcpyINTEL(
+            command_queue: cl_command_queue, blocking: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void,
+            size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event
+        ) -> Status, Run, Enqueue;
+        fn clEnqueueMigrateMemINTEL(
+            command_queue: cl_command_queue, ptr: *const c_void, size: usize, flags: cl_mem_migration_flags,
+            num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event
+        ) -> Status, Run, Enqueue;
+        fn clEnqueueMemAdviseINTEL(
+            command_queue: cl_command_queue, ptr: *const c_void, size: usize, advice: cl_mem_advice_intel,
+            num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event
+        ) -> Status, Run, Enqueue;
     }
 }
