@@ -47,6 +47,9 @@ def main(checkout):
         text = "\n".join((checkout / file).read_text() for file in files)
         for title, anchor in sections(text).items():
             print(f"{document}, {title} = specs/3.0-unified/html/{page}#{anchor}")
+    for file in sorted(checkout.glob("api/cl_*.asciidoc")):
+        if not (checkout / "extensions" / file.name).exists():
+            print(f"{file.stem} = specs/3.0-unified/html/OpenCL_API.html#{file.stem}")
     for vendor in ("ext", "intel"):
         for file in sorted(checkout.glob(f"extensions/cl_{vendor}_*.asciidoc")):
             print(f"{file.stem} = extensions/{vendor}/{file.stem}.html")

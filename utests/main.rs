@@ -3,10 +3,14 @@
 mod atomic;
 mod barrier;
 mod builtin;
+mod cache;
 mod command_buffer;
 mod compiler;
+mod devices;
+mod extension;
 mod group_size;
 mod image;
+mod lifetime;
 mod memory;
 mod ndrange;
 mod runtime;
@@ -14,6 +18,7 @@ mod structs;
 mod subgroup;
 mod support;
 mod threads;
+mod usm;
 mod work_item;
 mod workgroup;
 

@@ -1,0 +1,1 @@
+//! Runs with the driver's cache of compiled kernels switched on.

@@ -1,0 +1,1 @@
+//! Sub-devices, and contexts of several devices.

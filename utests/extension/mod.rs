@@ -1,0 +1,1 @@
+//! Extensions that have no family of their own.

@@ -1,0 +1,1 @@
+//! When objects are destroyed, and that nothing of them stays behind.
