@@ -40,8 +40,8 @@ pub use case::{Check, Named, Printed, Test};
 pub use cl::api;
 pub use cl::trace::paused as untraced;
 pub use cl::{
-    AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Flags, Handle, ImageDescription,
-    Kernel, Local, Mapped, MappedMut, NULL, Null, Object, OnPlatform, Param, Program, Svm, Verbatim,
+    AddToEach, AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Flags, Handle,
+    ImageDescription, Kernel, Local, Mapped, MappedMut, NULL, Null, Object, OnPlatform, Param, Program, Svm, Verbatim,
     let_the_driver_run,
 };
 pub use half::f16;

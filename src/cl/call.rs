@@ -20,12 +20,14 @@ pub struct Call {
     /// The raw first argument, which is the queue or the kernel that a [`Role`] speaks of.
     subject: Cell<Option<u64>>,
     keep: Keep,
+    /// What the function returned together with an error.
+    refused_object: Cell<Option<Handle>>,
 }
 
 impl Call {
     pub fn new(spellings: &'static [&'static str]) -> Self {
         let arguments = trace::is_on().then(RefCell::default);
-        Self { spellings, arguments, subject: Cell::new(None), keep: Keep::default() }
+        Self { spellings, arguments, subject: Cell::new(None), keep: Keep::default(), refused_object: Cell::new(None) }
     }
 
     pub fn pass<Raw: RawValue>(&self, argument: impl Param<Raw>) -> Raw {
@@ -33,6 +35,11 @@ impl Call {
         let raw = argument.raw(&self.keep);
         self.note(Raw::TYPE, raw.bits(), recorded);
         raw
+    }
+
+    /// The program, or NULL, that a link has returned with its error.
+    pub fn refused_object(&self) -> Option<Handle> {
+        self.refused_object.take()
     }
 
     fn note(&self, parameter: ParameterType, value: u64, recorded: Option<Argument>) {
@@ -84,15 +91,21 @@ impl Call {
         position: usize,
         invoke: &dyn Fn(Address, *mut i32) -> *mut c_void,
     ) -> Result<Handle> {
-        let Function { name, returns: Returns::Object(kind), .. } = &table::ALL[position] else {
+        let Function { name, returns: Returns::Object(kind), role, .. } = &table::ALL[position] else {
             unreachable!("one entry of the table gives both the caller and its facts")
         };
         let (id, raw) = (state::new_id(*kind), Cell::new(std::ptr::null_mut()));
-        self.make(position, Some(id), &|address| {
+        let made = self.make(position, Some(id), &|address| {
             let mut status = crate::model::poison();
             raw.set(invoke(address, &raw mut status));
             Some(status)
-        })?;
+        });
+        if let Err(stop) = made {
+            // Only a link gives an object with an error. What another function leaves is not to be released.
+            let is_owned = *role == Some(Role::Link);
+            self.refused_object.set(is_owned.then(|| Handle::new(id, raw.get())));
+            return Err(stop);
+        }
         if raw.get().is_null() {
             return Err(Stop::fail(format!("{name} returned NULL with CL_SUCCESS")));
         }

@@ -1,11 +1,11 @@
 //! What a driver does in its own time: callbacks, and commands that nothing waits for.
 
-use super::functions::{EventCallback, ObjectCallback};
+use super::functions::{ContextCallback, EventCallback, ObjectCallback, SvmFreeCallback};
 use super::param::{Keep, Param};
 use super::state::lock;
 use super::{Data, trace};
-use crate::model::trace::{Action, Argument, HostAction};
-use std::ffi::c_void;
+use crate::model::trace::{Action, Argument, HostAction, HostFunction};
+use std::ffi::{c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -40,8 +40,9 @@ impl Callback {
         self.record()
     }
 
-    /// The number of calls so far, the status passed to an event's callback, and a number that grows from
-    /// one callback to the next. Later calls do not change what this has returned.
+    /// The number of calls so far, the status passed to an event's callback or the number of pointers passed to that
+    /// of `clEnqueueSVMFree`, and a number that grows from one callback to the next. Later calls
+    /// do not change what this has returned.
     pub fn record(&self) -> &Data<i32> {
         // A callback counts itself last, so the other fields are at least as new as the count.
         let values = self.fields().each_ref().map(|field| field.load(SeqCst));
@@ -72,9 +73,29 @@ unsafe extern "system" fn note_object(object: *mut c_void, record: *mut c_void) 
     unsafe { note_event(object, 0, record) }
 }
 
+unsafe extern "system" fn note_error(_text: *const c_char, _details: *const c_void, _size: usize, record: *mut c_void) {
+    // SAFETY: as in `note_event`.
+    unsafe { note_event(std::ptr::null_mut(), 0, record) }
+}
+
+/// It frees nothing, which leaves that to the test.
+unsafe extern "system" fn note_svm_free(
+    queue: *mut c_void,
+    count: u32,
+    _pointers: *mut *mut c_void,
+    record: *mut c_void,
+) {
+    // SAFETY: as in `note_event`.
+    unsafe { note_event(queue, count as i32, record) }
+}
+
 super::param::params! {
-    [] &Callback => EventCallback: |_callback, _| Some(note_event), Argument::EventCallback;
-    [] &Callback => ObjectCallback: |_callback, _| Some(note_object), Argument::ObjectCallback;
+    [] &Callback => EventCallback: |_callback, _| Some(note_event), Argument::HostFunction(HostFunction::EventCallback);
+    [] &Callback => ObjectCallback: |_callback, _| Some(note_object), Argument::HostFunction(HostFunction::ObjectCallback);
+    [] &Callback => ContextCallback: |_callback, _| Some(note_error),
+        Argument::HostFunction(HostFunction::ContextErrorCallback);
+    [] &Callback => SvmFreeCallback: |_callback, _| Some(note_svm_free),
+        Argument::HostFunction(HostFunction::SvmFreeCallback);
     [] &Callback => *mut c_void: |callback, _| callback.live.lend().cast(),
         Argument::Data { id: callback.live.id, is_typed: false };
 }

@@ -1,10 +1,12 @@
 //! Host memory that the driver reads or writes, and that checks can point a reproducer at.
 
+use super::param::{Keep, Param};
 use super::{At, Handle, state, trace};
 use crate::model::trace::{Action, Contents, HostAction, HostData};
 use crate::model::{Id, NdRange, ObjectKind, POISON, Result, Stop};
 use bytemuck::Pod;
 use std::alloc::Layout;
+use std::ffi::c_void;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -112,6 +114,16 @@ impl<T: Pod> Data<T> {
         });
         // SAFETY: the range was checked above, and `&mut self` excludes overlap with `values`.
         unsafe { self.start.add(index).copy_from_nonoverlapping(values.as_ptr(), values.len()) };
+    }
+
+    /// Stores an object or an address `offset` bytes in, for a struct or a list of properties. A reproducer stores its
+    /// own there.
+    pub fn write_address(&mut self, offset: usize, address: impl Param<*mut c_void>) {
+        assert!(offset.saturating_add(size_of::<usize>()) <= self.size(), "a write past the end of the data");
+        trace::record(|| Action::Host(HostAction::Store { memory: self.id, offset, address: address.recorded() }));
+        let address = address.raw(&Keep::default()).expose_provenance();
+        // SAFETY: the range was checked above, and any bytes are a valid `Pod`.
+        unsafe { self.start.byte_add(offset).cast::<usize>().write_unaligned(address) };
     }
 
     /// Keeps the memory allocated until the case has ended and each of its queues has been finished, even if the data

@@ -41,6 +41,19 @@ macro_rules! create {
     };
 }
 
+/// Calls `clLinkProgram`, which alone can give an object together with an error. Gives the outcome, and the program if
+/// the call was made; that may hold NULL. Leave `errcode_ret` out.
+#[macro_export]
+macro_rules! link {
+    ($($argument:expr),+ $(,)?) => {{
+        let call = $crate::internal::Call::new(&[$(stringify!($argument)),*]);
+        match $crate::internal::functions::clLinkProgram(&call, $(call.pass($argument)),*) {
+            Ok(program) => ($crate::Outcome::Ok(()), Some(program)),
+            Err(stop) => (Err(stop), call.refused_object()),
+        }
+    }};
+}
+
 /// Asks a `clGet*Info` function for the size of its answer and then for the answer: gives a
 /// `Result<Data<T>>`. Leave the last three arguments out; the others are evaluated twice.
 #[macro_export]

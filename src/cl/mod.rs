@@ -18,6 +18,7 @@ pub(crate) mod libraries;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]
 pub(crate) mod macros;
 mod mapped;
+mod native_kernel;
 mod needs;
 mod param;
 pub(crate) mod platform;
@@ -37,6 +38,7 @@ pub use handle::{Handle, Object};
 pub use kernel::{Arg, Args, ByValue, Kernel, Local};
 pub(crate) use macros::{call, create, query};
 pub use mapped::{Mapped, MappedMut};
+pub use native_kernel::AddToEach;
 pub use param::{AddressOf, At, Constant, Flags, ImageDescription, NULL, Null, OnPlatform, Param, Verbatim};
 pub use program::Program;
 pub(crate) use session::Session;

@@ -26,6 +26,8 @@ use std::ffi::{c_char, c_void};
 /// | list of host arrays | `&[&Data]` |
 /// | image descriptor | `&`[`ImageDescription`] |
 /// | callback, and its `user_data` | `&`[`Callback`](crate::Callback) |
+/// | native kernel | [`AddToEach`](crate::AddToEach) |
+/// | struct or list with addresses in it | [`Data`], with [`write_address`](Data::write_address) |
 /// | named constant | [`constant!`](crate::constant) |
 /// | bit field | [`Flags`] |
 /// | context properties | [`OnPlatform`] |
@@ -236,8 +238,8 @@ params! {
     [] OnPlatform<'_> => *const isize: |on, keep| keep.list(on.list()), on.argument();
     [T] At => *mut T: |at, _| at.address().cast(), at.argument();
     [T] At => *const T: |at, _| at.address().cast(), at.argument();
-    [const N: usize] &[At; N] => *const *const c_void: |list, keep| keep.list(list.map(|at| at.address().cast_const())),
-        Argument::List(Element::Address, list.iter().map(At::argument).collect());
+    [const N: usize] &[At; N] => *const *const c_void: |list, keep| list.as_slice().raw(keep),
+        list.as_slice().recorded();
     [] &ImageDescription<'_> => *const cl_image_desc: |image, keep| keep.list([image.laid_out()]), image.argument();
     [O: Object] &O => *mut c_void: |object, _| object.handle().raw(), Argument::Object(object.handle().id);
     [] &mut Handle => *mut *mut c_void: |slot, _| slot.as_out_pointer(), Argument::AddressOf(slot.id);
@@ -252,6 +254,8 @@ params! {
     [] &[u64] => *const u64: |list, keep| keep.list(list.to_vec()),
         Argument::List(Element::Ulong, list.iter().map(u64::recorded).collect());
     [const N: usize] &[u64; N] => *const u64: |list, keep| list.as_slice().raw(keep), list.as_slice().recorded();
+    [] &[At] => *const *const c_void: |list, keep| keep.list(list.iter().map(|at| at.address().cast_const())),
+        Argument::List(Element::Address, list.iter().map(At::argument).collect());
     [] &[isize] => *const isize: |list, keep| keep.list(list.to_vec()),
         Argument::List(Element::Intptr, list.iter().map(|&n| Argument::Signed(n as i64)).collect());
     [] &str => *const c_char: |text, keep| keep.list(text.bytes().chain([0])).cast(), Argument::Text((*text).into());

@@ -61,6 +61,8 @@ pub enum Role {
     Build,
     /// As `Build`, without linking.
     Compile,
+    /// Creates a program from others. It may give the program together with an error.
+    Link,
     /// Sets something on the kernel that is its first argument, for the next launch.
     SetArgument,
     /// Adds a command to the queue that is its first argument.

@@ -28,7 +28,7 @@ pub use ndrange::NdRange;
 pub use need::Need;
 pub use object::{Id, ObjectKind};
 pub use result::{CaseResult, Note, Replay, Skip, Status};
-pub use scalar::{POISON, Scalar, Type, poison};
+pub use scalar::{FREED_BYTE, POISON, Scalar, Type, poison};
 pub use status::status_name;
 pub use stop::{Outcome, Result, Stop};
 pub use vector::Vector;

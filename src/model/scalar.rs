@@ -7,6 +7,9 @@ use std::fmt;
 /// The byte that fills outputs before a kernel runs.
 pub const POISON: u8 = 0xA5;
 
+/// The byte that fills a worker's freed heap memory. Fresh memory holds its complement.
+pub const FREED_BYTE: u8 = 0xDB;
+
 /// The value of an element that nothing has written.
 pub fn poison<T: Pod>() -> T {
     let mut value = T::zeroed();

@@ -9,6 +9,7 @@ pub enum Statement {
         call: Call,
         thread: usize,
         /// The statuses that the call may return, if the case has checked them. Otherwise it has to succeed.
+        /// None are listed where the case went on without looking at an error, and then any will do.
         accepted: Option<Vec<i32>>,
     },
     Host(HostAction),
@@ -72,6 +73,8 @@ struct Thread {
     release: Option<Call>,
     /// The position of a call whose status no passed check has accounted for. Clean-up calls may follow it.
     suspect: Option<usize>,
+    /// The positions of its calls that were refused since its latest check.
+    refused: Vec<usize>,
 }
 
 impl Body {
@@ -85,6 +88,9 @@ impl Body {
             threads.resize_with(threads.len().max(number + 1), Thread::default);
             let (thread, position) = (&mut threads[number], body.statements.len());
             let release = thread.release.take();
+            if matches!(action, Action::Passed(_) | Action::Mismatch(..) | Action::RuleBroken) {
+                body.tolerate_refusals(thread);
+            }
             match action {
                 Action::Allocate(data) => _ = body.host_data.insert(data.id, data),
                 Action::Call(call) => {
@@ -100,6 +106,7 @@ impl Body {
                 Action::Refused => {
                     let refused = if release.is_some() { Some(position) } else { thread.latest_call };
                     thread.suspect = thread.suspect.or(refused);
+                    thread.refused.extend(refused.filter(|_| release.is_none()));
                     release.into_iter().for_each(|call| body.push_call(call, number));
                 }
                 Action::ExpectStatus(codes) => {
@@ -122,6 +129,9 @@ impl Body {
                 Action::Failed(_) => {}
             }
         }
+        if matches!(status, Status::Crash | Status::Timeout) {
+            threads.iter_mut().for_each(|thread| body.tolerate_refusals(thread));
+        }
         let suspect = threads.iter().filter_map(|thread| thread.suspect).min();
         if status == Status::Fail && suspect.is_none() {
             return body.same_values_fail(observations);
@@ -132,6 +142,16 @@ impl Body {
             thread.release.into_iter().for_each(|call| body.push_call(call, number));
         }
         Some(body)
+    }
+
+    /// The thread has gone on past these errors, so they are not its failure.
+    fn tolerate_refusals(&mut self, thread: &mut Thread) {
+        for position in thread.refused.drain(..) {
+            if let Statement::Call { accepted: accepted @ None, .. } = &mut self.statements[position] {
+                *accepted = Some(Vec::new());
+                thread.suspect.take_if(|suspect| *suspect == position);
+            }
+        }
     }
 
     fn push_call(&mut self, call: Call, thread: usize) {

@@ -7,7 +7,7 @@ use super::writer::Writer;
 use super::{Subject, slice};
 use crate::model::trace::{HostData, Step};
 use crate::model::variables::{self, CACHES_OFF, Role};
-use crate::model::{Id, Status, Version};
+use crate::model::{FREED_BYTE, Id, Status, Version};
 use crate::text::c_string;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -75,6 +75,9 @@ fn main_function(statements: &[&Statement], subject: &Subject, writer: &mut Writ
     }
 
     let mut lines = set_variables(subject.variables);
+    lines.push(format!(
+        "mallopt(M_PERTURB, {FREED_BYTE:#x}); // As in the run, freed and fresh memory holds a pattern."
+    ));
     lines.push(format!("alarm({});", subject.timeout.as_secs().max(1) + 5));
     lines.push(format!("set_up({});", c_string(subject.device)));
     lines.extend(writer.extension_functions.keys().map(|name| format!("LOOK_UP({name});")));
@@ -127,6 +130,15 @@ mod tests {
         let text = render(steps, &Record::new("a", Status::Fail, ""), "").unwrap();
         let checked = "status = clExample(1);\n    REQUIRE(status == CL_INVALID_VALUE || status == -1138 /*";
         assert!(text.contains(checked) && text.contains("CHECK(clExample(2));"), "{text}");
+    }
+
+    #[test]
+    fn an_error_that_the_case_went_past_is_not_its_failure() {
+        let call = |number| Action::Call(Call::example(None, [Argument::Unsigned(number)], None));
+        let actions = [call(1), Action::Refused, Action::Passed(None), call(2), Action::Refused];
+        let steps = actions.map(|action| Step { thread: 0, action }).into();
+        let text = render(steps, &Record::new("a", Status::Fail, ""), "").unwrap();
+        assert!(text.contains("    clExample(1);\n    CHECK(clExample(2));"), "{text}");
     }
 
     #[test]

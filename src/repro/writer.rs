@@ -3,7 +3,7 @@
 use super::body::Statement;
 use super::helpers::Helper;
 use super::spelling;
-use crate::model::trace::{Argument, Call, Contents, Element, Expectation, HostAction};
+use crate::model::trace::{Argument, Call, Contents, Element, Expectation, HostAction, HostFunction};
 use crate::model::{Provider, Returns, Role, Type, Version, Want};
 use crate::text::c_string;
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,9 +39,18 @@ impl Writer {
         code.into()
     }
 
+    /// As `using`, for a callback that keeps the usual record.
+    fn noting(&mut self, helper: Helper, name: &str) -> String {
+        self.helpers.insert(Helper::Callback);
+        self.using(helper, name)
+    }
+
     fn checked_call(&mut self, call: &Call, accepted: Option<&[i32]>) -> Vec<String> {
         let expression = self.call(call);
         let assignment = call.result.map_or(String::new(), |result| format!("{result} = "));
+        if accepted == Some(&[]) {
+            return vec![format!("{assignment}{expression};")];
+        }
         let requirement = accepted.map(|codes| {
             let conditions: Vec<String> =
                 codes.iter().map(|&code| format!("status == {}", spelling::status(code))).collect();
@@ -128,8 +137,13 @@ impl Writer {
                 let buffer = buffer.map_or(String::new(), |buffer| format!(", .buffer = {buffer}"));
                 format!("&(cl_image_desc){{{kind}, {}{buffer}}}", sizes.join(", "))
             }
-            Argument::EventCallback => self.using(Helper::Callback, "note_event"),
-            Argument::ObjectCallback => self.using(Helper::Callback, "(void *)note_object"),
+            Argument::HostFunction(function) => match function {
+                HostFunction::EventCallback => self.using(Helper::Callback, "note_event"),
+                HostFunction::ObjectCallback => self.using(Helper::Callback, "(void *)note_object"),
+                HostFunction::ContextErrorCallback => self.noting(Helper::ContextErrorCallback, "note_error"),
+                HostFunction::SvmFreeCallback => self.noting(Helper::SvmFreeCallback, "note_svm_free"),
+                HostFunction::NativeKernel => self.using(Helper::NativeKernel, "add_to_each"),
+            },
         }
     }
 
@@ -156,6 +170,10 @@ impl Writer {
             HostAction::Fill { memory, offset: 0, size, byte } => format!("memset({memory}, {byte:#x}, {size})"),
             HostAction::Fill { memory, offset, size, byte } => {
                 format!("memset((char *){memory} + {offset}, {byte:#x}, {size})")
+            }
+            HostAction::Store { memory, offset, ref address } => {
+                let address = self.argument(address);
+                format!("memcpy((char *){memory} + {offset}, &(const void *){{{address}}}, sizeof(void *))")
             }
             HostAction::Take { object, list, index } => format!("{object} = ((void **){list})[{index}]"),
             HostAction::AwaitCallback(record) => self.using(Helper::Callback, format!("AWAIT({record})")),

@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 pub const FLAG: &str = "--worker";
 
 pub fn serve(suite: &Suite) -> ExitCode {
+    fill_heap_with_pattern();
     let channel = take_channel().expect("a worker's standard input is a socket to its supervisor");
     die_with_supervisor(channel.try_clone().expect("cannot watch the supervisor"));
     let answers = channel.try_clone().expect("cannot answer the supervisor");
@@ -61,6 +62,15 @@ pub fn serve(suite: &Suite) -> ExitCode {
     drop(executor);
     emit(Event::Closed);
     ExitCode::SUCCESS
+}
+
+/// A driver that reads freed or fresh memory then gets no usable pointer, and no zeros or old values that look right.
+fn fill_heap_with_pattern() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: the process has no other thread yet.
+    unsafe {
+        libc::mallopt(libc::M_PERTURB, crate::model::FREED_BYTE.into());
+    }
 }
 
 /// Moves the socket off standard input, where the driver and its children would find it.

@@ -57,10 +57,18 @@ pub enum Argument {
         pitches: [usize; 2],
         buffer: Option<Id>,
     },
-    /// The harness's callback for an event.
+    HostFunction(HostFunction),
+}
+
+/// The functions of the harness that a driver can be given to call.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum HostFunction {
     EventCallback,
-    /// The harness's callback for any other object.
+    /// For a context's destructor, a memory object or a program.
     ObjectCallback,
+    ContextErrorCallback,
+    SvmFreeCallback,
+    NativeKernel,
 }
 
 /// What a list holds.
@@ -100,8 +108,7 @@ impl Argument {
             | Self::Flags { .. }
             | Self::Verbatim { .. }
             | Self::Text(_)
-            | Self::EventCallback
-            | Self::ObjectCallback => Vec::new(),
+            | Self::HostFunction(_) => Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 mod call;
 pub mod sources;
 
-pub use call::{Argument, Call, Element};
+pub use call::{Argument, Call, Element, HostFunction};
 
 use super::{Id, Type, Want};
 use serde::{Deserialize, Serialize};
@@ -80,6 +80,12 @@ pub enum HostAction {
         size: usize,
         byte: u8,
     },
+    /// Stores an object or an address.
+    Store {
+        memory: Id,
+        offset: usize,
+        address: Argument,
+    },
     /// Takes an object from a list that the driver has written.
     Take {
         object: Id,
@@ -137,6 +143,7 @@ impl HostAction {
     pub fn ids(&self) -> Vec<Id> {
         match *self {
             Self::Copy { to, from, .. } => vec![to, from],
+            Self::Store { memory, ref address, .. } => [vec![memory], address.ids()].concat(),
             Self::Take { object, list, .. } => vec![object, list],
             Self::Fill { memory, .. } | Self::AwaitCallback(memory) => vec![memory],
             Self::Sleep(_) | Self::StartCapture | Self::EndCapture => Vec::new(),
