@@ -134,6 +134,9 @@ impl Call {
 
         let mut state = state::current();
         state.driver_time.add(function.account, elapsed);
+        if let Provider::Extension { name, .. } = &function.provider {
+            state.exercised.insert(name.to_string());
+        }
         state.checks.calls += u64::from(status.is_some());
         match function.role {
             Some(Role::SetArgument) => state.release_kernel(subject),

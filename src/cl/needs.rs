@@ -37,4 +37,20 @@ impl Device {
             Need::AnyOf(needs) => needs.iter().any(|&need| self.supports(need)),
         }
     }
+
+    /// The extensions by which the device meets `need`.
+    pub(crate) fn extensions_for(&self, need: Need) -> Vec<&'static str> {
+        let mut names = match need {
+            Need::Extension(name) => vec![name],
+            Need::Type(Type::Half) => vec!["cl_khr_fp16"],
+            Need::Type(Type::Double) => vec!["cl_khr_fp64"],
+            Need::Type(Type::Long | Type::Ulong) => vec!["cles_khr_int64"],
+            Need::SubGroups => vec!["cl_khr_subgroups", "cl_intel_subgroups"],
+            Need::ImageArrayWrites => vec!["cles_khr_2d_image_array_writes"],
+            Need::AnyOf(needs) => needs.iter().flat_map(|&need| self.extensions_for(need)).collect(),
+            _ => Vec::new(),
+        };
+        names.retain(|name| self.has(name));
+        names
+    }
 }

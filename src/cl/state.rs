@@ -11,6 +11,7 @@ use super::queues::Queues;
 use super::trace::{self, Recorder};
 use crate::model::trace::Action;
 use crate::model::{Account, Id, NdRange, ObjectKind, Outcome, Stop};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -21,6 +22,8 @@ pub struct CaseState {
     pub(super) recorder: Option<Recorder>,
     /// Those of the device under test.
     pub(super) extensions: Option<Arc<Extensions>>,
+    /// The extensions that the case has required, or called a function of.
+    pub exercised: BTreeSet<String>,
     pub(super) queues: Queues,
     /// The launches on the session's queue that have not been seen to complete.
     pub(super) launches: Vec<(Handle, NdRange)>,

@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 pub struct Capabilities(pub BTreeMap<String, u64>);
 
 impl Capabilities {
+    pub fn extensions(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str).filter(|name| name.starts_with("cl_") || name.starts_with("cles_"))
+    }
+
     /// Keeps only as much as `other` has too.
     pub fn narrow_to(&mut self, other: &Self) {
         self.0.retain(|name, amount| {

@@ -82,6 +82,8 @@ pub struct Selection {
     pub names: String,
     /// A hash of the suite's tests and kernels, and of the kernel files that were given.
     pub sources: String,
+    /// They choose at least the default run's cases.
+    pub is_whole: bool,
 }
 
 /// What decides the values and shapes that a case tries.

@@ -43,6 +43,8 @@ pub struct CaseResult {
     /// The end of what the driver printed while a failing case ran.
     pub output: String,
     pub notes: Vec<Note>,
+    /// Those that the case has exercised.
+    pub extensions: Vec<String>,
 }
 
 /// What the runner found out about a failure.

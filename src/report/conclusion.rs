@@ -13,10 +13,11 @@ use super::terminal::{headline, one_line, print, status_word};
 use super::verdict::{Expectations, Verdict};
 use super::{files, html, junit};
 use crate::exit::{Exit, Fatal};
-use crate::model::Status;
+use crate::model::{Capabilities, Status};
 
 /// The longest list printed without `--verbose`.
 const MAX_LISTED: usize = 40;
+const EXTENSIONS_ON_A_LINE: usize = 3;
 
 pub struct Conclusion<'a> {
     pub options: &'a ReportOptions,
@@ -56,6 +57,17 @@ impl Conclusion<'_> {
         }
         let lost = self.expectations.lost_capabilities(&self.run.header);
         [("lost capability", lost), ("no longer run", absent)].into_iter().filter(|(_, it)| !it.is_empty()).collect()
+    }
+
+    /// Those that the device lists. A part of the suite is not meant to exercise them all, and so has none.
+    fn unexercised_extensions(&self) -> Vec<&str> {
+        let header = &self.run.header;
+        let is_whole = header.conditions.as_ref().is_some_and(|conditions| conditions.selection.is_whole);
+        let capabilities =
+            header.capabilities().filter(|_| is_whole && header.shard.is_none() && self.gaps().is_empty());
+        let exercised: HashSet<&str> =
+            self.run.records.iter().flat_map(|record| &record.extensions).map(String::as_str).collect();
+        capabilities.into_iter().flat_map(Capabilities::extensions).filter(|name| !exercised.contains(name)).collect()
     }
 
     fn has_tested(&self) -> bool {
@@ -100,6 +112,9 @@ impl Conclusion<'_> {
         let verbose = self.options.verbose;
         print("");
         print_list("skipped, by reason", &skips_by_reason(judged), count(&Verdict::Skipped), verbose);
+        let unexercised = self.unexercised_extensions();
+        let lines: Vec<String> = unexercised.chunks(EXTENSIONS_ON_A_LINE).map(|names| names.join(" ")).collect();
+        print_list("extensions that no case exercised", &lines, unexercised.len(), verbose);
 
         let mut unexpected: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (record, verdict) in judged.iter().filter(|(_, verdict)| verdict.is_unexpected()) {

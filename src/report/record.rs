@@ -32,6 +32,9 @@ pub struct Record {
     pub neighbours: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry: Option<Retry>,
+    /// Those that the case has exercised.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extensions: Vec<String>,
     /// The end of what the driver printed while a failing case ran.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -83,6 +86,7 @@ impl Record {
             whole_driver: false,
             neighbours: Vec::new(),
             retry: None,
+            extensions: Vec::new(),
             output: String::new(),
             rerun: String::new(),
             reproducer: None,
@@ -110,6 +114,7 @@ impl Record {
                 Some(Skip::Capability(_)) | None => None,
             },
             neighbours: neighbours.unwrap_or_default(),
+            extensions: result.extensions.clone(),
             output: result.output.clone(),
             picture: first.and_then(Failure::picture).cloned(),
             ..Self::new(name, result.status(), wording::message(result, leading))

@@ -65,6 +65,11 @@ pub enum KnownIssues {
 /// The cases to run, and what they are a shard of.
 pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec<Entry>, Selection), Fatal> {
     let Request { selectors, failed, known_issues, .. } = request;
+    let is_whole = selectors.is_empty()
+        && request.names.is_empty()
+        && request.generated.is_none()
+        && failed.is_none()
+        && !request.quick;
     let (mut entries, files, mut texts) = candidates(catalog, selectors)?;
     texts.extend(request.names);
     entries = request.generated.unwrap_or(entries);
@@ -109,7 +114,7 @@ pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec
     if let Some([k, n]) = request.shard {
         entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
     }
-    Ok((entries, Selection { arguments: request.arguments, names, sources }))
+    Ok((entries, Selection { arguments: request.arguments, names, sources, is_whole }))
 }
 
 /// Adds the generated cases among `names`, which exist as soon as they are named.
