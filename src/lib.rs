@@ -36,7 +36,7 @@ mod source;
 mod text;
 
 pub use app::main;
-pub use case::{Check, Named, Printed, Test};
+pub use case::{CachedLaunch, CachedValues, CachingProcess, Check, DriverCache, Named, Printed, Test};
 pub use cl::api;
 pub use cl::trace::paused as untraced;
 pub use cl::{

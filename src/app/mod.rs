@@ -12,6 +12,7 @@ mod sharing;
 mod show_source;
 mod test_run;
 
+use crate::case::cache;
 use crate::exit::{Exit, Fatal};
 use crate::report::{EarlierRun, Reporter, one_line};
 use crate::runner::{Catalog, Environment, Suite, scratch, selection, set_own_variable, worker};
@@ -32,6 +33,7 @@ pub fn main(suite: Suite) -> ExitCode {
     match &std::env::args_os().skip(1).take(3).collect::<Vec<_>>()[..] {
         [flag] if flag == worker::FLAG => return worker::serve(&suite),
         [flag, folder] if flag == scratch::CLEANER_FLAG => return scratch::clean_after_supervisor(folder.as_ref()),
+        [flag, order] if flag == cache::FLAG => return cache::serve(order.as_ref()),
         _ => {}
     }
     let given = Options::command().get_matches();

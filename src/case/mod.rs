@@ -1,6 +1,7 @@
 //! What a test author touches: registration, the context, inputs and checks.
 
 mod answers;
+pub(crate) mod cache;
 mod check;
 mod expect;
 mod printed;
@@ -11,6 +12,7 @@ mod relation;
 mod svm;
 mod test;
 
+pub use cache::{CachedLaunch, CachedValues, CachingProcess, DriverCache};
 pub use check::Check;
 pub use printed::Printed;
 pub use registry::Named;

@@ -1,9 +1,9 @@
 //! The context that a test function gets.
 
 use super::programs::{Programs, by_program};
-use crate::cl::state::lock;
+use crate::cl::state::{self, lock};
 use crate::cl::{Buffer, Device, Handle, Kernel, Program, Session};
-use crate::model::{Inputs, Need, Outcome, Result, Stop};
+use crate::model::{Inputs, Need, Outcome, Result, Setup, Stop};
 use crate::source::{KernelFolder, Renaming, Source, Unit};
 use bytemuck::Pod;
 use rand::{Rng, SeedableRng};
@@ -18,8 +18,7 @@ pub struct WorkerState {
     pub programs: Mutex<Programs>,
     pub session: Session,
     pub kernels: KernelFolder,
-    /// Added to every build.
-    pub build_options: String,
+    pub setup: Setup,
 }
 
 /// The device, the helpers and the checks of one running case.
@@ -79,9 +78,13 @@ impl<'t> Test<'t> {
         self.worker.session.new_queue(properties)
     }
 
-    /// Skips the case unless the device supports `need`.
+    /// Skips the case unless the device supports `need`. A case that requires an extension counts as exercising it.
     pub fn require(&self, need: Need) -> Outcome {
-        if self.device().supports(need) { Ok(()) } else { Err(Stop::Skip(format!("needs {need}"))) }
+        if !self.device().supports(need) {
+            return Err(Stop::Skip(format!("needs {need}")));
+        }
+        state::current().exercised.extend(self.device().extensions_for(need).into_iter().map(Into::into));
+        Ok(())
     }
 
     /// Whether `--thorough` asks for a sweep in place of a sample.
@@ -142,7 +145,7 @@ impl<'t> Test<'t> {
     }
 
     fn resolve(&self, source: Source) -> Result<Unit> {
-        source.resolve(&self.worker.kernels, self.device(), &self.worker.build_options)
+        source.resolve(&self.worker.kernels, self.device(), &self.setup().build_options)
     }
 
     fn build(&self, units: &[Unit], may_defer: bool) -> Result<Vec<super::programs::Built>> {
@@ -182,6 +185,10 @@ impl<'t> Test<'t> {
     /// Takes over a buffer or sub-buffer of `len` elements that came from [`create!`](crate::create).
     pub fn adopt<T: Pod>(&self, memory: Handle, len: usize) -> Buffer<'t, T> {
         Buffer::adopt(&self.worker.session, memory, len)
+    }
+
+    pub(super) fn setup(&self) -> &'t Setup {
+        &self.worker.setup
     }
 
     pub(crate) fn session(&self) -> &'t Session {

@@ -2,6 +2,8 @@
 
 use super::{NdRange, Type, Want};
 use serde::{Deserialize, Serialize};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 /// The sort of a failure, as results and baselines name it.
@@ -118,6 +120,17 @@ pub enum Death {
     Silence,
     /// Together with its supervisor.
     WholeRun,
+}
+
+impl Death {
+    /// The status is absent if the process did not end by itself.
+    pub fn of(status: Option<ExitStatus>) -> Self {
+        match status.map(|status| (status.signal(), status.code())) {
+            Some((Some(signal), _)) => Self::Signal(signal),
+            Some((None, code)) => Self::Exit(code.unwrap_or_default()),
+            None => Self::Silence,
+        }
+    }
 }
 
 /// Elements that are not what the specification allows.

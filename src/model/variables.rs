@@ -88,8 +88,17 @@ pub const CACHES_OFF: [(&str, &str); 6] = [
     ("CUDA_CACHE_DISABLE", "1"),
     ("AMD_COMGR_CACHE", "0"),
     // Unset, it would leave the folder that clvk.conf names.
-    ("CLVK_CACHE_DIR", ""),
+    (CLVK_CACHE_FOLDER, ""),
 ];
+/// What the tests of the cache set instead. The folder of clvk's cache is also its switch.
+pub const CACHES_ON: [(&str, &str); 5] = [
+    ("POCL_KERNEL_CACHE", "1"),
+    ("MESA_SHADER_CACHE_DISABLE", "false"),
+    ("NEO_CACHE_PERSISTENT", "1"),
+    ("CUDA_CACHE_DISABLE", "0"),
+    ("AMD_COMGR_CACHE", "1"),
+];
+pub const CLVK_CACHE_FOLDER: &str = "CLVK_CACHE_DIR";
 pub const CACHE_FOLDERS: [&str; 5] =
     ["POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR", "CUDA_CACHE_PATH", "AMD_COMGR_CACHE_DIR"];
 

@@ -1,10 +1,10 @@
 //! Asks a worker which devices there are.
 
 use super::environment::Environment;
-use super::process::{Process, TICK, death_of, wait_readable};
+use super::process::{Process, TICK, wait_readable};
 use super::protocol::{Event, Order};
 use crate::exit::Fatal;
-use crate::model::{CaseResult, Cause, Note};
+use crate::model::{CaseResult, Cause, Death, Note};
 use crate::{Device, Need};
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
@@ -57,6 +57,6 @@ pub fn ask(environment: &Environment, limit: Duration) -> Result<Result<Vec<Summ
         }
     }
     let cause =
-        if process.gone { Cause::Crash(death_of(process.end(Duration::from_secs(1)))) } else { Cause::Hang(limit) };
+        if process.gone { Cause::Crash(Death::of(process.end(Duration::from_secs(1)))) } else { Cause::Hang(limit) };
     Ok(Err(CaseResult { output: process.take_output(), ..cause.into() }.noting(Note::WhileLoading)))
 }

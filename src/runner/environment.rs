@@ -1,10 +1,10 @@
 //! What workers are started with: the variables and the folders that give them one driver and cold caches.
 
-use super::protocol::Setup;
 use super::scheduler::Run;
 use super::scratch::{self, Scratch};
 use crate::exit::Fatal;
 use crate::model::variables::{self, CACHE_FOLDERS, CACHES_OFF};
+use crate::model::{Executable, Setup};
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -40,8 +40,6 @@ pub struct Wishes<'a> {
 
 pub struct Environment {
     pub setup: Setup,
-    /// The command that workers run under; it may have no words.
-    pub wrapper: Vec<String>,
     pub shows_output: bool,
     pub scratch: Scratch,
     /// Those of the user's variables that reach the driver and matter to it.
@@ -71,9 +69,14 @@ impl Environment {
         let all = std::env::vars_os().map(|(name, value)| (as_text(name), as_text(value)));
         Ok(Self {
             variables: all.filter(|(name, _)| matters(name)).collect(),
-            setup: Setup { library, device: wishes.device.map(Into::into), build_options: wishes.build_options },
             shows_output: wishes.shows_output || !wrapper.is_empty(),
-            wrapper,
+            setup: Setup {
+                library,
+                device: wishes.device.map(Into::into),
+                build_options: wishes.build_options,
+                wrapper,
+                executable: Executable::own(),
+            },
             scratch,
             records_traces: wishes.records_traces,
         })

@@ -3,7 +3,7 @@
 use super::Suite;
 use super::bodies::Bodies;
 use super::catalog::Entry;
-use super::protocol::{Event, Identity, Setup};
+use super::protocol::{Event, Identity};
 use super::scheduler::Run;
 use crate::Stop;
 use crate::case::programs::by_program;
@@ -11,7 +11,7 @@ use crate::case::{Test, WorkerState};
 use crate::cl::checks::Checks;
 use crate::cl::state::{self, lock};
 use crate::cl::{Session, capabilities, libraries, platform};
-use crate::model::{CaseResult, Cause, Inputs, Skip};
+use crate::model::{CaseResult, Cause, Inputs, Setup, Skip, Status};
 use crate::source::Unit;
 use crate::text::shortened;
 use std::any::Any;
@@ -62,7 +62,7 @@ impl Executor {
         let session = Session::open(device, Box::new(move |failure| announce(Event::Failed(failure.clone()))))
             .map_err(|stop| format!("cannot use the device: {stop}"))?;
         let (programs, kernels) = (Mutex::default(), suite.kernel_folder());
-        let worker = WorkerState { programs, session, kernels, build_options: setup.build_options };
+        let worker = WorkerState { programs, session, kernels, setup };
         let executor = Self { bodies: Bodies::new(suite), worker, emit, known_libraries };
         let identity = executor.identity();
         Ok((executor, identity))
@@ -139,7 +139,10 @@ impl Executor {
             failures.push(Cause::Unchecked.into());
         }
         let skip = skip.map(if builds.asked_for_any { Skip::AfterBuild } else { Skip::Capability });
-        let result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
+        let mut result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
+        if result.status() != Status::Skip {
+            result.extensions.extend(std::mem::take(&mut state::current().exercised));
+        }
         let usable = !result.has_failed() || session.is_usable();
         let libraries = if builds.asked_for_any { self.new_libraries() } else { Vec::new() };
         if !libraries.is_empty() {

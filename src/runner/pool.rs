@@ -1,12 +1,12 @@
 //! Starts and ends the workers' processes, and turns what they do into reports for the scheduler.
 
 use super::environment::Environment;
-use super::process::{Process, TICK, death_of, wait_readable};
+use super::process::{Process, TICK, wait_readable};
 use super::protocol::{Event, Identity, Order};
 use super::scheduler::{Report, WorkerId};
 use super::usage::Usage;
 use crate::exit::Fatal;
-use crate::model::{CaseResult, Cause, Failure};
+use crate::model::{CaseResult, Cause, Death, Failure};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -68,7 +68,7 @@ impl Slot {
             return Report::Exited;
         }
         let mut failures = std::mem::take(&mut self.failures);
-        failures.push(if hung { Cause::Hang(limit) } else { Cause::Crash(death_of(status)) }.into());
+        failures.push(if hung { Cause::Hang(limit) } else { Cause::Crash(Death::of(status)) }.into());
         Report::Lost(CaseResult { failures, seconds, output: self.process.take_output(), ..CaseResult::default() })
     }
 }

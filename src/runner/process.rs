@@ -3,16 +3,14 @@
 use super::environment::Environment;
 use super::protocol::{Event, Order};
 use crate::exit::Fatal;
-use crate::model::Death;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::collections::VecDeque;
 use std::io::{PipeReader, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
 /// How much of the driver's output is kept for a failing case.
@@ -39,21 +37,14 @@ pub fn wait_readable<'a>(descriptors: impl IntoIterator<Item = BorrowedFd<'a>>, 
     poll(&mut entries, longest.try_into().ok().as_ref()).is_ok_and(|ready| ready > 0)
 }
 
-/// Once a rebuild has replaced the file, only `/proc` still leads to this very program.
-pub fn own_executable() -> PathBuf {
-    let path = std::env::current_exe().ok().filter(|path| path.exists());
-    path.unwrap_or_else(|| format!("/proc/{}/exe", std::process::id()).into())
-}
-
 impl Process {
     pub fn spawn(environment: &Environment) -> Result<Self, Fatal> {
-        let (wrapper, cache) = (&environment.wrapper, environment.scratch.cache_folder()?);
+        let (wrapper, cache) = (&environment.setup.wrapper, environment.scratch.cache_folder()?);
         let spawn = || -> std::io::Result<_> {
-            let mut words = wrapper.iter().map(Into::into).chain([own_executable().into_os_string()]);
-            let mut command = Command::new(words.next().unwrap_or_default());
+            let mut command = environment.setup.command();
             let (channel, theirs) = UnixStream::pair()?;
             let (output, printed) = std::io::pipe()?;
-            command.args(words).arg(super::worker::FLAG).process_group(0);
+            command.arg(super::worker::FLAG).process_group(0);
             command.stdin(OwnedFd::from(theirs)).stdout(printed.try_clone()?).stderr(printed);
             environment.set_variables(&mut command, cache.path());
             Ok((command.spawn()?, channel, Some(output)))
@@ -154,14 +145,5 @@ impl Drop for Process {
         if matches!(self.child.try_wait(), Ok(None)) {
             self.kill();
         }
-    }
-}
-
-/// What [`Process::end`] gave, as a case's result has it.
-pub fn death_of(status: Option<ExitStatus>) -> Death {
-    match status.map(|status| (status.signal(), status.code())) {
-        Some((Some(signal), _)) => Death::Signal(signal),
-        Some((None, code)) => Death::Exit(code.unwrap_or_default()),
-        None => Death::Silence,
     }
 }

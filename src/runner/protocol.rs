@@ -4,17 +4,9 @@ use super::catalog::Entry;
 use super::devices::Summary;
 use super::scheduler::Run;
 use super::usage::Spent;
-use crate::model::{Capabilities, CaseResult, Failure, Inputs};
+use crate::model::{Capabilities, CaseResult, Failure, Inputs, Setup};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Setup {
-    /// The library that `--driver` leads to.
-    pub library: Option<String>,
-    pub device: Option<String>,
-    pub build_options: String,
-}
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {

@@ -1,7 +1,7 @@
 //! The run's temporary folder. When it is full or forbids execution, failures are not the driver's.
 
-use super::process::own_executable;
 use crate::exit::Fatal;
+use crate::model::Executable;
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use std::io::Write;
 use std::os::unix::process::CommandExt;
@@ -24,7 +24,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn create() -> Result<Self, Fatal> {
         let folder = tempfile::Builder::new().prefix("cl-utest-").tempdir().map_err(unusable)?;
-        let mut cleaner = Command::new(own_executable());
+        let mut cleaner = Command::new(Executable::own().path());
         cleaner.arg(CLEANER_FLAG).arg(folder.path()).process_group(0);
         let cleaner = cleaner.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
         let scratch = Self { folder, cleaner };

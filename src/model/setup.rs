@@ -1,0 +1,46 @@
+//! What a process needs to know to test the device that the user means.
+
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::process::Command;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Setup {
+    /// The library that `--driver` leads to.
+    pub library: Option<String>,
+    pub device: Option<String>,
+    /// Added to every build.
+    pub build_options: String,
+    /// The command that such a process runs under; it may have no words.
+    pub wrapper: Vec<String>,
+    /// The suite's binary. It is the supervisor's, since under a wrapper a worker's own may be the wrapper.
+    pub executable: Executable,
+}
+
+/// The program of a running process.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Executable {
+    process: u32,
+}
+
+impl Executable {
+    pub fn own() -> Self {
+        Self { process: std::process::id() }
+    }
+
+    /// Once a rebuild has replaced the file, only `/proc` still leads to this very program.
+    pub fn path(&self) -> PathBuf {
+        let link = PathBuf::from(format!("/proc/{}/exe", self.process));
+        link.read_link().ok().filter(|path| path.exists()).unwrap_or(link)
+    }
+}
+
+impl Setup {
+    /// Starts the suite's binary under the wrapper.
+    pub fn command(&self) -> Command {
+        let mut words = self.wrapper.iter().map(Into::into).chain([self.executable.path().into_os_string()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words);
+        command
+    }
+}
