@@ -9,7 +9,7 @@ root=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
 # shellcheck source=scripts/drivers.sh
 source "$root/scripts/drivers.sh"
 
-with='' under_oclgrind='' names_driver='' names_baseline='' runs_cases=yes needs_driver=yes
+with='' under_oclgrind='' names_driver='' names_baseline='' runs_cases=yes needs_driver=yes takes_spirv=''
 arguments=()
 while (($#)); do
     case $1 in
@@ -25,6 +25,8 @@ while (($#)); do
         [[ $1 != --wrapper ]] || read -r wrapper _ <<<"${2:-}"
         [[ ${wrapper##*/} != oclgrind ]] || under_oclgrind=yes
         ;;
+    --via) [[ ,${2:-}, != *,[Ss][Pp][Ii][Rr][Vv],* ]] || takes_spirv=yes ;;
+    --via=*[Ss][Pp][Ii][Rr][Vv]* | *via::spirv::*) takes_spirv=yes ;;
     --list-devices) runs_cases='' ;;
     -l | --list | --describe | -V | --version | --report | --report=* | --completions*) needs_driver='' ;;
     -h | --help)
@@ -65,6 +67,12 @@ if [[ -n $needs_driver && -n $with ]]; then
         use_baseline
         options+=("${expectations[@]}")
     fi
+fi
+
+# Tools that are there serve a rerun too, whose arguments name no route.
+if [[ -n $needs_driver && (-n $takes_spirv || -e $DRIVERS/spirv-tools/.complete) ]]; then
+    use_spirv_tools
+    [[ ${arguments[*]} =~ --(clang|llvm-spirv|spirv-val) ]] || CL_UTEST_COMMAND_SETS+=' --clang --llvm-spirv --spirv-val'
 fi
 
 [[ -z ${CL_UTEST_BINARY:-} ]] || exec "$CL_UTEST_BINARY" "${options[@]}" "${arguments[@]}"

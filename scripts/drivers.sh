@@ -94,3 +94,14 @@ use_baseline() {
     [[ -z $baseline ]] || expectations+=(--baseline "$stem.txt")
     [[ ! -e $stem.skips.txt ]] || expectations+=(--skips "$stem.skips.txt")
 }
+
+# Installs the tools of the spirv route, and names each to run_utests unless the user has named another.
+use_spirv_tools() {
+    [[ -z ${CL_UTEST_CLANG:-} || -z ${CL_UTEST_LLVM_SPIRV:-} || -z ${CL_UTEST_SPIRV_VAL:-} ]] || return 0
+    install_conda spirv-tools clang-19 llvm-spirv-19 spirv-tools
+    local folder
+    folder=$(printf '%q' "$DRIVERS/spirv-tools/bin")
+    export CL_UTEST_CLANG=${CL_UTEST_CLANG:-$folder/clang-19}
+    export CL_UTEST_LLVM_SPIRV=${CL_UTEST_LLVM_SPIRV:-$folder/llvm-spirv-19}
+    export CL_UTEST_SPIRV_VAL=${CL_UTEST_SPIRV_VAL:-$folder/spirv-val}
+}

@@ -12,7 +12,7 @@ target=${CARGO_TARGET_DIR:-${root:?}/target}
 results=target/results
 
 start_downloads() {
-    (install_conda linters shellcheck actionlint && use_driver intel && use_driver pocl-7.1) &
+    (install_conda linters shellcheck actionlint && use_driver intel && use_driver pocl-7.1 && use_spirv_tools) &
     downloads=$!
 }
 
@@ -29,6 +29,7 @@ on_intel() {
     await_downloads
     (
         use_driver intel
+        use_spirv_tools
         # Like the reproducers, the tests use the system's loader.
         unset OPENCL_DYLIB_PATH
         export CL_UTEST_TEST_DRIVER=${driver:?} CL_UTEST_TEST_BASELINE=baselines/${baseline:?}.txt

@@ -30,5 +30,6 @@ fn main() -> std::process::ExitCode {
         .with_kernel_folder(concat!(env!("CARGO_MANIFEST_DIR"), "/kernels"));
     #[cfg(not(feature = "live-kernels"))]
     let suite = suite!(kernels = "$CARGO_MANIFEST_DIR/kernels", tests = "$CARGO_MANIFEST_DIR/utests");
-    cl_utest::main(suite.with_generated_sample().with_quick_list(include_str!("quick.txt")))
+    let suite = suite.with_generated_sample().with_route_sample(include_str!("routes.txt"));
+    cl_utest::main(suite.with_quick_list(include_str!("quick.txt")))
 }

@@ -8,12 +8,14 @@ mod options;
 mod repeats;
 mod rerun;
 mod results;
+mod routes;
 mod sharing;
 mod show_source;
 mod test_run;
 
 use crate::case::cache;
 use crate::exit::{Exit, Fatal};
+use crate::model::Route;
 use crate::report::{EarlierRun, Reporter, one_line};
 use crate::runner::{Catalog, Environment, Suite, scratch, selection, set_own_variable, worker};
 use campaign::Campaign;
@@ -86,6 +88,9 @@ fn run(suite: &Suite, options: &mut Options, given: &ArgMatches) -> Result<Exit,
     }
     if options.describe {
         return print(&describe::cases(suite, &catalog, &selected));
+    }
+    if selected.iter().any(|entry| entry.route() == Some(Route::Spirv)) {
+        options.routes.check_tools()?;
     }
     if options.show_source {
         return show_source::print(options, &selected);

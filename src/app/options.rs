@@ -1,6 +1,7 @@
 //! The command line.
 
 use super::campaign::GenerateOptions;
+use super::routes::RouteOptions;
 use super::sharing::Sharing;
 use crate::kernel_file;
 use crate::model::{DEFAULT_SEED, Inputs, Isolation};
@@ -120,6 +121,8 @@ pub struct Options {
     pub completions: Option<clap_complete::Shell>,
 
     #[command(flatten)]
+    pub routes: RouteOptions,
+    #[command(flatten)]
     pub generation: GenerateOptions,
     #[command(flatten)]
     pub reports: ReportOptions,
@@ -153,6 +156,8 @@ impl Options {
             driver: self.driver.as_deref(),
             device: self.device.as_deref(),
             build_options: self.build_options.join(" "),
+            spirv: self.routes.spirv(),
+            spirv_tools: self.routes.tools(),
             wrapper: self.wrapper.as_deref().unwrap_or_default(),
             shows_output: self.show_output,
             records_traces: self.repro.is_some(),
@@ -189,6 +194,7 @@ impl Options {
             failed,
             known_issues,
             arguments: self.selecting_arguments(),
+            via: &self.routes.via,
             quick,
             shard,
         }
@@ -206,6 +212,15 @@ impl Options {
         let flags = flags.into_iter().filter(|&(is_given, _)| is_given).map(|(_, flag)| flag.to_owned());
         let generated = self.generation.generate.map(|count| format!("--generate={count}"));
         let rerun = self.reports.rerun_failed.as_ref().map(|path| format!("--rerun-failed={}", path.display()));
-        self.selectors.iter().chain(&self.cases).cloned().chain(flags).chain(generated).chain(rerun).collect()
+        let routes = self.routes.via.iter().map(|route| format!("--via={route}"));
+        self.selectors
+            .iter()
+            .chain(&self.cases)
+            .cloned()
+            .chain(flags)
+            .chain(routes)
+            .chain(generated)
+            .chain(rerun)
+            .collect()
     }
 }

@@ -4,7 +4,7 @@ use super::options::Options;
 use super::sharing::Sharing;
 use crate::exit::Fatal;
 use crate::model::variables::{self, Role};
-use crate::model::{DEFAULT_SEED, Isolation};
+use crate::model::{DEFAULT_SEED, Isolation, Route};
 use crate::report::EarlierRun;
 use crate::runner::{DRIVER_VARIABLES, set_own_variable};
 use clap::ArgMatches;
@@ -41,7 +41,12 @@ pub fn command(options: &Options, variables: &BTreeMap<String, String>, selector
         ("--share-programs", (options.share_programs == Sharing::Yes).then(|| "yes".into())),
         ("--wrapper", options.wrapper.clone()),
     ];
-    for (name, value) in values.into_iter().filter(|(name, _)| is_needed(name)) {
+    let takes_spirv = selectors.iter().any(|name| Route::split(name).0 == Some(Route::Spirv));
+    let tools = options.routes.commands().map(|(name, command)| (name, Some(command.to_owned())));
+    let version = ("--spirv-version", options.routes.spirv_version.map(|version| version.to_string()));
+    let of_spirv = tools.into_iter().chain([version]).filter(|_| takes_spirv);
+    words.extend((takes_spirv && options.routes.spirv_optimise).then(|| "--spirv-optimise".to_owned()));
+    for (name, value) in values.into_iter().chain(of_spirv).filter(|(name, _)| is_needed(name)) {
         words.extend(value.into_iter().flat_map(|value| [name.to_owned(), quoted(&value)]));
     }
     words.extend(options.thorough.then(|| "--thorough".to_owned()));
@@ -68,6 +73,8 @@ pub fn adopt(options: &mut Options, given: &ArgMatches, run: &EarlierRun) -> Res
         return Err(Fatal::usage(format!("that run had --wrapper {wrapper}; give it again, or --wrapper '' for none")));
     }
     options.thorough |= before.thorough && !options.quick;
+    options.routes.spirv_optimise |= before.spirv.optimised;
+    options.routes.spirv_version = options.routes.spirv_version.or(before.spirv.version);
     if is_open("build_options") {
         options.build_options = Vec::from_iter(Some(before.build_options.clone()).filter(|text| !text.is_empty()));
     }

@@ -94,6 +94,7 @@ impl<'a> TestRun<'a> {
             driver: environment.setup.library.clone(),
             device: given.device.clone(),
             wrapper: given.wrapper.clone(),
+            spirv: given.routes.spirv(),
         };
         let Identity { device, driver, opencl, platform, capabilities, .. } = identity.clone();
         let conditions = Conditions {

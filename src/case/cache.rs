@@ -1,7 +1,7 @@
 //! Runs kernels in further processes whose driver keeps a cache on disk, as it does for users.
 
 use super::Test;
-use crate::cl::{Buffer, Kernel, Program, Session, platform, trace};
+use crate::cl::{Buffer, Kernel, Program, Session, platform, private_folder, route, trace};
 use crate::model::trace::Action;
 use crate::model::variables::{CACHE_FOLDERS, CACHES_ON, CLVK_CACHE_FOLDER};
 use crate::model::{Cause, Death, NdRange, Result, Setup, Stop};
@@ -56,18 +56,20 @@ fn cannot(error: impl std::fmt::Display) -> Stop {
     Stop::fail(format!("cannot run a process with the driver's cache: {error}"))
 }
 
-/// Within the worker's folder, which goes even if the worker is killed.
-fn private_folder() -> Result<TempDir> {
-    TempDir::new_in(std::env::var_os(CACHE_FOLDERS[0]).map_or_else(std::env::temp_dir, Into::into)).map_err(cannot)
-}
-
 impl Test<'_> {
     /// A new, empty cache. A failure in its processes has no reproducer.
     pub fn driver_cache(&self) -> Result<DriverCache<'_>> {
         if !self.device().has_compiler {
             return Err(Stop::skip("the device has no compiler"));
         }
-        Ok(DriverCache { test: self, cache: private_folder()?, working_folder: private_folder()? })
+        if route::current().is_some() {
+            return Err(route::cannot_carry("runs in further processes"));
+        }
+        Ok(DriverCache {
+            test: self,
+            cache: private_folder().map_err(cannot)?,
+            working_folder: private_folder().map_err(cannot)?,
+        })
     }
 }
 
@@ -130,7 +132,7 @@ pub fn serve(order: &Path) -> ExitCode {
 fn carry_out(path: &Path) -> std::result::Result<(), Box<dyn std::error::Error>> {
     let Order { setup, working_folder, launches } = serde_json::from_slice(&std::fs::read(path)?)?;
     let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
-    let session = Session::open(device, Box::new(|_| ()))?;
+    let session = Session::open(device, std::sync::Arc::new(|_| ()))?;
     let answer = std::fs::File::create(path)?;
     std::env::set_current_dir(working_folder)?;
     let results: Vec<CachedValues> =

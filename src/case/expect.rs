@@ -2,9 +2,9 @@
 
 use super::{Check, Test};
 use crate::cl::checks::{Label, Turn};
-use crate::cl::{Data, state, trace};
+use crate::cl::{Data, route, state, trace};
 use crate::model::trace::Action;
-use crate::model::{Cause, Id, IntoWant, Outcome, Result, Scalar, Stop};
+use crate::model::{Cause, Id, IntoWant, Outcome, Result, Route, Scalar, Stop};
 use bytemuck::Pod;
 use std::borrow::Borrow;
 use std::fmt::Debug;
@@ -63,6 +63,9 @@ impl Test<'_> {
         let (call, code) = match result {
             Ok(_) => (None, 0),
             Err(Stop::Refused { call, code }) => (Some(call), code),
+            Err(Stop::Build { .. }) if route::current().is_some_and(Route::changes_builds) => {
+                return Err(route::cannot_carry("expects an error of clBuildProgram"));
+            }
             Err(Stop::Build { code, .. }) => (Some("clBuildProgram".to_owned()), code),
             Err(other) => return Err(other),
         };

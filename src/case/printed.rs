@@ -2,9 +2,10 @@
 
 use super::Test;
 use crate::cl::checks::Label;
-use crate::cl::{call, trace};
+use crate::cl::{call, route, trace};
 use crate::model::trace::{Action, Expectation, HostAction};
-use crate::model::{Outcome, Result, Stop};
+use crate::model::{Outcome, Result, Route, Stop};
+use opencl_sys::{CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR, CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR};
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -53,6 +54,12 @@ impl Test<'_> {
     /// Runs `work`, waits for the queue, and gives what the driver wrote to standard output meanwhile.
     /// Build kernels first, so that the compiler's own output stays out of it.
     pub fn printed(&self, work: impl FnOnce() -> Outcome) -> Result<Printed<'_>> {
+        let can_record = || self.device().info::<u64>(CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR);
+        if route::current() == Some(Route::CommandBuffer)
+            && can_record()? & CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR == 0
+        {
+            return Err(route::cannot_carry("prints, on this device"));
+        }
         let cannot = |error: io::Error| Stop::fail(format!("cannot capture standard output: {error}"));
         // SAFETY: no host memory is passed.
         let finish = || unsafe { call!(clFinish(self.queue())) };

@@ -2,23 +2,26 @@
 
 use super::programs::{Programs, by_program};
 use crate::cl::state::{self, lock};
-use crate::cl::{Buffer, Device, Handle, Kernel, Program, Session};
-use crate::model::{Inputs, Need, Outcome, Result, Setup, Stop};
+use crate::cl::{Buffer, Device, Handle, Kernel, Program, Session, route};
+use crate::model::{Inputs, Need, Outcome, Result, Route, Setup, Stop};
 use crate::source::{KernelFolder, Renaming, Source, Unit};
 use bytemuck::Pod;
+use once_cell::sync::OnceCell;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::rc::Rc;
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::{self, ThreadId};
 
 /// What a worker's cases have in common.
 pub struct WorkerState {
     // Fields drop in order, and programs should go before their context.
     pub programs: Mutex<Programs>,
+    /// Opened for the first case of the `sub_device` route.
+    pub on_sub_device: OnceCell<Result<Session>>,
     pub session: Session,
     pub kernels: KernelFolder,
-    pub setup: Setup,
+    pub setup: Arc<Setup>,
 }
 
 /// The device, the helpers and the checks of one running case.
@@ -30,6 +33,7 @@ pub struct WorkerState {
 /// own, since baselines know an untitled check by its order.
 pub struct Test<'t> {
     worker: &'t WorkerState,
+    session: &'t Session,
     inputs: Inputs,
     may_defer: bool,
     rng: Mutex<ChaCha8Rng>,
@@ -48,10 +52,24 @@ pub struct Builds {
 }
 
 impl<'t> Test<'t> {
-    pub(crate) fn new(worker: &'t WorkerState, name: &str, inputs: Inputs, may_defer: bool) -> Self {
+    pub(crate) fn new(
+        worker: &'t WorkerState,
+        session: &'t Session,
+        name: &str,
+        inputs: Inputs,
+        may_defer: bool,
+    ) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(inputs.seed);
         rng.set_stream(crate::stable_hash(name));
-        Self { worker, inputs, may_defer, rng: Mutex::new(rng), rng_user: Mutex::new(None), builds: Mutex::default() }
+        Self {
+            worker,
+            session,
+            inputs,
+            may_defer,
+            rng: Mutex::new(rng),
+            rng_user: Mutex::new(None),
+            builds: Mutex::default(),
+        }
     }
 
     pub(crate) fn take_builds(&self) -> Builds {
@@ -60,28 +78,32 @@ impl<'t> Test<'t> {
 
     /// The device under test.
     pub fn device(&self) -> &'t Device {
-        &self.worker.session.device
+        &self.session.device
     }
 
     /// The context, which other cases use too.
     pub fn context(&self) -> &'t Handle {
-        &self.worker.session.context
+        &self.session.context
     }
 
     /// The in-order queue that launches and maps use.
     pub fn queue(&self) -> &'t Handle {
-        &self.worker.session.queue
+        route::rules_out(&[Route::OutOfOrder], "relies on the order of its queue");
+        &self.session.queue
     }
 
     /// A further queue, with these `CL_QUEUE_*` properties.
     pub fn new_queue(&self, properties: u64) -> Result<Handle> {
-        self.worker.session.new_queue(properties)
+        self.session.new_queue(properties)
     }
 
     /// Skips the case unless the device supports `need`. A case that requires an extension counts as exercising it.
     pub fn require(&self, need: Need) -> Outcome {
         if !self.device().supports(need) {
             return Err(Stop::Skip(format!("needs {need}")));
+        }
+        if need == Need::FrontEnd && route::current() == Some(Route::Spirv) {
+            return Err(route::cannot_carry("tests the driver's own front end"));
         }
         state::current().exercised.extend(self.device().extensions_for(need).into_iter().map(Into::into));
         Ok(())
@@ -122,9 +144,8 @@ impl<'t> Test<'t> {
             .into_iter()
             .map(|source| self.resolve(source.renaming(Renaming::Declared)))
             .collect::<Result<Vec<_>>>()?;
-        let kernel = |built: super::programs::Built| {
-            Kernel::new(&self.worker.session, &built.program, &built.kernel, built.part)
-        };
+        let kernel =
+            |built: super::programs::Built| Kernel::new(self.session, &built.program, &built.kernel, built.part);
         self.build(&units, self.may_defer)?.into_iter().map(kernel).collect()
     }
 
@@ -136,7 +157,7 @@ impl<'t> Test<'t> {
 
     /// A kernel of a program that the test made.
     pub fn kernel_of(&self, program: &Program, name: &str) -> Result<Kernel<'t>> {
-        Kernel::new(&self.worker.session, program, name, None)
+        Kernel::new(self.session, program, name, None)
     }
 
     /// The text of `file`.cl, for a test that builds through [`call!`](crate::call).
@@ -160,31 +181,37 @@ impl<'t> Test<'t> {
             return Err(Stop::Deferred);
         }
         for program in by_program(missing) {
-            programs.build(&self.worker.session, &program, false)?;
+            programs.build(self.session, &program, false)?;
         }
-        let built = units.iter().map(|unit| programs.get(unit).expect("built above")).collect::<Result<Vec<_>>>()?;
+        let built = units.iter().map(|unit| programs.get(unit).expect("built above")).collect::<Result<Vec<_>>>();
+        // The build may have been made for an earlier case, or between cases.
+        let built = match built {
+            _ if !route::current().is_some_and(Route::changes_builds) => built,
+            Err(Stop::Skip(reason)) => Err(route::give_up(reason)),
+            _ => built.inspect(|_| route::mark_taken()),
+        }?;
         builds.shared_a_program |= built.iter().any(|built| built.shared);
         Ok(built)
     }
 
     /// A read-only buffer that holds `values`.
     pub fn input<T: Pod>(&self, values: &[T]) -> Result<Buffer<'t, T>> {
-        Buffer::read_only(&self.worker.session, values)
+        Buffer::read_only(self.session, values)
     }
 
     /// A buffer of `len` [poisoned](crate::POISON) elements, with a guard band after them.
     pub fn output<T: Pod>(&self, len: usize) -> Result<Buffer<'t, T>> {
-        Buffer::guarded(&self.worker.session, &[], len)
+        Buffer::guarded(self.session, &[], len)
     }
 
     /// A read-write buffer that holds `values`, with a guard band after them.
     pub fn buffer<T: Pod>(&self, values: &[T]) -> Result<Buffer<'t, T>> {
-        Buffer::guarded(&self.worker.session, values, values.len())
+        Buffer::guarded(self.session, values, values.len())
     }
 
     /// Takes over a buffer or sub-buffer of `len` elements that came from [`create!`](crate::create).
     pub fn adopt<T: Pod>(&self, memory: Handle, len: usize) -> Buffer<'t, T> {
-        Buffer::adopt(&self.worker.session, memory, len)
+        Buffer::adopt(self.session, memory, len)
     }
 
     pub(super) fn setup(&self) -> &'t Setup {
@@ -192,6 +219,6 @@ impl<'t> Test<'t> {
     }
 
     pub(crate) fn session(&self) -> &'t Session {
-        &self.worker.session
+        self.session
     }
 }

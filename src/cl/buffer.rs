@@ -1,9 +1,10 @@
 //! Typed device buffers with guard bands.
 
+use super::route::{self, memory::SharedMemory};
 use super::state::{self, lock};
-use super::{Data, Handle, Mapped, MappedMut, NULL, Object, Session, call, create, trace};
+use super::{Arg, Data, Handle, Mapped, MappedMut, NULL, Object, Session, call, create, trace};
 use crate::model::trace::{Action, Expectation};
-use crate::model::{Cause, NdRange, Outcome, Result, Type, Want};
+use crate::model::{Cause, Id, NdRange, Outcome, Result, Route, Type, Want};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
 use std::marker::PhantomData;
@@ -13,24 +14,34 @@ const GUARD_BYTES: usize = 256;
 
 /// A buffer of `T` on the device.
 pub struct Buffer<'t, T: Pod> {
-    memory: Handle,
+    storage: Storage<'t>,
+    is_writable: bool,
     session: &'t Session,
     len: usize,
     /// Elements after the last one, which nothing may write.
     guard: usize,
     guard_byte: u8,
-    pub(super) launch: Mutex<Option<NdRange>>,
+    launch: Mutex<Option<NdRange>>,
     element: PhantomData<T>,
 }
+
+enum Storage<'t> {
+    Object(Handle),
+    /// On the `svm` and `usm` routes.
+    Shared(SharedMemory<'t>),
+}
+
+/// The routes that have to see every use of a buffer.
+const ROUTES_OF_BUFFERS: &[Route] = &[Route::Svm, Route::Usm, Route::OutOfOrder];
 
 impl<'t, T: Pod> Buffer<'t, T> {
     pub(crate) fn read_only(session: &'t Session, values: &[T]) -> Result<Self> {
         let mut data = Data::new(values);
         // SAFETY: the driver copies exactly the bytes of `data` before it returns.
-        let memory = unsafe {
-            create!(clCreateBuffer(&session.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, data.size(), &mut data))
-        }?;
-        Ok(Self::adopt(session, memory, values.len()))
+        let storage = Storage::holding(session, &mut data, |data| unsafe {
+            create!(clCreateBuffer(&session.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, data.size(), &mut *data))
+        })?;
+        Ok(Self { is_writable: false, ..Self::of(session, storage, values.len()) })
     }
 
     /// `len` elements that start with `values` and go on poisoned.
@@ -43,18 +54,27 @@ impl<'t, T: Pod> Buffer<'t, T> {
             data.write(0, values);
         }
         // SAFETY: the driver copies exactly the bytes of `data` before it returns.
-        let memory = unsafe {
-            create!(clCreateBuffer(&session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size(), &mut data))
-        }?;
-        Ok(Self { guard, guard_byte, ..Self::adopt(session, memory, len) })
+        let storage = Storage::holding(session, &mut data, |data| unsafe {
+            create!(clCreateBuffer(&session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size(), &mut *data))
+        })?;
+        Ok(Self { guard, guard_byte, ..Self::of(session, storage, len) })
     }
 
     pub(crate) fn adopt(session: &'t Session, memory: Handle, len: usize) -> Self {
-        Self { memory, session, len, guard: 0, guard_byte: 0, launch: Mutex::new(None), element: PhantomData }
+        route::rules_out(ROUTES_OF_BUFFERS, "creates a buffer by itself");
+        Self::of(session, Storage::Object(memory), len)
+    }
+
+    fn of(session: &'t Session, storage: Storage<'t>, len: usize) -> Self {
+        let launch = Mutex::new(None);
+        Self { storage, is_writable: true, session, len, guard: 0, guard_byte: 0, launch, element: PhantomData }
     }
 
     /// Waits for the queue and maps the buffer for reading. A written guard band fails the case.
     pub fn map(&self) -> Result<Mapped<'_, T>> {
+        if route::current().is_some_and(|route| ROUTES_OF_BUFFERS.contains(&route)) {
+            return self.read().map(Mapped::copied);
+        }
         let (queue, size) = (&self.session.queue, self.size());
         // SAFETY: no host memory is passed, and the map is blocking and whole.
         unsafe {
@@ -64,7 +84,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
 
     /// As [`map`](Self::map), for reading and [writing](MappedMut::write).
     pub fn map_mut(&mut self) -> Result<MappedMut<'_, T>> {
-        let (queue, memory, size) = (&self.session.queue, &self.memory, self.size());
+        let (queue, memory, size) = (&self.session.queue, self.handle(), self.size());
         // SAFETY: no host memory is passed, and the map is blocking and whole.
         unsafe {
             let pointer = create!(clEnqueueMapBuffer(
@@ -85,12 +105,22 @@ impl<'t, T: Pod> Buffer<'t, T> {
     /// Waits for the queue and copies the buffer to the host. A written guard band fails the case.
     pub fn read(&self) -> Result<Data<T>> {
         let mut data = Data::poisoned(self.len + self.guard);
-        // SAFETY: the read is blocking and as long as `data`.
-        unsafe {
-            call!(clEnqueueReadBuffer(&self.session.queue, self, CL_TRUE, 0, data.size(), &mut data, 0, NULL, NULL))
+        match &self.storage {
+            Storage::Object(memory) => self.read_object(memory, &mut data),
+            Storage::Shared(memory) => memory.read_into(&mut data),
         }?;
         self.check_guard(&mut data)?;
         Ok(data)
+    }
+
+    fn read_object(&self, memory: &Handle, data: &mut Data<T>) -> Outcome {
+        let is_out_of_order = route::current() == Some(Route::OutOfOrder);
+        let own = is_out_of_order.then(|| route::out_of_order::prepare(self.session, &[memory.id])).transpose()?;
+        let queue = own.as_ref().map_or(&self.session.queue, |(queue, _)| queue);
+        let events: Vec<&Handle> = own.iter().flat_map(|(_, events)| events).map(AsRef::as_ref).collect();
+        let (size, count) = (data.size(), events.len() as u32);
+        // SAFETY: the read is blocking and as long as `data`, and the count is that of the list.
+        unsafe { call!(clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, size, data, count, &events[..], NULL)) }
     }
 
     /// The size in bytes, with the guard band.
@@ -102,7 +132,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
     /// `pointer` must come from a blocking map of the whole buffer.
     unsafe fn mapped_at(&self, pointer: Handle) -> Result<Mapped<'_, T>> {
         // SAFETY: the caller vouches for the map.
-        let mut mapped = unsafe { Mapped::new(&self.session.queue, &self.memory, pointer, self.len + self.guard) }?;
+        let mut mapped = unsafe { Mapped::new(&self.session.queue, self.handle(), pointer, self.len + self.guard) }?;
         self.check_guard(&mut mapped.data)?;
         Ok(mapped)
     }
@@ -135,8 +165,46 @@ impl<'t, T: Pod> Buffer<'t, T> {
     }
 }
 
+impl<'t> Storage<'t> {
+    /// `create` makes the memory object, where the case's route has one.
+    fn holding<T: Pod>(
+        session: &'t Session,
+        data: &mut Data<T>,
+        create: impl FnOnce(&mut Data<T>) -> Result<Handle>,
+    ) -> Result<Self> {
+        SharedMemory::for_route(session, data)?
+            .map_or_else(|| create(data).map(Self::Object), |it| Ok(Self::Shared(it)))
+    }
+
+    fn handle(&self) -> &Handle {
+        match self {
+            Self::Object(memory) => memory,
+            Self::Shared(memory) => &memory.pointer,
+        }
+    }
+}
+
 impl<T: Pod> Object for Buffer<'_, T> {
     fn handle(&self) -> &Handle {
-        &self.memory
+        // No call is made after this on a route whose buffers are not memory objects.
+        route::rules_out(ROUTES_OF_BUFFERS, "passes a buffer to a call of its own");
+        self.storage.handle()
+    }
+}
+
+impl<T: Pod> Arg for Buffer<'_, T> {
+    fn set(&self, kernel: &Handle, index: u32) -> Outcome {
+        match &self.storage {
+            Storage::Object(memory) => memory.set(kernel, index),
+            Storage::Shared(memory) => memory.set_as_argument(kernel, index),
+        }
+    }
+
+    fn launched(&self, range: Option<NdRange>) {
+        *lock(&self.launch) = range;
+    }
+
+    fn writable_object(&self) -> Option<Id> {
+        self.is_writable.then_some(self.storage.handle().id)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::functions::{Address, Extensions, Loader, table};
 use super::param::{Keep, Param, RawValue};
-use super::{Handle, state, trace};
+use super::{Handle, route, state, trace};
 use crate::model::trace::{self as recorded, Action, Argument};
 use crate::model::{Function, Id, ObjectKind, Outcome, ParameterType, Provider, Result, Returns, Revision, Role, Stop};
 use opencl_sys::CL_SUCCESS;
@@ -118,6 +118,7 @@ impl Call {
     /// `invoke` gives the status, if the function has one.
     fn make(&self, position: usize, result: Option<Id>, invoke: &dyn Fn(Address) -> Option<i32>) -> Outcome {
         let (function, subject) = (&table::ALL[position], self.subject.get().unwrap_or(0));
+        route::admit(function)?;
         let address = address_of(position)?;
         match function.role {
             Some(Role::SetArgument) => state::current().claim_kernel(subject)?,

@@ -107,6 +107,20 @@ impl Device {
         })
     }
 
+    pub(super) fn into_session(self) -> Self {
+        Self { handle: self.handle.into_session(), ..self }
+    }
+
+    /// The versions of SPIR-V that the device takes, ascending.
+    pub fn spirv_versions(&self) -> Vec<Version> {
+        // An older driver may do worse than refuse the query.
+        let can_tell = self.version >= Version(2, 1) || self.has("cl_khr_il_program");
+        let listed = can_tell.then(|| self.info_list(CL_DEVICE_IL_VERSION).ok()).flatten().unwrap_or_default();
+        let listed = text_of(&listed);
+        let versions = listed.split_whitespace().filter_map(|name| Version::within(name.strip_prefix("SPIR-V_")?));
+        BTreeSet::from_iter(versions).into_iter().collect()
+    }
+
     /// Whether the device lists this extension or OpenCL C feature.
     pub fn has(&self, capability: &str) -> bool {
         self.capabilities.contains(capability)

@@ -1,7 +1,7 @@
 //! An OpenCL object that is released when dropped.
 
 use super::state::{self, clean_up};
-use super::{At, Data, call, trace};
+use super::{At, Data, call, route, trace};
 use crate::model::trace::{Action, HostAction};
 use crate::model::{Id, ObjectKind, Outcome, Result};
 use std::ffi::c_void;
@@ -130,8 +130,9 @@ impl Handle {
         Self::new(Id::of_session(kind), raw)
     }
 
+    /// A sub-device becomes the device of reproducers, and like a root device is never released.
     pub(super) fn into_session(mut self) -> Self {
-        self.id = Id::of_session(self.id.kind);
+        self.id = Id::of_session(if self.id.kind == ObjectKind::SubDevice { ObjectKind::Device } else { self.id.kind });
         self
     }
 
@@ -157,7 +158,7 @@ impl fmt::Display for Handle {
 impl Drop for Handle {
     fn drop(&mut self) {
         if !self.raw.is_null() {
-            clean_up(trace::releasing(|| self.give_up()));
+            clean_up(trace::releasing(|| route::working(|| self.give_up())));
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use super::api::{Command, on};
 use super::state::{self, lock};
-use super::{
-    AddressOf, Buffer, Data, Device, Handle, NULL, Null, Object, Program, Session, call, create, query, trace,
-};
-use crate::model::{NdRange, Outcome, Result, Scalar, Stop, Version};
+use super::{AddressOf, Data, Device, Handle, NULL, Null, Object, Program, Session, call, create, query, route, trace};
+use crate::model::{Id, NdRange, Outcome, Result, Route, Scalar, Stop, Version};
 use bytemuck::Pod;
 use once_cell::sync::OnceCell;
 use opencl_sys::{CL_KERNEL_WORK_GROUP_SIZE, cl_mem};
@@ -18,6 +16,8 @@ pub struct Kernel<'t> {
     /// In a kernel that serves several cases, the value of the last argument that picks this one's part.
     part: Option<u32>,
     max_group_size: OnceCell<usize>,
+    /// The program, if its variables order its launches on the `out_of_order` route.
+    variables: Option<Id>,
     /// Held from a launch's first argument until it is enqueued, so that threads do not mix their arguments.
     binding: Mutex<()>,
 }
@@ -26,7 +26,9 @@ impl<'t> Kernel<'t> {
     pub(crate) fn new(session: &'t Session, program: &Program, name: &str, part: Option<u32>) -> Result<Self> {
         // SAFETY: the name is passed with its NUL.
         let handle = unsafe { create!(clCreateKernel(program, program.name_of(name))) }?;
-        Ok(Self { handle, session, part, max_group_size: OnceCell::new(), binding: Mutex::new(()) })
+        let is_ordered = route::current() == Some(Route::OutOfOrder) && program.may_have_variables(&session.device);
+        let variables = is_ordered.then_some(program.handle().id);
+        Ok(Self { handle, session, part, max_group_size: OnceCell::new(), variables, binding: Mutex::new(()) })
     }
 
     /// Sets the arguments and enqueues the kernel. Reading a buffer waits for it, and fails if the
@@ -44,7 +46,19 @@ impl<'t> Kernel<'t> {
             return Err(Stop::skip("needs OpenCL 1.1"));
         }
         let mut event = Handle::launch_event();
-        self.enqueue(on(&self.session.queue).recording(&mut event), range, arguments)?;
+        match route::current() {
+            Some(Route::CommandBuffer) => {
+                let _binding = lock(&self.binding);
+                self.bind(arguments, Some(range))?;
+                route::command_buffer::launch(self.session, &self.handle, range, &mut event)?;
+            }
+            Some(Route::OutOfOrder) => {
+                let written = arguments.list().into_iter().filter_map(Arg::writable_object).chain(self.variables);
+                let written: Vec<Id> = written.collect();
+                event = route::out_of_order::launch(self.session, &written, |to| self.enqueue(to, range, arguments))?;
+            }
+            _ => self.enqueue(on(&self.session.queue).recording(&mut event), range, arguments)?,
+        }
         self.session.watch(event, range);
         Ok(())
     }
@@ -136,6 +150,11 @@ pub trait Arg {
     fn set(&self, kernel: &Handle, index: u32) -> Outcome;
     /// Tells a buffer which launch is about to write it, for failure reports.
     fn launched(&self, _range: Option<NdRange>) {}
+    /// The object that a kernel can write through this argument, if any.
+    #[doc(hidden)]
+    fn writable_object(&self) -> Option<Id> {
+        None
+    }
 }
 
 /// A struct passed by value.
@@ -204,15 +223,9 @@ impl Arg for Handle {
         // SAFETY: the size is that of the handle whose address is passed.
         unsafe { call!(clSetKernelArg(kernel, index, size_of::<cl_mem>(), AddressOf(self))) }
     }
-}
 
-impl<T: Pod> Arg for Buffer<'_, T> {
-    fn set(&self, kernel: &Handle, index: u32) -> Outcome {
-        self.handle().set(kernel, index)
-    }
-
-    fn launched(&self, range: Option<NdRange>) {
-        *lock(&self.launch) = range;
+    fn writable_object(&self) -> Option<Id> {
+        Some(self.id)
     }
 }
 
@@ -223,6 +236,10 @@ impl<A: Arg + ?Sized> Arg for &A {
 
     fn launched(&self, range: Option<NdRange>) {
         (**self).launched(range);
+    }
+
+    fn writable_object(&self) -> Option<Id> {
+        (**self).writable_object()
     }
 }
 

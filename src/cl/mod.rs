@@ -24,6 +24,7 @@ mod param;
 pub(crate) mod platform;
 mod program;
 mod queues;
+pub(crate) mod route;
 mod session;
 mod several_devices;
 pub(crate) mod state;
@@ -43,3 +44,9 @@ pub use param::{AddressOf, At, Constant, Flags, ImageDescription, NULL, Null, On
 pub use program::Program;
 pub(crate) use session::Session;
 pub use svm::Svm;
+
+/// A new folder within the worker's own, which goes even if the worker is killed.
+pub(crate) fn private_folder() -> std::io::Result<tempfile::TempDir> {
+    let own = std::env::var_os(crate::model::variables::CACHE_FOLDERS[0]);
+    tempfile::TempDir::new_in(own.map_or_else(std::env::temp_dir, Into::into))
+}

@@ -34,6 +34,7 @@ impl Device {
             }
             Need::ImageArrayWrites => !is_early_embedded || self.has("cles_khr_2d_image_array_writes"),
             Need::FloatFiltering => !is_early_embedded,
+            Need::FrontEnd => self.has_compiler,
             Need::AnyOf(needs) => needs.iter().any(|&need| self.supports(need)),
         }
     }

@@ -1,8 +1,11 @@
 //! Programs built from source.
 
-use super::{Data, Handle, NULL, Object, Session, create, query, trace};
-use crate::model::{Result, Stop};
-use opencl_sys::CL_PROGRAM_BUILD_LOG;
+use super::api::Info;
+use super::route::build::Request;
+use super::{Device, Handle, Object, Session, trace};
+use crate::constant;
+use crate::model::{Need, Result, Stop};
+use opencl_sys::CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -19,23 +22,19 @@ impl Program {
         if !session.device.has_compiler {
             return Err(Stop::skip("the device has no compiler"));
         }
-        // SAFETY: one NUL-terminated string is passed, as the count says.
-        let program = unsafe { create!(clCreateProgramWithSource(&session.context, 1, &[text], NULL)) }?;
-        match super::api::build_program(&program, &[&session.device], Some(options), None) {
-            Err(Stop::Refused { code, .. }) => {
-                // SAFETY: `query!` sizes the answer.
-                let log: Result<Data<u8>> = trace::paused(|| unsafe {
-                    query!(clGetProgramBuildInfo(&program, &session.device, CL_PROGRAM_BUILD_LOG))
-                });
-                let log = trace::paused(|| log.map_or_else(|stop| stop.to_string(), |log| log.text()));
-                Err(Stop::Build { label: label.to_owned(), options: options.to_owned(), code, log })
-            }
-            outcome => outcome.map(|()| program.into()),
-        }
+        Request { session, label, text, options }.build().map(Into::into)
     }
 
     pub(crate) fn with_renamed(self, renamed: impl IntoIterator<Item = (String, String)>) -> Self {
         Self { renamed: Arc::new(renamed.into_iter().collect()), ..self }
+    }
+
+    /// Whether it has program-scope or static variables, or the driver will not say.
+    pub(super) fn may_have_variables(&self, device: &Device) -> bool {
+        let size =
+            || Info::Build(&self.handle, device).value::<usize>(constant!(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE));
+        device.supports(Need::Feature("__opencl_c_program_scope_global_variables"))
+            && trace::paused(size).ok() != Some(0)
     }
 
     pub(super) fn name_of<'a>(&'a self, kernel: &'a str) -> &'a str {

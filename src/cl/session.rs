@@ -2,18 +2,22 @@
 
 use super::checks::Checks;
 use super::functions::Extensions;
+use super::route::{self, Chosen};
 use super::{Buffer, Device, Handle, NULL, call, create, state, trace};
 use crate::model::trace::Action;
 use crate::model::{Cause, CheckId, Failure, NdRange, Outcome, Result, Stop};
+use once_cell::sync::OnceCell;
 use std::fs::File;
 use std::sync::Arc;
 
-type FailureListener = Box<dyn Fn(&Failure) + Send + Sync>;
+type FailureListener = Arc<dyn Fn(&Failure) + Send + Sync>;
 
 pub struct Session {
     // Fields drop in order: the queue should go before its context.
     pub queue: Handle,
     pub context: Handle,
+    /// Where the `binary` route builds.
+    pub(super) other_context: OnceCell<Handle>,
     pub device: Device,
     extensions: Arc<Extensions>,
     /// Hears of each failure at once, since the process may not live to the end of the case.
@@ -25,12 +29,18 @@ impl Session {
         // SAFETY: one device is passed, as the count says.
         let context = unsafe { create!(clCreateContext(NULL, 1, &[&device], NULL, NULL)) }?.into_session();
         let queue = new_queue(&context, &device, 0)?.into_session();
-        Ok(Self { queue, context, extensions: Arc::new(Extensions::of(&device)), device, on_failure })
+        let extensions = Arc::new(Extensions::of(&device));
+        Ok(Self { queue, context, other_context: OnceCell::new(), extensions, device, on_failure })
+    }
+
+    /// The session of the `sub_device` route. Open it between cases.
+    pub fn on_sub_device(&self) -> Result<Self> {
+        route::working(|| Self::open(route::sub_device::of(&self.device)?, Arc::clone(&self.on_failure)))
     }
 
     /// Gives the next case a state of its own, with its steps going to `trace`.
-    pub fn begin_case(&self, trace: Option<File>) {
-        state::begin(Arc::clone(&self.extensions), trace);
+    pub fn begin_case(&self, route: Option<Chosen>, trace: Option<File>) {
+        state::begin(Arc::clone(&self.extensions), route, trace);
     }
 
     /// Ends the case's trace, and gives its checks.
@@ -81,8 +91,12 @@ impl Session {
 
     /// Waits for the queue, and reports what went wrong in launches and destructors.
     pub fn settle(&self) -> Outcome {
+        route::working(|| self.settle_queues())
+    }
+
+    fn settle_queues(&self) -> Outcome {
         // SAFETY: no host memory is passed.
-        let finished = unsafe { call!(clFinish(&self.queue)) };
+        let finished = unsafe { call!(clFinish(&self.queue)) }.and(route::settle());
         let completed = finished.and_then(|()| {
             free_retired();
             self.confirm_launches()
@@ -110,7 +124,7 @@ impl Session {
         if was_overrun() {
             return false;
         }
-        let came_back = round_trip().is_ok_and(|read| *read == values);
+        let came_back = route::without(round_trip).is_ok_and(|read| *read == values);
         self.settle().is_ok() && came_back && !was_overrun()
     }
 }

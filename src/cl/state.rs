@@ -8,6 +8,7 @@ use super::checks::Checks;
 use super::data::Allocation;
 use super::functions::Extensions;
 use super::queues::Queues;
+use super::route::{Chosen, Progress};
 use super::trace::{self, Recorder};
 use crate::model::trace::Action;
 use crate::model::{Account, Id, NdRange, ObjectKind, Outcome, Stop};
@@ -24,6 +25,7 @@ pub struct CaseState {
     pub(super) extensions: Option<Arc<Extensions>>,
     /// The extensions that the case has required, or called a function of.
     pub exercised: BTreeSet<String>,
+    pub(super) route: Progress,
     pub(super) queues: Queues,
     /// The launches on the session's queue that have not been seen to complete.
     pub(super) launches: Vec<(Handle, NdRange)>,
@@ -68,10 +70,11 @@ pub fn current() -> MutexGuard<'static, CaseState> {
 }
 
 /// Starts afresh. Programs are built and released between cases, so their time and their errors go to the next one.
-pub(super) fn begin(extensions: Arc<Extensions>, trace: Option<File>) {
+pub(super) fn begin(extensions: Arc<Extensions>, route: Option<Chosen>, trace: Option<File>) {
     let mut state = current();
     let fresh = CaseState {
         extensions: Some(extensions),
+        route: Progress::on(route),
         driver_time: state.driver_time,
         failed_clean_up: state.failed_clean_up.take(),
         ..CaseState::default()
@@ -91,7 +94,8 @@ pub(super) fn new_id(kind: ObjectKind) -> Id {
 
 /// Keeps an error met in a destructor, for the end of the case.
 pub(super) fn clean_up(outcome: Outcome) {
-    if let Err(stop) = outcome {
+    // A case that its route has given up makes no more calls.
+    if let Some(stop) = outcome.err().filter(|stop| !matches!(stop, Stop::Skip(_))) {
         current().failed_clean_up = Some(stop);
     }
 }

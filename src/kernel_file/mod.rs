@@ -65,6 +65,10 @@ enum Code {
         text: Rc<str>,
     },
     Binary(Vec<u8>),
+    Spirv {
+        version: Version,
+        module: Vec<u8>,
+    },
 }
 
 /// One `[test]`.

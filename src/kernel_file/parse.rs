@@ -13,7 +13,7 @@ use std::sync::Arc;
 const LAUNCH_KEYS: [&str; 7] =
     ["name", "kernel_name", "dimensions", "global_size", "local_size", "global_offset", "expect_test_fail"];
 const TEST_KEYS: [&str; 2] = ["arg_in", "arg_out"];
-const CONFIG_KEYS: [&str; 12] = [
+const CONFIG_KEYS: [&str; 13] = [
     "clc_version_min",
     "clc_version_max",
     "platform_regex",
@@ -24,6 +24,7 @@ const CONFIG_KEYS: [&str; 12] = [
     "need_image_support",
     "program_source_file",
     "program_binary_file",
+    "program_spirv_file",
     "build_options",
     "expect_build_fail",
 ];
@@ -52,6 +53,7 @@ pub fn file(text: &str, is_source: bool, neighbours: Neighbours) -> Result<Kerne
             "build_options" => build_options = rest_of(words).to_owned(),
             "expect_build_fail" => expect_build_fail = words.flag()?,
             "program_binary_file" => programs.push((*line, Code::Binary(neighbours(rest_of(words))?))),
+            "program_spirv_file" => programs.push((*line, spirv(neighbours(rest_of(words))?)?)),
             "program_source_file" => {
                 let file = rest_of(words);
                 let text = crate::text::decode(&neighbours(file)?).into();
@@ -91,6 +93,16 @@ pub fn file(text: &str, is_source: bool, neighbours: Neighbours) -> Result<Kerne
     // A name can be the reason why a program must not build.
     let renaming = if expect_build_fail { Renaming::None } else { Renaming::Listed(Arc::new(launched)) };
     Ok(KernelFile { summary, requirements, code, build_options, expect_build_fail, kernel_name, tests, renaming })
+}
+
+/// A module starts with a magic number, and then its version.
+fn spirv(module: Vec<u8>) -> Result<Code, String> {
+    match module[..] {
+        [0x03, 0x02, 0x23, 0x07, 0, minor, major, 0, ..] => {
+            Ok(Code::Spirv { version: Version(major.into(), minor.into()), module })
+        }
+        _ => Err("this is not a little-endian SPIR-V module; spirv-as makes one from assembly".into()),
+    }
 }
 
 fn second_program(line: usize) -> Malformed {

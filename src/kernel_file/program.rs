@@ -2,7 +2,7 @@
 
 use super::library::Location;
 use super::{Code, FEATURE_PREFIX, KernelFile, Requirements};
-use crate::api::{Info, build_program, program_with_binary};
+use crate::api::{Info, build_program, program_with_binary, program_with_il};
 use crate::{Data, Device, Need, Outcome, Program, Result, Source, Stop, Test, Type, Version, constant, untraced};
 use opencl_sys::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_EXTENSIONS};
 use std::path::PathBuf;
@@ -22,6 +22,7 @@ pub fn build(t: &Test, file: &KernelFile, origin: &Origin) -> Result<Rc<Program>
     let language = language(t.device(), file)?;
     let (neighbour, text) = match &file.code {
         Code::Binary(bytes) => return from_binary(t, bytes, &file.build_options).map(Rc::new),
+        Code::Spirv { version, module } => return from_spirv(t, *version, module, &file.build_options).map(Rc::new),
         Code::Source { file, text } => (file, text),
     };
     let label = neighbour.as_ref().map_or(origin.location.clone(), |name| origin.location.beside(name));
@@ -114,6 +115,15 @@ fn language(device: &Device, file: &KernelFile) -> Result<Option<Version>> {
 
 fn from_binary(t: &Test, bytes: &[u8], options: &str) -> Result<Program> {
     let program = program_with_binary(t.context(), t.device(), &Data::new(bytes), None)?;
+    build_program(&program, &[t.device()], Some(options), None)?;
+    Ok(program.into())
+}
+
+fn from_spirv(t: &Test, version: Version, module: &[u8], options: &str) -> Result<Program> {
+    if !t.device().spirv_versions().contains(&version) {
+        return Err(needs(format!("SPIR-V {version}")));
+    }
+    let program = program_with_il(t.context(), t.device(), &Data::new(module))?;
     build_program(&program, &[t.device()], Some(options), None)?;
     Ok(program.into())
 }

@@ -3,12 +3,15 @@
 use super::argument::Argument;
 use super::memory::{self, OnDevice, Verdict};
 use super::program::{self, Origin};
-use super::{KernelFile, Launch};
+use super::{Code, KernelFile, Launch};
 use crate::cl::trace;
-use crate::{Arg, Handle, Local, NULL, Outcome, Result, Stop, Test};
+use crate::{Arg, Handle, Local, NULL, Need, Outcome, Result, Stop, Test};
 use opencl_sys::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_ARG_SIZE, CL_INVALID_BUILD_OPTIONS, CL_SUCCESS};
 
 pub fn build_only(t: &Test, file: &KernelFile, origin: &Origin) -> Outcome {
+    if file.expect_build_fail && matches!(file.code, Code::Source { .. }) {
+        t.require(Need::FrontEnd)?;
+    }
     let built = program::build(t, file, origin);
     if file.expect_build_fail {
         return t.expect_error(built, &[CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS]);

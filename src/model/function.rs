@@ -71,6 +71,12 @@ pub enum Role {
     Launch,
     /// Enqueues a command buffer, on queues that the call need not name.
     Replay,
+    /// Tells of a program's source or its build, which a program from elsewhere need not know.
+    DescribeBuild,
+    /// Finds, describes or partitions devices.
+    DescribeDevices,
+    /// Lets the commands go on that wait for a user event.
+    SetEventStatus,
     /// Waits for every command of the queue that is its first argument.
     Finish,
 }

@@ -1,6 +1,6 @@
 //! What a run was: the driver's build, its configuration, the options and the selection.
 
-use super::Capabilities;
+use super::{Capabilities, SpirvOptions};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -59,6 +59,7 @@ pub struct RunOptions {
     pub driver: Option<String>,
     pub device: Option<String>,
     pub wrapper: Option<String>,
+    pub spirv: SpirvOptions,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]

@@ -28,6 +28,13 @@ fn linear(id: [usize; 3], size: [usize; 3]) -> usize {
 }
 
 impl NdRange {
+    /// The offset, the global size and the local size as a launch takes them; an empty list is NULL.
+    pub(crate) fn lists(&self) -> [&[usize]; 3] {
+        let offset = if self.offset == [0; 3] { &[] } else { &self.offset[..self.dimensions] };
+        let local = self.local.as_ref().map_or(&[][..], |local| &local[..self.dimensions]);
+        [offset, &self.global[..self.dimensions], local]
+    }
+
     /// `global` work-items in groups of `local`.
     pub fn new(global: impl AsRef<[usize]>, local: impl AsRef<[usize]>) -> Self {
         assert_eq!(global.as_ref().len(), local.as_ref().len(), "global and local sizes differ in dimensions");

@@ -28,6 +28,8 @@ pub enum Need {
     ImageArrayWrites,
     /// Linear filtering of half and float images, which the embedded profile lacks before OpenCL 2.0.
     FloatFiltering,
+    /// The driver's own compiler of OpenCL C, for a test of its preprocessor, its options or its diagnostics.
+    FrontEnd,
     /// At least one of these.
     AnyOf(&'static [Need]),
 }
@@ -47,6 +49,7 @@ impl fmt::Display for Need {
             Self::Images3d => f.write_str("3D images"),
             Self::ImageArrayWrites => f.write_str("cles_khr_2d_image_array_writes"),
             Self::FloatFiltering => f.write_str("linear filtering of floating-point images"),
+            Self::FrontEnd => f.write_str("a compiler"),
             Self::AnyOf(needs) => f.write_str(&needs.iter().map(Self::to_string).collect::<Vec<_>>().join(" or ")),
         }
     }

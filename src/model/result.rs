@@ -28,6 +28,8 @@ pub enum Skip {
     Capability(String),
     /// Found only by building a kernel, so no list of the device's capabilities would show it.
     AfterBuild(String),
+    /// Its route cannot carry it.
+    Route(String),
     /// `--skips` kept it from running.
     Listed,
 }

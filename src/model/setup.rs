@@ -1,5 +1,6 @@
 //! What a process needs to know to test the device that the user means.
 
+use super::{SpirvOptions, SpirvTools};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::process::Command;
@@ -11,6 +12,8 @@ pub struct Setup {
     pub device: Option<String>,
     /// Added to every build.
     pub build_options: String,
+    pub spirv: SpirvOptions,
+    pub spirv_tools: SpirvTools,
     /// The command that such a process runs under; it may have no words.
     pub wrapper: Vec<String>,
     /// The suite's binary. It is the supervisor's, since under a wrapper a worker's own may be the wrapper.

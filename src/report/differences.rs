@@ -44,6 +44,9 @@ pub fn in_settings(a: &Header, b: &Header) -> Vec<String> {
     phrases.compare("--isolate", a.options.isolate, b.options.isolate);
     phrases.compare("--share-programs", a.options.share_programs, b.options.share_programs);
     phrases.compare("--repeat", a.options.repeat, b.options.repeat);
+    let [version_a, version_b] = [a, b].map(|it| it.options.spirv.version.map_or("newest".into(), |it| it.to_string()));
+    phrases.compare("--spirv-version", version_a, version_b);
+    phrases.compare("--spirv-optimise", a.options.spirv.optimised, b.options.spirv.optimised);
     let [wrapper_a, wrapper_b] = [a, b].map(|it| it.options.wrapper.as_deref().unwrap_or_default());
     phrases.compare("--wrapper", wrapper_a, wrapper_b);
     let [a, b] = [a, b].map(|it| variables::with_role(&it.variables, Role::Configures));

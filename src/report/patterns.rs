@@ -7,6 +7,7 @@ use regex::bytes::{RegexBuilder, RegexSet, RegexSetBuilder};
 
 use super::files::error_at;
 use crate::exit::Fatal;
+use crate::model::Route;
 use crate::text::{read_text, without_comment};
 
 /// Room for lists of thousands of names; with less, matching slows with the length of the list.
@@ -47,8 +48,10 @@ impl Patterns {
         self.places.is_empty()
     }
 
-    pub fn matches_any<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
-        !self.is_empty() && names.any(|name| self.set.is_match(name.as_bytes()))
+    /// A line that matches a case's ordinary name holds on every route.
+    pub fn matches_any<'a>(&self, names: impl Iterator<Item = &'a str>) -> bool {
+        !self.is_empty()
+            && names.flat_map(|name| [name, Route::ordinary(name)]).any(|name| self.set.is_match(name.as_bytes()))
     }
 
     /// The place and the text of each line that matches none of these names.

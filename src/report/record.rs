@@ -57,6 +57,7 @@ pub struct Record {
 pub enum SkipReason {
     Listed,
     AfterBuild,
+    Route,
 }
 
 /// A further try, which failed just as the baseline says where the case's own result did not.
@@ -111,6 +112,7 @@ impl Record {
             skip: match result.skip.as_ref().filter(|_| !result.has_failed()) {
                 Some(Skip::Listed) => Some(SkipReason::Listed),
                 Some(Skip::AfterBuild(_)) => Some(SkipReason::AfterBuild),
+                Some(Skip::Route(_)) => Some(SkipReason::Route),
                 Some(Skip::Capability(_)) | None => None,
             },
             neighbours: neighbours.unwrap_or_default(),

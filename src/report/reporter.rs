@@ -157,7 +157,7 @@ impl Reporter {
         &self.run.header.device
     }
 
-    fn names_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+    fn names_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> + Clone {
         [name].into_iter().chain(self.pending.get(name).and_then(Option::as_deref))
     }
 

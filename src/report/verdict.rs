@@ -9,7 +9,7 @@ use super::patterns::Patterns;
 use super::record::{Record, SkipReason};
 use super::results::Run;
 use crate::exit::Fatal;
-use crate::model::{Capabilities, Header, Kind, Status};
+use crate::model::{Capabilities, Header, Kind, Route, Status};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
@@ -166,6 +166,12 @@ impl Expectations {
         Some(self.baseline.as_ref()?.entry(names)?.1.in_mode(self.is_thorough))
     }
 
+    /// As [`listed`](Self::listed), for a failure. One by another route may also be the bug that the case is known to
+    /// have on the ordinary route; whether that bug shows there too is not known, so a pass is no news.
+    pub fn listed_for_failure<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<Expected> {
+        self.listed(names.clone().chain(names.map(Route::ordinary)))
+    }
+
     /// What the device had when the expectations were recorded, and lacks in this run.
     pub fn lost_capabilities(&self, header: &Header) -> Vec<String> {
         let recorded = self.baseline.as_ref().and_then(|baseline| baseline.device.capabilities.as_ref());
@@ -174,7 +180,11 @@ impl Expectations {
     }
 
     pub fn judge(&self, record: &Record) -> Verdict {
-        let listed = self.listed(record.names());
+        let listed = if record.status.is_failure() {
+            self.listed_for_failure(record.names())
+        } else {
+            self.listed(record.names())
+        };
         let listed = listed.as_ref();
         if record.status == Status::Skip {
             return if self.must_run(record, listed) { Verdict::NewlySkipped } else { Verdict::Skipped };

@@ -15,7 +15,7 @@ const NEIGHBOURS_SHOWN: usize = 12;
 pub fn message(result: &CaseResult, leading: usize) -> String {
     let Some(first) = result.failures.get(leading) else {
         return match &result.skip {
-            Some(Skip::Capability(reason) | Skip::AfterBuild(reason)) => reason.clone(),
+            Some(Skip::Capability(reason) | Skip::AfterBuild(reason) | Skip::Route(reason)) => reason.clone(),
             Some(Skip::Listed) => IN_SKIP_LIST.into(),
             None => String::new(),
         };

@@ -19,6 +19,7 @@ pub enum Helper {
     FailUnlessFinished,
     BuildLog,
     LookUp,
+    UseSubDevice,
 }
 
 impl Helper {
@@ -39,6 +40,7 @@ impl Helper {
             Self::PrintedIsShuffled => include_str!("c/printed_is_shuffled.c"),
             Self::FailUnlessFinished => include_str!("c/fail_unless_finished.c"),
             Self::BuildLog => include_str!("c/build_log.c"),
+            Self::UseSubDevice => include_str!("c/use_sub_device.c"),
             Self::LookUp => include_str!("c/look_up.c"),
         }
     }

@@ -177,6 +177,7 @@ impl Writer {
             }
             HostAction::Take { object, list, index } => format!("{object} = ((void **){list})[{index}]"),
             HostAction::AwaitCallback(record) => self.using(Helper::Callback, format!("AWAIT({record})")),
+            HostAction::UseSubDevice => self.using(Helper::UseSubDevice, "use_sub_device()"),
             HostAction::Sleep(time) => format!("usleep({})", time.as_micros()),
             HostAction::StartCapture => self.using(Helper::StartCapture, "start_capture()"),
             HostAction::EndCapture => self.using(Helper::EndCapture, "end_capture()"),

@@ -4,6 +4,7 @@ use super::Suite;
 use super::catalog::{Entry, Origin};
 use crate::case::registry::{self, Body, Case};
 use crate::kernel_file::Library;
+use crate::model::Route;
 use crate::{NdRange, Outcome, Result, Source, Stop, Test};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -33,7 +34,7 @@ impl Bodies {
             Origin::File(case) => self.files.body(case),
             Origin::Generated(kernel) => Ok(kernel.body()),
             Origin::Probe => Ok(Rc::new(probe)),
-            Origin::Registered => self.registered(&entry.name, &entry.group),
+            Origin::Registered => self.registered(Route::ordinary(&entry.name), Route::ordinary(&entry.group)),
         }
     }
 

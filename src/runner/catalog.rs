@@ -5,7 +5,7 @@ use crate::case::registry::{self, Case};
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
-use crate::model::{LOADING, PROBE, TEARDOWN};
+use crate::model::{LOADING, PROBE, Route, TEARDOWN};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -34,6 +34,16 @@ impl Entry {
         Self { name: recipe.to_string(), group, origin: Origin::Generated(Generated::Invented(recipe)) }
     }
 
+    /// The same case by another route. Only cases of one route share a batch.
+    #[must_use]
+    pub fn via(&self, route: Route) -> Self {
+        Self { name: route.qualify(&self.name), group: route.qualify(&self.group), origin: self.origin.clone() }
+    }
+
+    pub fn route(&self) -> Option<Route> {
+        Route::split(&self.name).0
+    }
+
     pub fn probe() -> Self {
         Self { name: PROBE.into(), group: String::new(), origin: Origin::Probe }
     }
@@ -41,7 +51,7 @@ impl Entry {
     /// The name that piglit gives the case, which the lists in Mesa's CI use.
     pub fn piglit_name(&self) -> Option<&str> {
         let Origin::File(case) = &self.origin else { return None };
-        case.piglit_name.as_deref()
+        case.piglit_name.as_deref().filter(|_| self.route().is_none())
     }
 
     /// The arguments that select this case again.
@@ -113,7 +123,7 @@ impl Catalog {
     }
 
     pub fn registered(&self, name: &str) -> Option<&Case> {
-        self.by_name.get(name).map(|&index| &self.cases[index])
+        self.by_name.get(Route::ordinary(name)).map(|&index| &self.cases[index])
     }
 
     /// Changes with the text of any test or kernel of the suite, and of the kernel files behind these entries.
@@ -144,6 +154,7 @@ impl Catalog {
 
     /// Whether some run could give a result of this name.
     pub fn could_have(&self, name: &str) -> bool {
+        let name = Route::ordinary(name);
         let (file, test) = name.rsplit_once("::").unwrap_or_default();
         let in_a_file = match self.file_cases.borrow().get(file) {
             Some(tests) => tests.contains(test) || tests.contains(kernel_file::MALFORMED),

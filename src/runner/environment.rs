@@ -4,7 +4,7 @@ use super::scheduler::Run;
 use super::scratch::{self, Scratch};
 use crate::exit::Fatal;
 use crate::model::variables::{self, CACHE_FOLDERS, CACHES_OFF};
-use crate::model::{Executable, Setup};
+use crate::model::{Executable, Setup, SpirvOptions, SpirvTools};
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -33,6 +33,8 @@ pub struct Wishes<'a> {
     pub driver: Option<&'a Path>,
     pub device: Option<&'a str>,
     pub build_options: String,
+    pub spirv: SpirvOptions,
+    pub spirv_tools: SpirvTools,
     pub wrapper: &'a str,
     pub shows_output: bool,
     pub records_traces: bool,
@@ -74,6 +76,8 @@ impl Environment {
                 library,
                 device: wishes.device.map(Into::into),
                 build_options: wishes.build_options,
+                spirv: wishes.spirv,
+                spirv_tools: wishes.spirv_tools,
                 wrapper,
                 executable: Executable::own(),
             },

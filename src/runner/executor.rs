@@ -9,11 +9,13 @@ use crate::Stop;
 use crate::case::programs::by_program;
 use crate::case::{Test, WorkerState};
 use crate::cl::checks::Checks;
+use crate::cl::route::{self, Chosen};
 use crate::cl::state::{self, lock};
 use crate::cl::{Session, capabilities, libraries, platform};
-use crate::model::{CaseResult, Cause, Inputs, Setup, Skip, Status};
+use crate::model::{CaseResult, Cause, Inputs, Route, Setup, Skip, Status};
 use crate::source::Unit;
 use crate::text::shortened;
+use once_cell::sync::OnceCell;
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -59,10 +61,10 @@ impl Executor {
             return Err("the device's byte order differs from the host's, which is not supported".into());
         }
         let announce = Arc::clone(&emit);
-        let session = Session::open(device, Box::new(move |failure| announce(Event::Failed(failure.clone()))))
+        let session = Session::open(device, Arc::new(move |failure| announce(Event::Failed(failure.clone()))))
             .map_err(|stop| format!("cannot use the device: {stop}"))?;
         let (programs, kernels) = (Mutex::default(), suite.kernel_folder());
-        let worker = WorkerState { programs, session, kernels, setup };
+        let worker = WorkerState { programs, on_sub_device: OnceCell::new(), session, kernels, setup: Arc::new(setup) };
         let executor = Self { bodies: Bodies::new(suite), worker, emit, known_libraries };
         let identity = executor.identity();
         Ok((executor, identity))
@@ -101,7 +103,9 @@ impl Executor {
             for (case, neighbours) in pending.into_iter().zip(neighbours) {
                 (self.emit)(Event::Started { run: case.run, neighbours });
                 // The supervisor notices a folder that takes no file, and ends the run.
-                self.worker.session.begin_case(trace.and_then(|path| File::create(path).ok()));
+                let trace = trace.and_then(|path| File::create(path).ok());
+                let chosen = case.entry.route().map(|route| Chosen { route, setup: Arc::clone(&self.worker.setup) });
+                self.session_for(case.entry).unwrap_or(&self.worker.session).begin_case(chosen, trace);
                 deferred.extend(self.attempt(case, inputs, may_defer));
             }
             pending = deferred;
@@ -109,11 +113,27 @@ impl Executor {
         }
     }
 
+    fn session_for(&self, entry: &Entry) -> crate::Result<&Session> {
+        let WorkerState { session, on_sub_device, .. } = &self.worker;
+        if entry.route() != Some(Route::SubDevice) {
+            return Ok(session);
+        }
+        on_sub_device.get_or_init(|| session.on_sub_device()).as_ref().map_err(Stop::clone)
+    }
+
+    fn run_body(&self, entry: &Entry, test: &Test) -> crate::Outcome {
+        if entry.route() == Some(Route::SubDevice) {
+            route::sub_device::enter();
+        }
+        route::require(&self.session_for(entry)?.device)?;
+        self.bodies.of(entry)?(test)
+    }
+
     /// Gives the case back if it stopped to wait for a build.
     fn attempt<'a>(&self, mut case: Pending<'a>, inputs: Inputs, may_defer: bool) -> Option<Pending<'a>> {
-        let (session, started) = (&self.worker.session, Instant::now());
-        let test = Test::new(&self.worker, &case.entry.name, inputs, may_defer);
-        let ended = catch_unwind(AssertUnwindSafe(|| self.bodies.of(case.entry)?(&test)));
+        let (session, started) = (self.session_for(case.entry).unwrap_or(&self.worker.session), Instant::now());
+        let test = Test::new(&self.worker, session, Route::ordinary(&case.entry.name), inputs, may_defer);
+        let ended = catch_unwind(AssertUnwindSafe(|| self.run_body(case.entry, &test)));
         let builds = test.take_builds();
         case.awaited = builds.awaited;
         let mut skip = None;
@@ -125,10 +145,10 @@ impl Executor {
                 None
             }
             Ok(Err(stop)) => Some(stop),
-            Err(panic) => Some(self.note_panic(&*panic)),
+            Err(panic) => Some(note_panic(session, &*panic)),
         };
         if let Some(stop) = error.or_else(|| session.settle().err()) {
-            self.end_with(stop);
+            end_with(session, stop);
         }
         case.seconds += started.elapsed().as_secs_f64();
         let Checks { any_passed, mut failures, .. } = session.end_case();
@@ -138,38 +158,22 @@ impl Executor {
         if failures.is_empty() && skip.is_none() && !any_passed {
             failures.push(Cause::Unchecked.into());
         }
-        let skip = skip.map(if builds.asked_for_any { Skip::AfterBuild } else { Skip::Capability });
+        let has_failed = !failures.is_empty();
+        let mut skip = skip.map(if builds.asked_for_any { Skip::AfterBuild } else { Skip::Capability });
+        if let Some(reason) = route::reason_to_skip(skip.is_some()) {
+            (skip, failures) = (Some(Skip::Route(reason)), Vec::new());
+        }
         let mut result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
         if result.status() != Status::Skip {
             result.extensions.extend(std::mem::take(&mut state::current().exercised));
         }
-        let usable = !result.has_failed() || session.is_usable();
+        let usable = !has_failed || session.is_usable();
         let libraries = if builds.asked_for_any { self.new_libraries() } else { Vec::new() };
         if !libraries.is_empty() {
             (self.emit)(Event::Libraries(libraries));
         }
         (self.emit)(Event::Ended { result, shared_program: builds.shared_a_program, usable });
         None
-    }
-
-    /// After a failed check, a panic only shows that the test relied on that check.
-    fn note_panic(&self, panic: &dyn Any) -> Stop {
-        let session = &self.worker.session;
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        if !session.has_failed() {
-            let _ = session.fail(None, Cause::Panic(shortened(text.unwrap_or("no message").to_owned())));
-        }
-        Stop::Failed
-    }
-
-    /// Records the error that has ended the case, and waits for its queue.
-    fn end_with(&self, stop: Stop) {
-        let session = &self.worker.session;
-        if !(matches!(stop, Stop::Failed) && session.has_failed()) {
-            let argument = state::current().checks.refused_argument;
-            let _ = session.fail(None, cause_of(stop, argument));
-        }
-        session.settle_after_error();
     }
 
     fn build_awaited(&self, pending: &mut Vec<Pending>) {
@@ -182,8 +186,11 @@ impl Executor {
             }
             let shared = users.iter().any(|case| program.iter().any(|unit| !case.awaited.contains(unit)));
             let (count, started) = (users.len(), Instant::now());
+            // The case that ended last may have met an obstacle to its route.
+            route::start_afresh();
             (self.emit)(Event::Building(users.iter().map(|case| case.run).collect()));
-            match lock(&self.worker.programs).build(&self.worker.session, &program, shared) {
+            let session = self.session_for(users[0].entry).unwrap_or(&self.worker.session);
+            match lock(&self.worker.programs).build(session, &program, shared) {
                 Ok(()) => {
                     let share = started.elapsed().as_secs_f64() / count as f64;
                     pending.iter_mut().filter(|case| uses_it(case)).for_each(|case| case.seconds += share);
@@ -197,6 +204,24 @@ impl Executor {
             }
         }
     }
+}
+
+/// After a failed check, a panic only shows that the test relied on that check.
+fn note_panic(session: &Session, panic: &dyn Any) -> Stop {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    if !session.has_failed() {
+        let _ = session.fail(None, Cause::Panic(shortened(text.unwrap_or("no message").to_owned())));
+    }
+    Stop::Failed
+}
+
+/// Records the error that has ended the case, and waits for its queue.
+fn end_with(session: &Session, stop: Stop) {
+    if !(matches!(stop, Stop::Failed) && session.has_failed()) {
+        let argument = state::current().checks.refused_argument;
+        let _ = session.fail(None, cause_of(stop, argument));
+    }
+    session.settle_after_error();
 }
 
 fn kernel_neighbours(case: &Pending, all: &[Pending]) -> Vec<Run> {

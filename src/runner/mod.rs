@@ -10,6 +10,7 @@ mod pool;
 mod process;
 mod protocol;
 mod quick;
+mod routes;
 mod scheduler;
 pub mod scratch;
 pub mod selection;

@@ -3,11 +3,12 @@
 use super::Suite;
 use super::catalog::{Catalog, Entry, Origin};
 use super::quick::QuickList;
+use super::routes::{self, Wish};
 use crate::case::registry::Case;
 use crate::exit::Fatal;
 use crate::generate::Recipe;
 use crate::kernel_file;
-use crate::model::{PROBE, Selection};
+use crate::model::{PROBE, Route, Selection, VIA};
 use globset::GlobMatcher;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -50,6 +51,7 @@ pub struct Request<'a> {
     pub known_issues: KnownIssues,
     /// As they were typed, for the record.
     pub arguments: Vec<String>,
+    pub via: &'a [Route],
     pub quick: bool,
     pub shard: Option<[u32; 2]>,
 }
@@ -63,27 +65,49 @@ pub enum KnownIssues {
 }
 
 /// The cases to run, and what they are a shard of.
-pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec<Entry>, Selection), Fatal> {
-    let Request { selectors, failed, known_issues, .. } = request;
-    let is_whole = selectors.is_empty()
-        && request.names.is_empty()
-        && request.generated.is_none()
-        && failed.is_none()
-        && !request.quick;
-    let (mut entries, files, mut texts) = candidates(catalog, selectors)?;
+pub fn select(suite: &Suite, catalog: &Catalog, mut request: Request) -> Result<(Vec<Entry>, Selection), Fatal> {
+    let (built_in, files, mut texts) = candidates(catalog, request.selectors)?;
     texts.extend(request.names);
-    entries = request.generated.unwrap_or(entries);
+    let names_nothing = texts.is_empty() && files.is_empty() && request.generated.is_none() && request.failed.is_none();
+    let is_default = names_nothing && request.via.is_empty();
+    let pool = request.generated.take().unwrap_or(built_in);
+    let mut entries = Vec::new();
+    for (route, wish) in routes::wishes(suite, &request, &texts, is_default) {
+        let chosen = choose(suite, catalog, &request, (pool.clone(), &files), &wish)?;
+        entries.extend(chosen.into_iter().map(|entry| route.map(|route| entry.via(route)).unwrap_or(entry)));
+    }
+    let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    names.sort_unstable();
+    let names = format!("{:016x}", crate::stable_hash(&names.join("\n")));
+    let sources = catalog.hash_of_sources(suite, &entries);
+    if let Some([k, n]) = request.shard {
+        entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
+    }
+    let is_whole = is_default && !request.quick;
+    Ok((entries, Selection { arguments: request.arguments, names, sources, is_whole }))
+}
+
+/// The cases of one route, by their ordinary names, from the suite's and the files'.
+fn choose(
+    suite: &Suite,
+    catalog: &Catalog,
+    request: &Request,
+    (mut entries, files): (Vec<Entry>, &[Entry]),
+    Wish { texts, takes_all, failed }: &Wish,
+) -> Result<Vec<Entry>, Fatal> {
+    let (texts, failed, known_issues) = (Vec::from_iter(texts), failed.as_ref(), request.known_issues);
     let named = || texts.iter().copied().chain(failed.into_iter().flatten());
     add_generated(&mut entries, named());
     entries.extend(named().any(|name| name == PROBE).then(Entry::probe));
     let in_files: HashSet<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
     entries.retain(|entry| !in_files.contains(entry.name.as_str()));
-    if let Some(failed) = failed.filter(|_| texts.is_empty()) {
-        account_for(failed, entries.iter().chain(&files))?;
+    if let Some(failed) = failed.filter(|_| *takes_all) {
+        account_for(failed, entries.iter().chain(files))?;
     }
-    let mut groups = matching(&entries, &files, &texts)?;
-    if failed.is_some() && texts.is_empty() {
-        groups.push(entries.iter().collect());
+    let mut groups = if texts.is_empty() { Vec::new() } else { matching(&entries, files, &texts)? };
+    if *takes_all {
+        groups.extend(matching(&entries, files, &[])?);
+        groups.extend(failed.map(|_| entries.iter().collect()));
     }
 
     let is_wanted = |entry: &&Entry| {
@@ -105,16 +129,8 @@ pub fn select(suite: &Suite, catalog: &Catalog, request: Request) -> Result<(Vec
             quick.as_ref().map(|quick| quick.sample(&matches)).unwrap_or(matches).iter().map(|entry| &entry.name),
         );
     }
-    let keep: Vec<bool> = entries.iter().chain(&files).map(|entry| chosen.contains(&entry.name)).collect();
-    entries = entries.into_iter().chain(files).zip(keep).filter_map(|(entry, keep)| keep.then_some(entry)).collect();
-    let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-    names.sort_unstable();
-    let names = format!("{:016x}", crate::stable_hash(&names.join("\n")));
-    let sources = catalog.hash_of_sources(suite, &entries);
-    if let Some([k, n]) = request.shard {
-        entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
-    }
-    Ok((entries, Selection { arguments: request.arguments, names, sources, is_whole }))
+    let keep: Vec<bool> = entries.iter().chain(files).map(|entry| chosen.contains(&entry.name)).collect();
+    Ok(entries.into_iter().chain(files.to_vec()).zip(keep).filter_map(|(entry, keep)| keep.then_some(entry)).collect())
 }
 
 /// Adds the generated cases among `names`, which exist as soon as they are named.
@@ -151,7 +167,8 @@ fn candidates<'a>(catalog: &Catalog, arguments: &'a [String]) -> Result<Candidat
     let mut in_files = if paths.is_empty() { Vec::new() } else { catalog.in_files(&paths)? };
     // What a bare word selects must not depend on the current folder, so a case's name comes first.
     let names_a_case = |text: &str| {
-        built_in.iter().chain(&in_files).any(|entry| entry.name.split("::").any(|segment| segment == text))
+        text == VIA
+            || built_in.iter().chain(&in_files).any(|entry| entry.name.split("::").any(|segment| segment == text))
     };
     let known = paths.len();
     texts.retain(|text| {
@@ -182,9 +199,10 @@ fn shard_key(entry: &Entry) -> &str {
     if matches!(entry.origin, Origin::Generated(_)) { &entry.group } else { test_of(&entry.name) }
 }
 
-/// `family::test`. A test's cases stay in one shard, where they can share builds.
+/// `family::test`, after the route if there is one. A test's cases stay in one shard, where they can share builds.
 pub fn test_of(name: &str) -> &str {
-    name.match_indices("::").nth(1).map_or(name, |(end, _)| &name[..end])
+    let segments = if Route::split(name).0.is_some() { 4 } else { 2 };
+    name.match_indices("::").nth(segments - 1).map_or(name, |(end, _)| &name[..end])
 }
 
 /// The cases of each test, which need not be neighbours: their order is the one that shares builds best.

@@ -24,6 +24,7 @@ pub struct Suite {
     kernel_folder: Option<PathBuf>,
     pub(crate) tests: &'static Dir<'static>,
     pub(crate) quick: &'static str,
+    pub(crate) route_sample: &'static str,
     pub(crate) has_generated_sample: bool,
 }
 
@@ -37,6 +38,7 @@ impl Suite {
             kernel_folder: None,
             tests,
             quick: "",
+            route_sample: "",
             has_generated_sample: false,
         }
     }
@@ -58,6 +60,13 @@ impl Suite {
     #[must_use]
     pub fn with_quick_list(self, globs: &'static str) -> Self {
         Self { quick: globs, ..self }
+    }
+
+    /// Says which cases the default run takes by other routes too: one `via::ROUTE::NAME` a line, with `#` comments.
+    /// NAME is as on the command line.
+    #[must_use]
+    pub fn with_route_sample(self, names: &'static str) -> Self {
+        Self { route_sample: names, ..self }
     }
 
     /// `OCL_KERNEL_PATH` comes first, then the suite's own folder, then the embedded kernels.

@@ -29,7 +29,7 @@ fn succeed(what: &str, command: &mut Command) -> Result<(), String> {
 }
 
 /// A failure need not come again, as in a race, so its reproducer only has to compile.
-fn try_reproducer(sandbox: &Sandbox, case: &Case) -> Result<(), String> {
+pub fn try_reproducer(sandbox: &Sandbox, case: &Case) -> Result<(), String> {
     let passed = case.status == "pass";
     let Some(source) = &case.reproducer else {
         return if passed { Err("it has no reproducer".into()) } else { Ok(()) };

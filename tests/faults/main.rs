@@ -13,6 +13,7 @@ mod modes;
 mod options;
 mod readings;
 mod reproducers;
+mod routes;
 mod run;
 mod scripts;
 mod sharing;

@@ -11,12 +11,13 @@ use super::options::Options;
 use super::results::Results;
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, KERNELS_IN_BATCH, Plan, Printer, Recipe, Tried, invent, shrink};
-use crate::model::{CaseResult, Failure, Kind};
+use crate::model::{CaseResult, Failure, Kind, Route};
 use crate::report::{Reporter, wording};
 use crate::runner::{Entry, Identity, Origin, Pass, Runner, Supervisor, try_out};
 use findings::{FailedKernel, Findings, Signature, symptom};
 use options::FIRST_TIMED_ROUND;
 use progress::Progress;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -59,6 +60,10 @@ impl<'a> Campaign<'a> {
                 round = selected.split_off(..size).unwrap_or_default().to_vec();
             } else if generation.generate_for.is_some() && !self.progress.time_left().is_zero() {
                 round = generation.entries(self.options.seed, next..next + size as u64);
+                if let routes @ [_, ..] = &self.options.routes.via[..] {
+                    let routes = BTreeSet::from_iter(routes);
+                    round = routes.into_iter().flat_map(|&route| round.iter().map(move |it| it.via(route))).collect();
+                }
                 next += size as u64;
                 results.reporter.add_cases(round.iter().map(|entry| entry.name.as_str()))?;
                 round.retain(|entry| results.reporter.awaits(&entry.name));
@@ -74,7 +79,7 @@ impl<'a> Campaign<'a> {
                 progress: &mut self.progress,
             };
             is_stopped = supervisor.run(&round, self.pass, &mut watcher)?.is_break();
-            watcher.failures.into_iter().for_each(|(recipe, result)| self.note(&recipe, result));
+            watcher.failures.into_iter().for_each(|((recipe, name), result)| self.note(name, &recipe, result));
             let news = self.progress.end_round();
             if is_stopped {
                 break;
@@ -95,15 +100,10 @@ impl<'a> Campaign<'a> {
         let _ = write!(std::io::stdout(), "{}", self.findings);
     }
 
-    fn note(&mut self, recipe: &Recipe, result: CaseResult) {
+    fn note(&mut self, name: String, recipe: &Recipe, result: CaseResult) {
         if let Some(symptom) = symptom(&result).filter(|_| !self.options.generation.no_shrink) {
             let plan = invent(recipe, &self.identity.generator_caps);
-            self.findings.add_failure(FailedKernel {
-                name: recipe.to_string(),
-                signature: Signature::of(symptom, &plan),
-                result,
-                plan,
-            });
+            self.findings.add_failure(FailedKernel { name, signature: Signature::of(symptom, &plan), result, plan });
         }
     }
 
@@ -115,11 +115,12 @@ impl<'a> Campaign<'a> {
         }
         let next = self.findings.next_new().or_else(|| sample.then(|| self.findings.next_sample())?);
         let Some(FailedKernel { name, result: first, plan, signature }) = next else { return Ok(false) };
+        let (route, _) = Route::split(&name);
         reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", signature.symptom)));
         let fails_alike =
             |result: &Option<CaseResult>| result.as_ref().and_then(symptom).as_ref() == Some(&signature.symptom);
         // Waiting for a hang again would take too long.
-        if !first.has(Kind::Hang) && !fails_alike(&self.try_plans(supervisor, std::slice::from_ref(&plan))?[0]) {
+        if !first.has(Kind::Hang) && !fails_alike(&self.try_plans(supervisor, route, std::slice::from_ref(&plan))?[0]) {
             self.findings.add_unreproduced(name);
             return Ok(true);
         }
@@ -133,7 +134,7 @@ impl<'a> Campaign<'a> {
                 return Ok(Tried::OutOfTime);
             }
             Ok(self
-                .try_plans(supervisor, candidates)?
+                .try_plans(supervisor, route, candidates)?
                 .iter()
                 .position(fails_alike)
                 .map_or(Tried::NoneFails, Tried::Fails))
@@ -142,7 +143,7 @@ impl<'a> Campaign<'a> {
 
         // Haste and shared programs may have misled the shrinker, so what is saved is first seen to fail alone.
         for plan in Some(shrunk).filter(|shrunk| *shrunk != plan).into_iter().chain([plan.clone()]) {
-            let result = self.try_plans(supervisor, std::slice::from_ref(&plan))?.remove(0);
+            let result = self.try_plans(supervisor, route, std::slice::from_ref(&plan))?.remove(0);
             if let Some(result) = result.clone().filter(|_| fails_alike(&result)) {
                 let signature = Signature::of(signature.symptom, &plan);
                 let example = self.save(&name, &plan, &signature, &result)?;
@@ -160,13 +161,19 @@ impl<'a> Campaign<'a> {
     }
 
     /// Each plan's result, unless the run is interrupted.
-    fn try_plans(&self, supervisor: &mut Supervisor, plans: &[Plan]) -> Result<Vec<Option<CaseResult>>, Fatal> {
+    fn try_plans(
+        &self,
+        supervisor: &mut Supervisor,
+        route: Option<Route>,
+        plans: &[Plan],
+    ) -> Result<Vec<Option<CaseResult>>, Fatal> {
         let entry = |plan: &Plan| Entry {
             name: "a candidate".into(),
             group: String::new(),
             origin: Origin::Generated(Generated::Described(Box::new(plan.clone()))),
         };
-        try_out(supervisor, &plans.iter().map(entry).collect::<Vec<_>>(), self.pass)
+        let entries = plans.iter().map(entry).map(|entry| route.map(|route| entry.via(route)).unwrap_or(entry));
+        try_out(supervisor, &entries.collect::<Vec<_>>(), self.pass)
     }
 
     /// Writes a finding's file, and gives a line about it.
@@ -179,12 +186,14 @@ impl<'a> Campaign<'a> {
             wording::message(result, result.fatal_failure().unwrap_or(0)),
         ];
         remarks.extend((!extra.is_empty()).then(|| format!("Run it with --build-options \"{extra}\".")));
+        let (route, name_of_kernel) = Route::split(name);
+        remarks.extend(route.map(|route| format!("Run it with --via {route}.")));
         let lanes = result.failures.iter().find_map(Failure::picture).map_or(&[][..], |picture| &picture.lanes);
         let text = generate::kernel_file(plan, &remarks, device, lanes);
 
         let folder = self.options.generation.findings_folder();
         // With the hash, a finding on another driver does not replace this one.
-        let stem = name.trim_start_matches("generated::").split("::").take(2).collect::<Vec<_>>().join("_");
+        let stem = name_of_kernel.trim_start_matches("generated::").split("::").take(2).collect::<Vec<_>>().join("_");
         let path = folder.join(format!("{stem}_{:04x}.cl", crate::stable_hash(&text) as u16));
         let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text));
         written.map_err(|error| Fatal::file(&path, error))?;

@@ -12,7 +12,8 @@ use std::ops::ControlFlow;
 /// Passes results on to the reports, and keeps the generated kernels that failed unexpectedly.
 pub struct Watcher<'a, 'r> {
     pub results: &'a mut Results<'r>,
-    pub failures: BTreeMap<Recipe, CaseResult>,
+    /// By the kernel and the case's name, which has its route.
+    pub failures: BTreeMap<(Recipe, String), CaseResult>,
     /// The last words of the crashes so far.
     pub familiar: &'a mut HashSet<String>,
     pub progress: &'a mut Progress,
@@ -28,7 +29,7 @@ impl Sink for Watcher<'_, '_> {
         if let Origin::Generated(Generated::Invented(recipe)) = &entry.origin {
             let failed = result.has_failed() && !self.results.reporter.expects(&entry.name, result);
             if failed {
-                self.failures.entry(recipe.clone()).or_insert_with(|| result.clone());
+                self.failures.entry((recipe.clone(), entry.name.clone())).or_insert_with(|| result.clone());
             }
             self.progress.count(failed).iter().for_each(|news| self.results.reporter.say(news));
         }

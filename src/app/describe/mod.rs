@@ -7,6 +7,7 @@ mod spec;
 
 use crate::internal::Registration;
 use crate::kernel_file::{FileCase, Library};
+use crate::model::Route;
 use crate::runner::selection::{by_test, test_of};
 use crate::runner::{Catalog, Entry, Origin, Suite};
 use comment::Comment;
@@ -50,8 +51,8 @@ fn by_function<'a>(catalog: &Catalog, cases: &[&'a Entry]) -> Vec<(&'static Regi
     for case in cases {
         let Some(test) = catalog.registered(&case.name).map(|found| found.registration) else { continue };
         match functions.iter_mut().find(|(known, _)| std::ptr::eq(*known, test)) {
-            Some((_, names)) => names.push(&case.name),
-            None => functions.push((test, vec![&case.name])),
+            Some((_, names)) => names.push(Route::ordinary(&case.name)),
+            None => functions.push((test, vec![Route::ordinary(&case.name)])),
         }
     }
     functions

@@ -22,11 +22,11 @@ functions! {
         fn clGetDeviceIDs(
             platform: cl_platform_id, device_type: cl_device_type, num_entries: cl_uint, devices: *mut cl_device_id,
             num_devices: *mut cl_uint
-        ) -> Status, Run;
+        ) -> Status, Run, DescribeDevices;
         fn clGetDeviceInfo(
             device: cl_device_id, param_name: cl_device_info, param_value_size: usize, param_value: *mut c_void,
             param_value_size_ret: *mut usize
-        ) -> Status, Run;
+        ) -> Status, Run, DescribeDevices;
         fn clCreateContext(
             properties: *const cl_context_properties, num_devices: cl_uint, devices: *const cl_device_id,
             pfn_notify: ContextCallback, user_data: *mut c_void
@@ -34,7 +34,7 @@ functions! {
         fn clCreateContextFromType(
             properties: *const cl_context_properties, device_type: cl_device_type, pfn_notify: ContextCallback,
             user_data: *mut c_void
-        ) -> Object(Context), Run;
+        ) -> Object(Context), Run, DescribeDevices;
         fn clRetainContext(context: cl_context) -> Status, Run;
         fn clReleaseContext(context: cl_context) -> Status, Run;
         fn clGetContextInfo(
@@ -86,11 +86,11 @@ functions! {
         fn clGetProgramInfo(
             program: cl_program, param_name: cl_program_info, param_value_size: usize, param_value: *mut c_void,
             param_value_size_ret: *mut usize
-        ) -> Status, Run;
+        ) -> Status, Run, DescribeBuild;
         fn clGetProgramBuildInfo(
             program: cl_program, device: cl_device_id, param_name: cl_program_build_info, param_value_size: usize,
             param_value: *mut c_void, param_value_size_ret: *mut usize
-        ) -> Status, Run;
+        ) -> Status, Run, DescribeBuild;
         fn clCreateKernel(program: cl_program, kernel_name: *const c_char) -> Object(Kernel), Build;
         fn clCreateKernelsInProgram(
             program: cl_program, num_kernels: cl_uint, kernels: *mut cl_kernel, num_kernels_ret: *mut cl_uint
@@ -103,7 +103,7 @@ functions! {
         fn clGetKernelInfo(
             kernel: cl_kernel, param_name: cl_kernel_info, param_value_size: usize, param_value: *mut c_void,
             param_value_size_ret: *mut usize
-        ) -> Status, Run;
+        ) -> Status, Run, DescribeBuild;
         fn clGetKernelWorkGroupInfo(
             kernel: cl_kernel, device: cl_device_id, param_name: cl_kernel_work_group_info, param_value_size: usize,
             param_value: *mut c_void, param_value_size_ret: *mut usize
@@ -224,7 +224,7 @@ functions! {
             memobj: cl_mem, pfn_notify: ObjectCallback, user_data: *mut c_void
         ) -> Status, Run;
         fn clCreateUserEvent(context: cl_context) -> Object(Event), Run;
-        fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) -> Status, Run;
+        fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) -> Status, Run, SetEventStatus;
         fn clSetEventCallback(
             event: cl_event, command_exec_callback_type: cl_int, pfn_notify: EventCallback, user_data: *mut c_void
         ) -> Status, Run;
@@ -251,8 +251,8 @@ functions! {
         fn clCreateSubDevices(
             in_device: cl_device_id, properties: *const cl_device_partition_property, num_devices: cl_uint,
             out_devices: *mut cl_device_id, num_devices_ret: *mut cl_uint
-        ) -> Status, Run;
-        fn clRetainDevice(device: cl_device_id) -> Status, Run;
+        ) -> Status, Run, DescribeDevices;
+        fn clRetainDevice(device: cl_device_id) -> Status, Run, DescribeDevices;
         fn clReleaseDevice(device: cl_device_id) -> Status, Run;
         fn clCreateImage(
             context: cl_context, flags: cl_mem_flags, image_format: *const cl_image_format,
@@ -275,7 +275,7 @@ functions! {
         fn clGetKernelArgInfo(
             kernel: cl_kernel, arg_index: cl_uint, param_name: cl_kernel_arg_info, param_value_size: usize,
             param_value: *mut c_void, param_value_size_ret: *mut usize
-        ) -> Status, Run;
+        ) -> Status, Run, DescribeBuild;
         fn clEnqueueFillBuffer(
             command_queue: cl_command_queue, buffer: cl_mem, pattern: *const c_void, pattern_size: usize, offset: usize,
             size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event

@@ -98,6 +98,8 @@ pub enum HostAction {
     /// Standard output is captured from here on.
     StartCapture,
     EndCapture,
+    /// The device, the context and the queue are those of a sub-device from here on.
+    UseSubDevice,
 }
 
 /// What a right driver would have given.
@@ -146,7 +148,7 @@ impl HostAction {
             Self::Store { memory, ref address, .. } => [vec![memory], address.ids()].concat(),
             Self::Take { object, list, .. } => vec![object, list],
             Self::Fill { memory, .. } | Self::AwaitCallback(memory) => vec![memory],
-            Self::Sleep(_) | Self::StartCapture | Self::EndCapture => Vec::new(),
+            Self::Sleep(_) | Self::StartCapture | Self::EndCapture | Self::UseSubDevice => Vec::new(),
         }
     }
 }

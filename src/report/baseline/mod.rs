@@ -11,7 +11,7 @@ use super::expected::Expected;
 use super::files::error_at;
 use super::record::Record;
 use crate::exit::Fatal;
-use crate::model::Status;
+use crate::model::{Route, Status};
 use crate::text::read_text;
 use line::{Detail, Line};
 use std::collections::{HashMap, HashSet};
@@ -84,7 +84,8 @@ impl Baseline {
 
     pub fn accepts_skip(&self, record: &Record) -> bool {
         let is_listed_so = self.entry(record.names()).is_some_and(|(_, expected)| expected.status == Status::Skip);
-        is_listed_so || record.names().any(|name| self.accepted_skips.contains(name))
+        is_listed_so
+            || record.names().chain([Route::ordinary(&record.name)]).any(|name| self.accepted_skips.contains(name))
     }
 
     pub fn is_blank(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::line::{self, Detail, Line};
 use super::{Baseline, RecordedDevice};
 use crate::exit::Fatal;
-use crate::model::{Inputs, Status};
+use crate::model::{Inputs, Route, Status};
 use crate::report::expected::{Expected, steady_status};
 use crate::report::files;
 use crate::report::record::{Record, SkipReason};
@@ -26,7 +26,8 @@ pub fn write(path: &Path, run: &Run, expectations: &Expectations) -> Result<Vec<
     draft.record_device(RecordedDevice::of(&run.header));
     let mut records: Vec<&Record> = run.records.iter().collect();
     records.retain(|record| !record.is_in_skip_list() && !expectations.flakes.matches_any(record.names()));
-    records.sort_unstable_by_key(|record| &record.name);
+    // What a route's case needs depends on the entry of its ordinary case.
+    records.sort_unstable_by_key(|record| (Route::split(&record.name).0, &record.name));
     for record in records {
         draft.record(record, run.header.inputs()).map_err(|cause| Fatal::file(path, cause))?;
     }
@@ -96,6 +97,7 @@ impl<'a> Draft<'a> {
         let name = name.unwrap_or(&record.name);
         let needs_a_line = match (record.status, before) {
             (Status::Skip, Some(before)) => before.status != Status::Skip,
+            (_, None) if self.is_explained_by_ordinary_case(record, inputs) => false,
             (Status::Skip, None) => record.skip == Some(SkipReason::AfterBuild),
             (status, _) => status.is_failure(),
         };
@@ -127,6 +129,16 @@ impl<'a> Draft<'a> {
             None => self.entries.remove(name),
         };
         Ok(())
+    }
+
+    /// Whether a case by another route ends just as it is listed to on the ordinary one.
+    fn is_explained_by_ordinary_case(&self, record: &Record, inputs: Inputs) -> bool {
+        let (Some(_), name) = Route::split(&record.name) else { return false };
+        let covers = |entry: &Expected| entry.in_mode(inputs.thorough).covers_record(record);
+        match record.status {
+            Status::Skip => self.accepted_skips.contains(name),
+            _ => self.entries.get(name).is_some_and(|entry| covers(entry) || is_reconciled(entry, record)),
+        }
     }
 
     /// Every line is one that deqp-runner reads, whatever the old file had.

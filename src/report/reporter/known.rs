@@ -8,7 +8,7 @@ use crate::report::verdict::is_disputable;
 
 impl Reporter {
     fn entry_of(&self, name: &str) -> Option<Expected> {
-        self.expectations.listed(self.names_of(name))
+        self.expectations.listed_for_failure(self.names_of(name))
     }
 
     /// Whether the baseline lists this very failure.

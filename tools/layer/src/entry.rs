@@ -1,6 +1,6 @@
 //! The two functions that the ICD loader looks for in a layer.
 
-use crate::{BUG_VARIABLE, DEVICE_VARIABLE, FAULT_VARIABLE, bugs, calls, device, fault};
+use crate::{BUG_VARIABLE, DEVICE_VARIABLE, FAULT_VARIABLE, bugs, calls, device, fault, recording};
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::cl_layer::{CL_LAYER_API_VERSION, CL_LAYER_API_VERSION_100};
 use opencl_sys::{CL_INVALID_VALUE, CL_SUCCESS};
@@ -37,6 +37,7 @@ unsafe extern "C" fn clInitLayer(
         std::mem::transmute::<[usize; ENTRIES], cl_icd_dispatch>(slots)
     };
     let mut table = calls::intercept(driver);
+    recording::intercept(&mut table);
     let imitation = env::var(DEVICE_VARIABLE).map_or(Ok(()), |name| device::imitate(&name, &mut table));
     *table_ret = Box::leak(Box::new(table));
     *entries_ret = entries as u32;

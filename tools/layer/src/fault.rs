@@ -3,7 +3,7 @@
 use crate::calls::{
     self, Build, Call, CreateContext, CreateKernel, Handle, KernelInfo, Launch, ProgramInfo, ReleaseContext, Wait,
 };
-use crate::{DOWN_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE};
+use crate::{DOWN_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE, recording};
 use opencl_sys::{
     CL_BUILD_PROGRAM_FAILURE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_KERNEL_FUNCTION_NAME,
     CL_OUT_OF_RESOURCES, CL_PROGRAM_SOURCE, CL_SUCCESS,
@@ -12,8 +12,8 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Write, stderr, stdout};
 use std::path::Path;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::{env, process, thread};
 
 const FLOOD_BYTES: usize = 16 << 20;
@@ -120,15 +120,18 @@ impl Fault {
     }
 
     fn on_launch(self, applies: impl Fn(&str) -> bool + Send + Sync + 'static) {
-        Launch::replace(move |call| {
-            let (kernel, name) = (call.kernel, CL_KERNEL_FUNCTION_NAME);
+        let fire = Arc::new(move |kernel| {
+            let name = CL_KERNEL_FUNCTION_NAME;
             let function =
                 calls::query_text(|size, value, size_ret| KernelInfo { kernel, name, size, value, size_ret }.forward());
-            match applies(&function).then(|| self.fire(CL_OUT_OF_RESOURCES)).flatten() {
-                Some(CL_SUCCESS) => call.skip(),
-                Some(error) => ((), error),
-                None => call.forward(),
-            }
+            applies(&function).then(|| self.fire(CL_OUT_OF_RESOURCES)).flatten()
+        });
+        let on_recording = Arc::clone(&fire);
+        recording::screen(move |kernel| on_recording(kernel));
+        Launch::replace(move |call| match fire(call.kernel) {
+            Some(CL_SUCCESS) => call.skip(),
+            Some(error) => ((), error),
+            None => call.forward(),
         });
     }
 

@@ -10,6 +10,7 @@ mod calls;
 mod device;
 mod entry;
 mod fault;
+mod recording;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::io;

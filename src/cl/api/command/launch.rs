@@ -11,10 +11,8 @@ impl Command<'_> {
 
     /// Launches a range. An offset of 0 on every axis is passed as NULL.
     pub fn launch_range(self, kernel: &impl Object, range: NdRange) -> Outcome {
-        let dimensions = range.dimensions;
-        let offset = if range.offset == [0; 3] { &[] } else { &range.offset[..dimensions] };
-        let local = range.local.as_ref().map_or(&[][..], |local| &local[..dimensions]);
-        self.nd_range_kernel(kernel, dimensions as u32, offset, &range.global[..dimensions], local)
+        let [offset, global, local] = range.lists();
+        self.nd_range_kernel(kernel, range.dimensions as u32, offset, global, local)
     }
 
     /// `clEnqueueNDRangeKernel`; an empty list is NULL. Every launch goes through here.
