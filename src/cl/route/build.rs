@@ -29,7 +29,8 @@ impl Request<'_> {
             Route::Spirv => {
                 let module = spirv::translate(&chosen.setup, device, self.text, self.options)?;
                 super::mark_taken();
-                self.built(program_with_il(context, device, &Data::new(&module))?)
+                let options = &spirv::build_options(device, self.options);
+                Request { options, ..*self }.built(program_with_il(context, device, &Data::new(&module))?)
             }
             Route::Binary => self.built(self.reloaded()?),
             Route::Link => self.linked(),

@@ -2,7 +2,7 @@
 
 use super::give_up;
 use crate::cl::Device;
-use crate::model::{Result, Setup, Stop, Version};
+use crate::model::{Need, Result, Setup, Stop, Version};
 use std::ffi::OsStr;
 use std::process::{Command, Stdio};
 
@@ -46,6 +46,17 @@ pub fn translate(setup: &Setup, device: &Device, text: &str, options: &str) -> R
     std::fs::read(&module).map_err(cannot)
 }
 
+/// The options for the driver. A module does not say that it came from OpenCL C 1.x, whose work-groups are uniform.
+pub fn build_options(device: &Device, options: &str) -> String {
+    let is_1x = options.split_whitespace().filter_map(language_in).all(|language| language < Version(2, 0));
+    let is_needed = is_1x && device.supports(Need::NonUniformGroups);
+    format!("{options}{}", if is_needed { " -cl-uniform-work-group-size" } else { "" })
+}
+
+fn language_in(option: &str) -> Option<Version> {
+    Version::within(option.strip_prefix("-cl-std=CL")?)
+}
+
 fn clang_arguments(device: &Device, text: &str, options: &str, is_optimised: bool) -> Vec<String> {
     let target = if device.address_bits == 32 { "--target=spir" } else { "--target=spir64" };
     let mut arguments: Vec<String> = ["-c", "-emit-llvm", "-w", "-cl-std=CL1.2", target].map(Into::into).into();
@@ -62,7 +73,7 @@ fn clang_arguments(device: &Device, text: &str, options: &str, is_optimised: boo
         arguments.extend(["-cl-no-stdinc", "-include", "opencl-c.h"].map(Into::into));
     }
     let own = shlex::split(options).unwrap_or_else(|| vec![options.to_owned()]);
-    arguments.extend(own.into_iter().map(|option| match option.strip_prefix("-cl-std=CL").and_then(Version::within) {
+    arguments.extend(own.into_iter().map(|option| match language_in(&option) {
         Some(language) => format!("-cl-std=CL{}", language.min(NEWEST_LANGUAGE)),
         None => option,
     }));
