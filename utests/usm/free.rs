@@ -4,7 +4,7 @@
 //! Spec: cl_intel_unified_shared_memory
 
 use super::USM;
-use super::commands::{OPERATIONS, copy, fill};
+use super::commands::{OPERATIONS, Operation, copy, fill};
 use super::kind::{KINDS, Kind, Request};
 use super::memory::{BLOCKING_FREE, FREE, Free, Memory, SIZE};
 use super::ordering::out_of_order_queue;
@@ -57,25 +57,26 @@ fn blocking_free_waits(t: &Test, Row(_, make_queue): MakeQueue) -> Outcome {
 }
 make_utest!(blocking_free_waits, requires = [USM], params = QUEUES);
 
-/// A context is destroyed once its allocations have been freed and its queue released, whichever commands used them.
+/// A context is destroyed once its allocations have been freed and its queue released, whichever command used them.
 ///
 /// Spec: cl_intel_unified_shared_memory
 /// Spec: OpenCL API, Contexts
-fn context_is_destroyed(t: &Test, free: Free) -> Outcome {
+/// Table: usm/commands.rs OPERATIONS
+fn context_is_destroyed(t: &Test, operation: Operation) -> Outcome {
     let context = create_context(t.device())?;
     let (destroyed, queue) = (set_context_destructor_callback(&context)?, create_queue(&context, t.device(), 0)?);
     let allocate =
         |kind| Memory::requested(t, &Request { context: Some(&context), ..Request::new(t, kind, SIZE)? }, &queue);
     let (mut dst, src) = (allocate(Kind::Shared)?, allocate(Kind::Device)?);
-    OPERATIONS.iter().try_for_each(|operation| (operation.enqueue)(Command::on(&queue), &mut dst, &src))?;
+    (operation.enqueue)(Command::on(&queue), &mut dst, &src)?;
     finish(&queue)?;
-    dst.free(free)?;
-    src.free(free)?;
+    dst.free(FREE)?;
+    src.free(BLOCKING_FREE)?;
     queue.release()?;
     context.release()?;
     t.check(destroyed.wait()).title("the calls of the context's destructor").each(|field| (field == 0).then_some(1))
 }
-make_utest!(context_is_destroyed, requires = [USM, Need::OpenCl(3, 0)], params = FREES);
+make_utest!(context_is_destroyed, requires = [USM, Need::OpenCl(3, 0)], params = OPERATIONS);
 
 /// A free needs a context, and a pointer that an allocation returned.
 fn free_error(t: &Test, (Row(_, free), _, mistake): (Free, &str, &str)) -> Outcome {

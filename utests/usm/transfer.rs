@@ -8,6 +8,7 @@ use super::kind::{KINDS, Kind, Request, largest_type};
 use super::memory::{Memory, SIZE};
 use super::{EXTENSION, USM};
 use crate::extension::command::Command;
+use crate::extension::require_revision;
 use crate::support::tables::{Row, pairs};
 use cl_utest::sys::*;
 use cl_utest::{Outcome, Revision, Stop, Test, make_utest};
@@ -71,8 +72,8 @@ make_utest!(many_pages, requires = [USM], params = KINDS);
 
 /// A migration keeps the contents of its range and of the rest. The flags may be 0 from revision 1.2.0 on.
 fn migrate(t: &Test, Row(_, flags): Row<u64>) -> Outcome {
-    if flags == 0 && t.device().revision(EXTENSION) < Some(Revision(1, 2, 0)) {
-        return Err(Stop::skip(format!("needs {EXTENSION} 1.2.0")));
+    if flags == 0 {
+        require_revision(t, EXTENSION, Revision(1, 2, 0))?;
     }
     let mut memory = Memory::new(t, Kind::Shared)?;
     for size in [SIZE, 101] {

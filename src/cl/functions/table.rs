@@ -554,7 +554,7 @@ functions! {
             handle_size: usize, handle_ptr: *mut c_void, handle_size_ret: *mut usize
         ) -> Status, Run;
     }
-    Provider::extension("cl_ext_buffer_device_address", Some(Revision(1, 0, 0))) => {
+    Provider::extension("cl_ext_buffer_device_address", Some(Revision(1, 0, 2))) => {
         fn clSetKernelArgDevicePointerEXT(
             kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_ulong
         ) -> Status, Run, SetArgument;
