@@ -1,9 +1,7 @@
 void report(global uint *sizes) {
-    for (uint axis = 0; axis < 3; axis++)
-        if (get_global_id(axis) != get_global_offset(axis))
-            return;
-    for (uint axis = 0; axis < get_work_dim(); axis++)
-        sizes[axis] = get_local_size(axis);
+    if (get_global_id(0) == get_global_offset(0) && get_global_id(1) == get_global_offset(1) &&
+        get_global_id(2) == get_global_offset(2))
+        vstore3((uint3)(get_local_size(0), get_local_size(1), get_local_size(2)), 0, sizes);
 }
 
 kernel void report_local_size(global uint *sizes) {

@@ -75,7 +75,8 @@ impl Arg for DevicePointer<'_> {
         let &Self(Addressed { buffer, address, .. }, offset) = self;
         // A reproducer asks its own driver for the address.
         let ask = format!("CHECK(clGetMemObjectInfo({buffer}, {CL_MEM_DEVICE_ADDRESS_EXT:#x}, 8, &address, NULL))");
-        let pointer = Verbatim(address + offset as u64, format!("({{ cl_ulong address; {ask}; address + {offset}; }})"));
+        let pointer =
+            Verbatim(address + offset as u64, format!("({{ cl_ulong address; {ask}; address + {offset}; }})"));
         // SAFETY: no host memory is passed.
         unsafe { call!(clSetKernelArgDevicePointerEXT(kernel, index, pointer)) }
     }
@@ -180,10 +181,14 @@ fn on_shared_virtual_memory(t: &Test) -> Outcome {
     if t.device().info::<u64>(CL_DEVICE_SVM_CAPABILITIES)? == 0 {
         return Err(Stop::skip("needs coarse-grained shared virtual memory"));
     }
+    if size_of::<usize>() != 8 {
+        return Err(Stop::skip("needs a host with 64-bit pointers"));
+    }
     let (shared, context) = (t.svm(CL_MEM_READ_WRITE, SIZE)?, t.context());
     // SAFETY: the list ends in 0, and the allocation has `SIZE` bytes and is dropped after the buffer.
-    let buffer =
-        unsafe { create!(clCreateBufferWithProperties(context, &PROPERTIES, CL_MEM_USE_HOST_PTR, SIZE, shared.at(0))) }?;
+    let buffer = unsafe {
+        create!(clCreateBufferWithProperties(context, &PROPERTIES, CL_MEM_USE_HOST_PTR, SIZE, shared.at(0)))
+    }?;
     t.expect_address("CL_MEM_DEVICE_ADDRESS_EXT", &address_of(&buffer)?, shared.at(0))
 }
 make_utest!(on_shared_virtual_memory, family = FAMILY, requires = [ADDRESSES]);

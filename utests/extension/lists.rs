@@ -66,7 +66,9 @@ make_utest!(lists_agree, params = LISTS);
 /// Spec: cl_khr_extended_versioning
 fn numeric_version(t: &Test, name: Constant<u32>) -> Outcome {
     let (answer, text) = match name.0 {
-        CL_PLATFORM_NUMERIC_VERSION_KHR => (platform_answer(t, name), platform_answer(t, constant!(CL_PLATFORM_VERSION))),
+        CL_PLATFORM_NUMERIC_VERSION_KHR => {
+            (platform_answer(t, name), platform_answer(t, constant!(CL_PLATFORM_VERSION)))
+        }
         CL_DEVICE_NUMERIC_VERSION_KHR => (device_answer(t, name), device_answer(t, constant!(CL_DEVICE_VERSION))),
         _ => (device_answer(t, name), device_answer(t, constant!(CL_DEVICE_OPENCL_C_VERSION))),
     };
@@ -82,8 +84,11 @@ make_utest!(
     numeric_version,
     family = "extension::cl_khr_extended_versioning",
     requires = [EXTENDED_VERSIONING],
-    params =
-        constant!(CL_PLATFORM_NUMERIC_VERSION_KHR, CL_DEVICE_NUMERIC_VERSION_KHR, CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR)
+    params = constant!(
+        CL_PLATFORM_NUMERIC_VERSION_KHR,
+        CL_DEVICE_NUMERIC_VERSION_KHR,
+        CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR
+    )
 );
 
 /// The platform lists each extension that all of its devices have.

@@ -74,13 +74,13 @@ const SHAPES: [Shape; 4] = [
 ///
 /// Table: FUNCTIONS
 fn matches_launch(t: &Test, (Row(_, function), Row(_, (offset, global))): (Row<Need>, Shape)) -> Outcome {
-    let (kernel, sizes) = (kernel(t, function, "report_local_size")?, t.output::<u32>(global.len())?);
+    let (kernel, sizes) = (kernel(t, function, "report_local_size")?, t.output::<u32>(3)?);
     kernel.set_args((&sizes,))?;
     let suggested = Query::new(t, &kernel, offset, global).ask(function)?;
     on(t.queue()).nd_range_kernel(&kernel, global.len() as u32, offset, global, &[])?;
     let chosen = sizes.read()?;
     t.given(&chosen);
-    expect_sizes(t, &suggested, &chosen)
+    expect_sizes(t, &suggested, &chosen[..global.len()])
 }
 make_utest!(matches_launch, requires = [Need::OpenCl(1, 1)], unnamed_params = pairs(FUNCTIONS, SHAPES));
 
@@ -89,7 +89,7 @@ make_utest!(matches_launch, requires = [Need::OpenCl(1, 1)], unnamed_params = pa
 /// Kernel: extension/suggested_size.cl report_required_size
 /// Table: FUNCTIONS
 fn required_size(t: &Test, (Row(_, function), _): (Row<Need>, &str)) -> Outcome {
-    let (kernel, sizes) = (kernel(t, function, "report_required_size")?, t.output::<u32>(2)?);
+    let (kernel, sizes) = (kernel(t, function, "report_required_size")?, t.output::<u32>(3)?);
     kernel.set_args((&sizes,))?;
     expect_sizes(t, &Query::new(t, &kernel, &[], &[512, 48]).ask(function)?, &[1, 1])
 }
@@ -112,7 +112,7 @@ const MISTAKES: [Mistake; 8] = [
 ///
 /// Table: FUNCTIONS
 fn suggestion_error(t: &Test, (Row(_, function), Row(_, (code, make))): (Row<Need>, Mistake)) -> Outcome {
-    let (kernel, sizes) = (kernel(t, function, "report_local_size")?, t.output::<u32>(2)?);
+    let (kernel, sizes) = (kernel(t, function, "report_local_size")?, t.output::<u32>(3)?);
     match code {
         CL_INVALID_KERNEL_ARGS => Ok(()),
         // A device from before OpenCL 3.1 may follow a text that lacks this error.

@@ -61,37 +61,35 @@ const OVERLAP: &[i32] = &[CL_MEM_COPY_OVERLAP];
 
 /// Each is given the start of a shared allocation of [`SIZE`] bytes.
 const MISUSES: &[Misuse<Handle>] = &[
-        Misuse("clEnqueueMemFillINTEL::null_pointer", VALUE, |t, _| fill(t, None, 4, 64)),
-        Misuse("clEnqueueMemFillINTEL::misaligned_pointer", VALUE, |t, start| fill(t, Some(start.at(4)), 8, 64)),
-        Misuse("clEnqueueMemFillINTEL::null_pattern", VALUE, |t, start| {
-            let command = Command::on(t.queue());
-            // SAFETY: the range is within the memory.
-            unsafe { enqueue!(command, clEnqueueMemFillINTEL(start.at(0), NULL, 4, 64)) }
-        }),
-        Misuse("clEnqueueMemFillINTEL::pattern_size_0", VALUE, |t, start| fill(t, Some(start.at(0)), 0, 64)),
-        Misuse("clEnqueueMemFillINTEL::pattern_size_12", VALUE, |t, start| fill(t, Some(aligned(start, 48)), 12, 96)),
-        Misuse("clEnqueueMemFillINTEL::pattern_size_256", VALUE, |t, start| {
-            fill(t, Some(aligned(start, 256)), 256, 512)
-        }),
-        Misuse("clEnqueueMemFillINTEL::partial_pattern", VALUE, |t, start| fill(t, Some(start.at(0)), 8, 60)),
-        Misuse("clEnqueueMemcpyINTEL::null_destination", VALUE, |t, start| {
-            let command = Command::on(t.queue());
-            // SAFETY: the range is within the memory.
-            unsafe { enqueue!(command, clEnqueueMemcpyINTEL(CL_TRUE, NULL, start.at(0), 64)) }
-        }),
-        Misuse("clEnqueueMemcpyINTEL::null_source", VALUE, |t, start| {
-            let command = Command::on(t.queue());
-            // SAFETY: the range is within the memory.
-            unsafe { enqueue!(command, clEnqueueMemcpyINTEL(CL_TRUE, start.at(0), NULL, 64)) }
-        }),
-        Misuse("clEnqueueMemcpyINTEL::overlap_above", OVERLAP, |t, start| copy_within(t, start, 109, 10)),
-        Misuse("clEnqueueMemcpyINTEL::overlap_below", OVERLAP, |t, start| copy_within(t, start, 10, 109)),
-        Misuse("clEnqueueMemcpyINTEL::same_range", OVERLAP, |t, start| copy_within(t, start, 10, 10)),
-        Misuse("clEnqueueMigrateMemINTEL::unknown_flag", VALUE, |t, start| {
-let (command, flags) = (Command::on(t.queue()), CL_MIGRATE_MEM_OBJECT_HOST | 1 << 20);
-// SAFETY: the range is within the memory.
-unsafe { enqueue!(command, clEnqueueMigrateMemINTEL(start.at(0), SIZE, flags)) }
-        }),
+    Misuse("clEnqueueMemFillINTEL::null_pointer", VALUE, |t, _| fill(t, None, 4, 64)),
+    Misuse("clEnqueueMemFillINTEL::misaligned_pointer", VALUE, |t, start| fill(t, Some(start.at(4)), 8, 64)),
+    Misuse("clEnqueueMemFillINTEL::null_pattern", VALUE, |t, start| {
+        let command = Command::on(t.queue());
+        // SAFETY: the range is within the memory.
+        unsafe { enqueue!(command, clEnqueueMemFillINTEL(start.at(0), NULL, 4, 64)) }
+    }),
+    Misuse("clEnqueueMemFillINTEL::pattern_size_0", VALUE, |t, start| fill(t, Some(start.at(0)), 0, 64)),
+    Misuse("clEnqueueMemFillINTEL::pattern_size_12", VALUE, |t, start| fill(t, Some(aligned(start, 48)), 12, 96)),
+    Misuse("clEnqueueMemFillINTEL::pattern_size_256", VALUE, |t, start| fill(t, Some(aligned(start, 256)), 256, 512)),
+    Misuse("clEnqueueMemFillINTEL::partial_pattern", VALUE, |t, start| fill(t, Some(start.at(0)), 8, 60)),
+    Misuse("clEnqueueMemcpyINTEL::null_destination", VALUE, |t, start| {
+        let command = Command::on(t.queue());
+        // SAFETY: the range is within the memory.
+        unsafe { enqueue!(command, clEnqueueMemcpyINTEL(CL_TRUE, NULL, start.at(0), 64)) }
+    }),
+    Misuse("clEnqueueMemcpyINTEL::null_source", VALUE, |t, start| {
+        let command = Command::on(t.queue());
+        // SAFETY: the range is within the memory.
+        unsafe { enqueue!(command, clEnqueueMemcpyINTEL(CL_TRUE, start.at(0), NULL, 64)) }
+    }),
+    Misuse("clEnqueueMemcpyINTEL::overlap_above", OVERLAP, |t, start| copy_within(t, start, 109, 10)),
+    Misuse("clEnqueueMemcpyINTEL::overlap_below", OVERLAP, |t, start| copy_within(t, start, 10, 109)),
+    Misuse("clEnqueueMemcpyINTEL::same_range", OVERLAP, |t, start| copy_within(t, start, 10, 10)),
+    Misuse("clEnqueueMigrateMemINTEL::unknown_flag", VALUE, |t, start| {
+        let (command, flags) = (Command::on(t.queue()), CL_MIGRATE_MEM_OBJECT_HOST | 1 << 20);
+        // SAFETY: the range is within the memory.
+        unsafe { enqueue!(command, clEnqueueMigrateMemINTEL(start.at(0), SIZE, flags)) }
+    }),
 ];
 
 /// A wrong command gives the error that the extension lists, and leaves the memory alone.

@@ -8,13 +8,12 @@ use super::commands::{OPERATIONS, Operation, copy, fill};
 use super::kind::{KINDS, Kind, Request};
 use super::memory::{BLOCKING_FREE, FREE, Free, Memory, SIZE};
 use super::ordering::out_of_order_queue;
-use crate::extension::answers::expect_status;
 use crate::extension::ballast::keep_busy;
 use crate::extension::command::Command;
 use crate::support::tables::{Row, pairs};
-use cl_utest::api::{UserEvent, create_context, create_queue, finish, flush, set_context_destructor_callback};
+use cl_utest::api::{Info, UserEvent, create_context, create_queue, finish, flush, set_context_destructor_callback};
 use cl_utest::sys::*;
-use cl_utest::{Handle, Need, Outcome, Result, Test, Want, let_the_driver_run, make_utest};
+use cl_utest::{Data, Handle, Need, Outcome, Result, Test, constant, let_the_driver_run, make_utest, untraced};
 
 const FREES: [Free; 2] = [FREE, BLOCKING_FREE];
 
@@ -36,23 +35,36 @@ const QUEUES: [MakeQueue; 3] = [
     Row("out_of_order_queue", out_of_order_queue),
 ];
 
+/// Frees the source of a copy that is behind slow work and before another command. Gives the copy's status just after.
+fn status_after_blocking_free(t: &Test, queue: &Handle, dst: &mut Memory) -> Result<Data<i32>> {
+    let (src, mut unrelated) = (Memory::for_queue(t, Kind::Device, queue)?, Memory::for_queue(t, Kind::Device, queue)?);
+    let (gate, mut copied) = (UserEvent::new(t.context())?, Handle::event());
+    let busy = keep_busy(t, queue, &[gate.event()])?;
+    copy(Command::on(queue).after(&[&busy]).recording(&mut copied), CL_FALSE, (dst, 0), (&src, 0), SIZE)?;
+    fill(Command::on(queue), (&mut unrelated, 0), &[7], SIZE)?;
+    flush(queue)?;
+    let_the_driver_run();
+    gate.complete()?;
+    src.free(BLOCKING_FREE)?;
+    let status = Info::Event(&copied).get(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))?;
+    finish(queue).map(|()| status)
+}
+
 /// `clMemBlockingFreeINTEL` waits for a command that uses the allocation, in any queue and wherever it is in that queue.
 ///
 /// Table: QUEUES
 fn blocking_free_waits(t: &Test, Row(_, make_queue): MakeQueue) -> Outcome {
+    const TRIES: usize = 6;
     let queue = make_queue(t)?;
-    let (mut dst, mut unrelated) =
-        (Memory::for_queue(t, Kind::System, &queue)?, Memory::for_queue(t, Kind::Device, &queue)?);
-    let src = Memory::for_queue(t, Kind::Device, &queue)?;
-    let (gate, mut copied) = (UserEvent::new(t.context())?, Handle::event());
-    let busy = keep_busy(t, &queue, &[gate.event()])?;
-    copy(Command::on(&queue).after(&[&busy]).recording(&mut copied), CL_FALSE, (&mut dst, 0), (&src, 0), SIZE)?;
-    fill(Command::on(&queue), (&mut unrelated, 0), &[7], SIZE)?;
-    flush(&queue)?;
-    let_the_driver_run();
-    gate.complete()?;
-    src.free(BLOCKING_FREE)?;
-    t.premise(|| expect_status(t, "of the copy after the free", &copied, Want::Exactly(CL_COMPLETE)))?;
+    let mut dst = Memory::for_queue(t, Kind::System, &queue)?;
+    let mut status = status_after_blocking_free(t, &queue, &mut dst)?;
+    // On a busy host, the copy can complete by chance while a faulty driver does not wait.
+    for _ in 1..TRIES {
+        if *status == [CL_COMPLETE] {
+            status = status_after_blocking_free(t, &queue, &mut dst)?;
+        }
+    }
+    t.premise(|| t.check(&status).title("the execution status of the copy after the free").each(|_| CL_COMPLETE))?;
     dst.verify(t, "the copy")
 }
 make_utest!(blocking_free_waits, requires = [USM], params = QUEUES);
@@ -74,7 +86,9 @@ fn context_is_destroyed(t: &Test, operation: Operation) -> Outcome {
     src.free(BLOCKING_FREE)?;
     queue.release()?;
     context.release()?;
-    t.check(destroyed.wait()).title("the calls of the context's destructor").each(|field| (field == 0).then_some(1))
+    // `Callback::wait` would make each case take ten seconds on a driver that leaks.
+    (0..100).take_while(|_| untraced(|| destroyed.record()[0]) == 0).for_each(|_| let_the_driver_run());
+    t.check(destroyed.record()).title("the calls of the context's destructor").each(|field| (field == 0).then_some(1))
 }
 make_utest!(context_is_destroyed, requires = [USM, Need::OpenCl(3, 0)], params = OPERATIONS);
 

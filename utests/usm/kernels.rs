@@ -110,12 +110,14 @@ fn argument_value(t: &Test, (kind, null): (Kind, &str)) -> Outcome {
         unsafe { call!(clSetKernelArgMemPointerINTEL(&kernel, 1, NULL)) }?;
     }
     on(t.queue()).launch(&kernel, 1)?;
-    t.expect_address("the kernel's pointer", &address.read()?, (null != "then_null").then(|| memory.at(44)))
+    let seen = on(t.queue()).read(address.handle(), 0, size_of::<usize>())?;
+    t.expect_address("the kernel's pointer", &seen, (null != "then_null").then(|| memory.at(44)))
 }
 make_utest!(
     argument_value,
     requires = [USM],
-    params = pairs([Kind::Host, Kind::Shared, Kind::System], ["interior"]).into_iter().chain([(Kind::Device, "then_null")])
+    params =
+        pairs([Kind::Host, Kind::Shared, Kind::System], ["interior"]).into_iter().chain([(Kind::Device, "then_null")])
 );
 
 /// Atomic functions work on each kind that the device claims atomic access to.
@@ -189,9 +191,11 @@ const MISUSES: &[Misuse<Handle>] = &[
     Misuse("clSetKernelArgMemPointerINTEL::index_past_the_last", &[CL_INVALID_ARG_INDEX], |t, start| {
         Pointer(start.at(0)).set(kernel(t, "mix_in")?.handle(), 2)
     }),
-    Misuse("clSetKernelArgMemPointerINTEL::scalar_argument", &[CL_INVALID_ARG_VALUE, CL_INVALID_ARG_INDEX], |t, start| {
-        Pointer(start.at(0)).set(kernel(t, "add_atomically")?.handle(), 1)
-    }),
+    Misuse(
+        "clSetKernelArgMemPointerINTEL::scalar_argument",
+        &[CL_INVALID_ARG_VALUE, CL_INVALID_ARG_INDEX],
+        |t, start| Pointer(start.at(0)).set(kernel(t, "add_atomically")?.handle(), 1),
+    ),
     Misuse("clSetKernelExecInfo::short_allowance", &[CL_INVALID_VALUE], |t, _| {
         let name = constant!(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
         let (kernel, allowed) = (kernel(t, "mix_in")?, Data::new(&[CL_TRUE]));

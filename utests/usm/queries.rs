@@ -10,7 +10,9 @@ use crate::extension::answers::{device_answer, expect_number};
 use crate::support::tables::Misuse;
 use cl_utest::api::SIZE_T;
 use cl_utest::sys::*;
-use cl_utest::{At, Constant, Data, Handle, NULL, Outcome, Result, Test, Type, Want, call, constant, make_utest, query};
+use cl_utest::{
+    At, Constant, Data, Handle, NULL, Outcome, Result, Test, Type, Want, call, constant, make_utest, query,
+};
 
 /// Each kind's capabilities are a bit field of the four that are defined, and device allocations can be accessed.
 fn capabilities(t: &Test, name: Constant<u32>) -> Outcome {

@@ -3,7 +3,9 @@
 //! Kernel: none
 //! Spec: OpenCL API, Semaphores
 
-use super::{BINARY, FAMILY, SEMAPHORES, answer, binary, semaphore_with, drain, properties, properties_with_device, signal};
+use super::{
+    BINARY, FAMILY, SEMAPHORES, answer, binary, drain, properties, properties_with_device, semaphore_with, signal,
+};
 use crate::extension::command::{Command, enqueue};
 use crate::support::tables::{Misuse, pairs};
 use cl_utest::sys::*;
@@ -32,9 +34,11 @@ const MISUSES: &[Misuse<()>] = &[
     Misuse("clCreateSemaphoreWithPropertiesKHR::repeated_property", PROPERTY, |t, ()| {
         semaphore_with(t, &properties(&BINARY)).map(drop)
     }),
-    Misuse("clCreateSemaphoreWithPropertiesKHR::no_device_in_list", &[CL_INVALID_DEVICE, CL_INVALID_PROPERTY], |t, ()| {
-        semaphore_with(t, &properties_with_device(t, 0)?).map(drop)
-    }),
+    Misuse(
+        "clCreateSemaphoreWithPropertiesKHR::no_device_in_list",
+        &[CL_INVALID_DEVICE, CL_INVALID_PROPERTY],
+        |t, ()| semaphore_with(t, &properties_with_device(t, 0)?).map(drop),
+    ),
     Misuse("clGetSemaphoreInfoKHR::null_semaphore", SEMAPHORE, |_, ()| {
         // SAFETY: only the size is asked for, and there is room for it.
         unsafe { call!(clGetSemaphoreInfoKHR(NULL, CL_SEMAPHORE_TYPE_KHR, 0, NULL, &mut Data::<usize>::poisoned(1))) }

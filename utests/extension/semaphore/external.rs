@@ -4,7 +4,7 @@
 //! Spec: OpenCL API, Exporting Semaphore External Handles
 
 use super::signals::expect_hand_over;
-use super::{BINARY, answer, binary, semaphore_with, properties};
+use super::{BINARY, answer, binary, properties, semaphore_with};
 use crate::extension::answers::{device_answer, expect_number, platform_answer};
 use crate::extension::device_queries::expect_among;
 use crate::extension::require_revision;
@@ -12,7 +12,8 @@ use crate::support::tables::{Misuse, Row};
 use cl_utest::api::SIZE_T;
 use cl_utest::sys::*;
 use cl_utest::{
-    Constant, Data, Handle, NULL, Need, Outcome, Result, Revision, Stop, Test, Type, bytemuck, call, constant, create, make_utest,
+    Constant, Data, Handle, NULL, Need, Outcome, Result, Revision, Stop, Test, Type, bytemuck, call, constant, create,
+    make_utest,
 };
 
 const EXTENSION: &str = "cl_khr_external_semaphore";
@@ -63,7 +64,12 @@ fn export_info(t: &Test, Row(_, is_exportable): Row<bool>) -> Outcome {
     let expected = if is_exportable { &OPAQUE_FD.to_ne_bytes()[..] } else { &[] };
     t.expect_eq("CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR", &*types, expected)
 }
-make_utest!(export_info, family = FAMILY, requires = [EXTERNAL], params = [Row("exportable", true), Row("plain", false)]);
+make_utest!(
+    export_info,
+    family = FAMILY,
+    requires = [EXTERNAL],
+    params = [Row("exportable", true), Row("plain", false)]
+);
 
 /// A semaphore and the one that is imported from its descriptor act as one, whichever of them is signalled.
 ///
@@ -75,7 +81,9 @@ fn export_and_import(t: &Test, signalled: &str) -> Outcome {
     let low_half = 8 * (BINARY.len() + 1) + if cfg!(target_endian = "big") { 4 } else { 0 };
     let list = Data::<u8>::new(bytemuck::cast_slice(&properties(&[OPAQUE_FD.into(), 0])));
     // SAFETY: the value has room for an `int`, and there is room for the size.
-    unsafe { call!(clGetSemaphoreHandleForTypeKHR(&exported, t.device(), OPAQUE_FD, 4, list.at(low_half), &mut size)) }?;
+    unsafe {
+        call!(clGetSemaphoreHandleForTypeKHR(&exported, t.device(), OPAQUE_FD, 4, list.at(low_half), &mut size))
+    }?;
     expect_number(t, "handle_size_ret", &size, SIZE_T, 4)?;
     // SAFETY: the list ends in 0. The import takes the descriptor over.
     let imported = unsafe { create!(clCreateSemaphoreWithPropertiesKHR(t.context(), &list)) }?;
@@ -94,7 +102,9 @@ fn export(t: &Test, semaphore: Option<&Handle>, has_device: bool, room: usize) -
 }
 
 const MISUSES: &[Misuse<Handle>] = &[
-    Misuse("clGetSemaphoreHandleForTypeKHR::null_semaphore", &[CL_INVALID_SEMAPHORE_KHR], |t, _| export(t, None, true, 4)),
+    Misuse("clGetSemaphoreHandleForTypeKHR::null_semaphore", &[CL_INVALID_SEMAPHORE_KHR], |t, _| {
+        export(t, None, true, 4)
+    }),
     Misuse("clGetSemaphoreHandleForTypeKHR::null_device", &[CL_INVALID_DEVICE], |t, semaphore| {
         export(t, Some(semaphore), false, 4)
     }),

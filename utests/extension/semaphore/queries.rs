@@ -3,7 +3,7 @@
 //! Kernel: none
 //! Spec: OpenCL API, Semaphore Queries
 
-use super::{FAMILY, SEMAPHORES, answer, binary, semaphore_with, properties, properties_with_device};
+use super::{FAMILY, SEMAPHORES, answer, binary, properties, properties_with_device, semaphore_with};
 use crate::extension::answers::{expect_number, platform_answer};
 use crate::extension::device_queries::expect_among;
 use cl_utest::sys::*;
