@@ -13,6 +13,8 @@ use std::time::Duration;
 
 /// No call waits for a callback, so a missing one shows only by not coming. As `AWAIT` in reproducers.
 const MOST_POLLS: usize = 10_000;
+/// How many of those polls must find the driver idle before a destructor's callback counts as missing.
+const IDLE_POLLS: usize = 250;
 
 /// Records the calls of a callback. Pass it twice to [`call!`](crate::call): as the function and as `user_data`.
 pub struct Callback {
@@ -32,9 +34,24 @@ impl Default for Callback {
 impl Callback {
     /// Waits for the first call, for ten seconds at most, and gives the [`record`](Self::record).
     pub fn wait(&self) -> &Data<i32> {
+        self.wait_unless(|| false)
+    }
+
+    /// As [`wait`](Self::wait) for the destructor callback of an object that is released and whose commands have
+    /// finished. Only the driver's threads have anything left to do then, so the wait ends once they have all slept
+    /// for a quarter of a second. A thread that waits for a core does not sleep, so load cannot cut the wait short.
+    pub fn wait_for_destruction(&self) -> &Data<i32> {
+        let mut idle_polls = 0;
+        self.wait_unless(|| {
+            idle_polls += usize::from(other_threads_sleep());
+            idle_polls > IDLE_POLLS
+        })
+    }
+
+    fn wait_unless(&self, mut gives_up: impl FnMut() -> bool) -> &Data<i32> {
         trace::record(|| Action::Host(HostAction::AwaitCallback(self.live.id)));
         let [calls, ..] = self.fields();
-        for _ in (0..MOST_POLLS).take_while(|_| calls.load(SeqCst) == 0) {
+        for _ in (0..MOST_POLLS).take_while(|_| calls.load(SeqCst) == 0 && !gives_up()) {
             std::thread::sleep(Duration::from_millis(1));
         }
         self.record()
@@ -57,6 +74,14 @@ impl Callback {
         // SAFETY: the record has three aligned fields, is never freed, and is only accessed atomically.
         unsafe { &*self.live.lend().cast() }
     }
+}
+
+/// False where the system does not tell.
+fn other_threads_sleep() -> bool {
+    let Ok(threads) = std::fs::read_dir("/proc/self/task") else { return false };
+    let statuses = threads.flatten().filter_map(|thread| std::fs::read_to_string(thread.path().join("stat")).ok());
+    // The state follows the thread's name, which is in parentheses. The calling thread is the one that is awake.
+    statuses.filter(|status| !status.rsplit_once(") ").is_some_and(|(_, state)| state.starts_with('S'))).count() <= 1
 }
 
 unsafe extern "system" fn note_event(_event: *mut c_void, status: i32, record: *mut c_void) {
