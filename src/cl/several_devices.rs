@@ -23,6 +23,11 @@ impl Device {
         })
     }
 
+    /// Takes over the first `count` entries of a list that a test's own `clCreateSubDevices` has written.
+    pub fn adopt_sub_devices(&self, list: &Data<usize>, count: usize) -> Result<Vec<Self>> {
+        self.adopt(ObjectKind::SubDevice, list, count)
+    }
+
     /// Asks for the number of devices, and then for the devices.
     fn listed(
         &self,
@@ -33,8 +38,12 @@ impl Device {
         ask(0, None, Some(&mut count))?;
         let mut list = Data::new(&vec![0; count[0] as usize]);
         ask(count[0], Some(&mut list), None)?;
+        self.adopt(kind, &list, list.peek().len())
+    }
+
+    fn adopt(&self, kind: ObjectKind, list: &Data<usize>, count: usize) -> Result<Vec<Self>> {
         // All get their owners first, so that an error in describing one leaks none.
-        let handles: Vec<Handle> = (0..list.peek().len()).map(|index| Handle::from_list(kind, &list, index)).collect();
+        let handles: Vec<Handle> = (0..count).map(|index| Handle::from_list(kind, list, index)).collect();
         handles.into_iter().map(|handle| Self::describe(self.platform.raw(), handle)).collect()
     }
 }

@@ -1,1 +1,8 @@
 //! Sub-devices, and contexts of several devices.
+
+mod contexts;
+mod errors;
+mod memory;
+mod pair;
+mod partition;
+mod programs;

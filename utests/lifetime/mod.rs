@@ -1,7 +1,7 @@
 //! When objects are destroyed, and that nothing of them stays behind.
 
 mod destruction;
-mod growth;
+pub mod growth;
 mod outliving;
 mod programs;
 mod scene;

@@ -27,7 +27,7 @@ pub const PROGRAMS: &[Use] = &[
 pub const BUILDS: &[Use] = &[
     Row("rebuild", |s| {
         let program = source(s)?;
-        unless_refused(build_program(&program, &[], Some("-DEXTRA=undeclared"), None))?;
+        build_program(&program, &[], Some("-DEXTRA=3"), None)?;
         build_program(&program, &[], Some("-DEXTRA=1 -cl-kernel-arg-info"), None)?;
         launch(s, &program)
     }),
