@@ -13,7 +13,7 @@ use std::time::Duration;
 
 /// No call waits for a callback, so a missing one shows only by not coming. As `AWAIT` in reproducers.
 const MOST_POLLS: usize = 10_000;
-/// How many of those polls must find the driver idle before a destructor's callback counts as missing.
+/// How many of those polls must find the driver idle before a callback that is due counts as missing.
 const IDLE_POLLS: usize = 250;
 
 /// Records the calls of a callback. Pass it twice to [`call!`](crate::call): as the function and as `user_data`.
@@ -37,10 +37,10 @@ impl Callback {
         self.wait_unless(|| false)
     }
 
-    /// As [`wait`](Self::wait) for the destructor callback of an object that is released and whose commands have
+    /// As [`wait`](Self::wait) for a callback that is due: its object is released, or its commands have
     /// finished. Only the driver's threads have anything left to do then, so the wait ends once they have all slept
     /// for a quarter of a second. A thread that waits for a core does not sleep, so load cannot cut the wait short.
-    pub fn wait_for_destruction(&self) -> &Data<i32> {
+    pub fn wait_while_busy(&self) -> &Data<i32> {
         let mut idle_polls = 0;
         self.wait_unless(|| {
             idle_polls += usize::from(other_threads_sleep());

@@ -38,10 +38,7 @@ fn context_lists_its_devices(t: &Test, (Row(_, origin), Row(_, given)): (Row<Ori
 }
 make_utest!(
     context_lists_its_devices,
-    params = pairs(
-        ORIGINS,
-        [Row("both", &[0, 1][..]), Row("second", &[1][..]), Row("repeated", &[1, 0, 1][..])]
-    )
+    params = pairs(ORIGINS, [Row("both", &[0, 1][..]), Row("second", &[1][..]), Row("repeated", &[1, 0, 1][..])])
 );
 
 /// A queue reports the device that it was created for, and its events that queue.
@@ -85,7 +82,9 @@ fn queue_outlives_sub_device(t: &Test) -> Outcome {
     let context = context_of(&[&part])?;
     let (queue, values) = (create_queue(&context, &part, 0)?, Values::new(t, &context)?);
     drop((part, sibling));
-    values.expect(t, "the buffer", on(&queue))
+    values.expect(t, "the buffer", on(&queue))?;
+    // So that the last release is this thread's, and a crash in it this case's.
+    finish(&queue).map(|()| cl_utest::let_the_driver_run())
 }
 make_utest!(queue_outlives_sub_device, requires = [PARTITIONS]);
 

@@ -2,7 +2,7 @@
 //!
 //! Kernel: none
 
-use super::pair::{Origin, Pair, ROOT_DEVICES, binary, context_of};
+use super::pair::{Origin, Pair, ROOT_DEVICES, binary, context_of, queue_on};
 use super::partition::{PARTITIONS, compute_units, lists, require_type};
 use crate::support::tables::{Misuse, Row};
 use crate::threads::mixing::{shared_kernel, source_program};
@@ -54,7 +54,9 @@ fn by_counts(t: &Test, counts: &[isize]) -> Outcome {
 }
 
 fn unlisted_type(device: &Device) -> Outcome {
-    for partition_type in [CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN] {
+    for partition_type in
+        [CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN]
+    {
         if !lists(device, partition_type)? {
             return split(device, &[partition_type, 1, 0, 0], None);
         }
@@ -114,7 +116,7 @@ make_utest!(foreign_device, requires = [Need::OpenCl(1, 2)], unnamed_params = &F
 fn queue_for_relative(t: &Test, Row(_, is_parent): Row<bool>) -> Outcome {
     let [part, sibling] = Origin::SubDevices.devices(t)?;
     let context = context_of(&[&part])?;
-    t.expect_error(create_queue(&context, if is_parent { t.device() } else { &sibling }, 0), BAD_DEVICE)
+    t.expect_error(queue_on(&context, if is_parent { t.device() } else { &sibling }), BAD_DEVICE)
 }
 make_utest!(queue_for_relative, params = [Row("sibling", false), Row("parent", true)]);
 

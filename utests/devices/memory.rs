@@ -46,7 +46,12 @@ const CHANGES: [Change; 5] = [
 ];
 
 /// Makes each change on each device, since their number is odd, with `between` before each.
-fn change_in_turns(relay: &mut Relay, buffer: &Handle, bytes: &mut [u8], between: impl Fn(&mut Relay) -> Outcome) -> Outcome {
+fn change_in_turns(
+    relay: &mut Relay,
+    buffer: &Handle,
+    bytes: &mut [u8],
+    between: impl Fn(&mut Relay) -> Outcome,
+) -> Outcome {
     CHANGES.iter().cycle().take(2 * CHANGES.len()).enumerate().try_for_each(|(turn, change)| {
         between(relay)?;
         change(relay, buffer, bytes, 13 + turn * 17)
@@ -156,7 +161,8 @@ fn kernels_share_buffer(t: &Test, origin: Row<Origin>) -> Outcome {
     let mut parts = Vec::new();
     for (queue, start) in pair.queues.iter().zip([0, 2 * stride]) {
         let expected = &mut whole.expected[start..start + ITEMS];
-        let mut part = Values { buffer: create_sub_buffer(&whole.buffer, 0, 4 * start, BYTES)?, expected: expected.into() };
+        let mut part =
+            Values { buffer: create_sub_buffer(&whole.buffer, 0, 4 * start, BYTES)?, expected: expected.into() };
         (0..4).try_for_each(|amount| part.mix(on(queue), &kernel, amount))?;
         expected.copy_from_slice(&part.expected);
         parts.push(part);

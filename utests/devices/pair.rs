@@ -14,7 +14,8 @@ pub enum Origin {
     RootDevices,
 }
 
-pub const ORIGINS: [Row<Origin>; 2] = [Row("sub_devices", Origin::SubDevices), Row("root_devices", Origin::RootDevices)];
+pub const ORIGINS: [Row<Origin>; 2] =
+    [Row("sub_devices", Origin::SubDevices), Row("root_devices", Origin::RootDevices)];
 pub const ROOT_DEVICES: Row<Origin> = ORIGINS[1];
 
 impl Origin {
@@ -41,6 +42,13 @@ pub fn context_of(devices: &[&Device]) -> Result<Handle> {
     unsafe { create!(clCreateContext(NULL, devices.len() as u32, devices, NULL, NULL)) }
 }
 
+/// A queue whose device is never released. A driver's own thread may delete the queue after the case has ended, and
+/// where that trips over a sub-device that is gone, it would crash whichever case comes next.
+pub fn queue_on(context: &Handle, device: &Device) -> Result<Handle> {
+    std::mem::forget(device.handle().retain()?);
+    create_queue(context, device, 0)
+}
+
 /// `mix_in`'s program, as the device under test has built it.
 pub fn binary(t: &Test) -> Result<Data<u8>> {
     program_binary(&shared_program(t, "threads")?, |sizes| t.given(sizes))
@@ -57,7 +65,7 @@ impl Pair {
     pub fn new(t: &Test, Row(_, origin): Row<Origin>) -> Result<Self> {
         let devices = origin.devices(t)?;
         let context = context_of(&devices.each_ref())?;
-        let queues = [create_queue(&context, &devices[0], 0)?, create_queue(&context, &devices[1], 0)?];
+        let queues = [queue_on(&context, &devices[0])?, queue_on(&context, &devices[1])?];
         Ok(Self { queues, context, devices })
     }
 

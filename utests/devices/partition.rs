@@ -3,13 +3,15 @@
 //! Kernel: none
 //! Spec: OpenCL API, Partitioning a Device
 
-use super::pair::{binary, context_of};
+use super::pair::{binary, context_of, queue_on};
 use crate::lifetime::growth::expect_no_growth;
 use crate::support::tables::Row;
 use crate::threads::mixing::Values;
-use cl_utest::api::{Info, SIZE_T, build_program, create_kernel, create_queue, on, program_with_binary};
+use cl_utest::api::{Info, SIZE_T, build_program, create_kernel, on, program_with_binary};
 use cl_utest::sys::*;
-use cl_utest::{Constant, Data, Device, NULL, Need, Object, Outcome, Result, Stop, Test, Want, call, constant, make_utest};
+use cl_utest::{
+    Constant, Data, Device, NULL, Need, Object, Outcome, Result, Stop, Test, Want, call, constant, make_utest,
+};
 
 pub const PARTITIONS: Need = Need::OpenCl(1, 2);
 
@@ -48,7 +50,8 @@ pub fn compute_units(device: &Device) -> Result<u32> {
 }
 
 pub fn lists(device: &Device, partition_type: isize) -> Result<bool> {
-    Ok(device.supports(PARTITIONS) && device.info_list::<isize>(CL_DEVICE_PARTITION_PROPERTIES)?.contains(&partition_type))
+    Ok(device.supports(PARTITIONS)
+        && device.info_list::<isize>(CL_DEVICE_PARTITION_PROPERTIES)?.contains(&partition_type))
 }
 
 /// Skips unless the device can be partitioned in this way.
@@ -96,7 +99,9 @@ impl Scheme {
         let (properties, sizes) = self.plan(device)?;
         match device.sub_devices(&properties) {
             // Nothing promises a partition into one part, nor that a domain divides this device.
-            Err(Stop::Refused { code: CL_DEVICE_PARTITION_FAILED, .. }) if sizes.is_none_or(|sizes| sizes.len() == 1) => {
+            Err(Stop::Refused { code: CL_DEVICE_PARTITION_FAILED, .. })
+                if sizes.is_none_or(|sizes| sizes.len() == 1) =>
+            {
                 Err(Stop::skip("needs a device that can be partitioned so"))
             }
             parts => parts,
@@ -161,14 +166,14 @@ make_utest!(partition_type, requires = [PARTITIONS], params = SCHEMES);
 /// Runs the binary of the device under test on one of its descendants, in a context of that alone.
 fn expect_runs(t: &Test, device: &Device) -> Outcome {
     let (binary, context) = (binary(t)?, context_of(&[device])?);
-    let (program, queue) = (program_with_binary(&context, device, &binary, None)?, create_queue(&context, device, 0)?);
+    let (program, queue) = (program_with_binary(&context, device, &binary, None)?, queue_on(&context, device)?);
     build_program(&program, &[], None, None)?;
     let mut values = Values::new(t, &context)?;
     values.mix(on(&queue), &create_kernel(&program, "mix_in")?, 3)?;
     values.expect(t, "the kernel's results", on(&queue))
 }
 
-/// Each sub-device runs the binary of its root device, also after its siblings have been released.
+/// Each sub-device runs the binary of its root device.
 ///
 /// Kernel: threads.cl mix_in
 fn sub_device_runs_root_binary(t: &Test) -> Outcome {

@@ -51,7 +51,9 @@ fn binaries(t: &Test, pair: &Pair, program: &Handle) -> Result<[Data<u8>; 2]> {
     t.given(&sizes);
     let mut binaries = [Data::poisoned(first), Data::poisoned(second)];
     // SAFETY: each of the two pointers leads to as many bytes as the driver said that its binary has.
-    unsafe { call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 2 * size_of::<usize>(), &binaries.each_ref(), NULL)) }?;
+    unsafe {
+        call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 2 * size_of::<usize>(), &binaries.each_ref(), NULL))
+    }?;
     if listed.first() == Some(&pair.devices[1].handle().raw().addr()) {
         binaries.reverse();
     }

@@ -12,8 +12,9 @@ use cl_utest::api::{Info, UserEvent, create_context, finish, flush};
 use cl_utest::api::{set_context_destructor_callback, set_memory_destructor_callback};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Callback, Handle, Need, Outcome, Result, Stop, Test, constant, make_utest};
+use cl_utest::{Callback, Handle, Need, Outcome, Result, Stop, Test, constant, make_utest, untraced};
 use std::rc::Rc;
+use std::time::Duration;
 
 fn with_memory() -> Vec<Use> {
     [BUFFERS, MAPS, SUB_BUFFERS, IMAGES, LAUNCHES, REFUSALS, PIPES].concat()
@@ -72,8 +73,23 @@ make_utest!(memory_destroyed, requires = [Need::OpenCl(1, 2)], params = with_mem
 
 /// Those whose memory objects all have a command that is still to run.
 fn with_pending_commands() -> Vec<Use> {
-    let is_pending = |&Row(name, _): &Use| !name.starts_with("unused") && !name.starts_with("blocking");
+    let is_pending = |&Row(name, _): &Use| !["unused", "blocking", "map"].iter().any(|start| name.starts_with(start));
     [BUFFERS, MAPS, SUB_BUFFERS, IMAGES, LAUNCHES].concat().into_iter().filter(is_pending).collect()
+}
+
+/// Whether a callback runs before an event completes; `None` if the event is complete from the start.
+fn destroyed_before(queue: &Handle, event: &Handle, callbacks: &[Callback]) -> Result<Option<bool>> {
+    let mut verdict = None;
+    for _ in 0..100 {
+        let is_destroyed = callbacks.iter().any(|callback| callback.record()[0] > 0);
+        if Info::Event(event).value::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))? <= CL_COMPLETE {
+            break;
+        }
+        verdict = Some(is_destroyed);
+        flush(queue)?;
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    Ok(verdict)
 }
 
 /// Memory objects that are released while their commands are pending are destroyed only afterwards.
@@ -85,15 +101,19 @@ fn released_while_pending(t: &Test, Row(_, run): Use) -> Outcome {
     // What is slow the first time, such as a build, would let the queue run dry.
     run(&scene).and_then(|()| finish(&scene.queue))?;
     drop(scene.take_made());
-    let (earlier, _buffer) = keep_busy(&scene.context, &scene.queue)?;
-    run(&scene)?;
-    let callbacks = release(t, watch(&scene)?)?;
-    let is_early = cl_utest::untraced(|| {
-        let is_destroyed = callbacks.iter().any(|callback| callback.record()[0] > 0);
-        let status = Info::Event(&earlier).value::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS));
-        status.map(|status| is_destroyed && status > CL_COMPLETE)
-    })?;
-    t.expect(!is_early, || "a memory object was destroyed before its command could start".into())?;
+    let mut callbacks = Vec::new();
+    // A thread that loses its core can miss the time in which the queue is busy.
+    for _ in 0..4 {
+        let (earlier, _buffer) = keep_busy(&scene.context, &scene.queue)?;
+        run(&scene)?;
+        let released = release(t, watch(&scene)?)?;
+        let is_early = untraced(|| destroyed_before(&scene.queue, &earlier, &released))?;
+        t.expect(is_early != Some(true), || "a memory object was destroyed before its command could start".into())?;
+        callbacks.extend(released);
+        if is_early.is_some() {
+            break;
+        }
+    }
     expect_all_destroyed(scene, &callbacks)
 }
 make_utest!(released_while_pending, requires = [Need::OpenCl(1, 2)], params = with_pending_commands());

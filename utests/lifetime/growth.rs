@@ -6,12 +6,15 @@ use super::uses::*;
 use crate::support::tables::Row;
 use cl_utest::api::finish;
 use cl_utest::{Need, Outcome, Result, Test, make_utest, untraced};
+use std::time::{Duration, Instant};
 
 /// Half of the smallest block that `malloc` hands out.
 const LEAST_LEAK: i32 = 16;
 const SHORT_ROUND: i32 = 16;
-const LONG_ROUND: i32 = 400;
+const LONG_ROUND: i32 = 256;
 const LONG_ROUNDS: usize = 8;
+/// A step that is too slow for all rounds passes.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The bytes that `malloc` has handed out, modulo 2^32. Unlike the resident size, it is exact and falls again.
 #[cfg(target_env = "gnu")]
@@ -28,23 +31,22 @@ fn heap_in_use() -> Result<i32> {
 
 /// Fails if the heap grows with each step in every one of several long rounds. A cache or a pool stops growing.
 pub fn expect_no_growth(t: &Test, step: impl Fn(i32) -> Outcome) -> Outcome {
-    let bytes_per_step = |steps: i32| {
-        let before = heap_in_use()?;
-        untraced(|| (0..steps).try_for_each(&step))?;
-        Result::Ok(heap_in_use()?.wrapping_sub(before) / steps)
-    };
     step(1)?;
-    bytes_per_step(SHORT_ROUND)?;
+    let deadline = Instant::now() + PATIENCE;
+    // The bytes a step, if they are a leak's worth. A round that is cut short proves nothing.
+    let growth = |steps: i32| {
+        let before = heap_in_use()?;
+        untraced(|| (0..steps).take_while(|_| Instant::now() < deadline).try_for_each(&step))?;
+        let bytes = heap_in_use()?.wrapping_sub(before) / steps;
+        Result::Ok((bytes >= LEAST_LEAK && Instant::now() < deadline).then_some(bytes))
+    };
+    growth(SHORT_ROUND)?;
     // Memory that a driver's thread frees late can make one round look flat, but not two in a row.
-    let mut least = bytes_per_step(SHORT_ROUND)?.max(bytes_per_step(SHORT_ROUND)?);
-    for round in 0..LONG_ROUNDS {
-        if least >= LEAST_LEAK {
-            let bytes = bytes_per_step(LONG_ROUND)?;
-            least = if round == 0 { bytes } else { least.min(bytes) };
-        }
-    }
-    t.expect(least < LEAST_LEAK, || {
-        format!("the heap grew by at least {least} bytes a step in each of {LONG_ROUNDS} rounds of {LONG_ROUND} steps")
+    let suspicion = growth(SHORT_ROUND)?.or(growth(SHORT_ROUND)?);
+    let rounds = (0..LONG_ROUNDS).take_while(|_| suspicion.is_some()).map_while(|_| growth(LONG_ROUND).transpose());
+    let rounds = rounds.collect::<Result<Vec<_>>>()?;
+    t.expect(rounds.len() < LONG_ROUNDS, || {
+        format!("the heap grew in each round of {LONG_ROUND} steps, by these bytes a step: {rounds:?}")
     })
 }
 

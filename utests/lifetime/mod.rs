@@ -15,7 +15,7 @@ fn expect_calls(t: &Test, title: String, record: &Data<i32>, calls: i32) -> Outc
 
 /// Checks that a destructor callback runs once. A failure ends the case, so that it waits in vain only once.
 pub fn expect_destroyed(t: &Test, what: &str, callback: &Callback) -> Outcome {
-    expect_calls(t, format!("the destructor calls of {what}"), callback.wait_for_destruction(), 1)
+    expect_calls(t, format!("the destructor calls of {what}"), callback.wait_while_busy(), 1)
 }
 
 fn expect_alive(t: &Test, what: &str, callback: &Callback) -> Outcome {

@@ -85,7 +85,8 @@ fn launch_outlives_image_and_sampler(t: &Test) -> Outcome {
     let description = ImageDescription { kind, extent: [4, 1, 0, 0], pitches: [0; 2], buffer: None };
     let image = Image::new(t.context(), 0, FORMAT, &description, None)?;
     on(&scene.queue).buffer_to_image(&texels.buffer, 0, (&image, Texels { origin: [0; 3], region: [4, 1, 1] }))?;
-    let sampler = create_sampler(t.context(), false, constant!(CL_ADDRESS_CLAMP_TO_EDGE), constant!(CL_FILTER_NEAREST))?;
+    let sampler =
+        create_sampler(t.context(), false, constant!(CL_ADDRESS_CLAMP_TO_EDGE), constant!(CL_FILTER_NEAREST))?;
     set_args(&kernel, (&target.buffer, &image, &sampler))?;
     let _busy = keep_busy(t.context(), &scene.queue)?;
     on(&scene.queue).launch(&*kernel, ITEMS / 4)?;

@@ -4,7 +4,9 @@ use super::scene::{ORIGIN, REGION, SIZE, Scene, enqueue};
 use crate::support::tables::Row;
 use crate::threads::events::unless_refused;
 use crate::threads::mixing::set_args;
-use cl_utest::api::{UserEvent, clone_kernel, create_pipe, create_queue, create_sampler, create_sub_buffer, finish, on};
+use cl_utest::api::{
+    UserEvent, clone_kernel, create_pipe, create_queue, create_sampler, create_sub_buffer, finish, on,
+};
 use cl_utest::sys::*;
 use cl_utest::{AddToEach, Data, Handle, Local, NULL, Need, Outcome, Result, Stop, call, constant};
 use std::rc::Rc;
@@ -32,6 +34,11 @@ pub const MAPS: &[Use] = &[
     Row("map_for_writing", |s| map(s, &*s.source()?, CL_MAP_WRITE)),
     Row("map_invalidating", |s| map(s, &*s.buffer(CL_MEM_ALLOC_HOST_PTR)?, CL_MAP_WRITE_INVALIDATE_REGION)),
     Row("map_host_ptr", |s| map(s, &*s.buffer(CL_MEM_USE_HOST_PTR)?, CL_MAP_READ)),
+    Row("pending_map", |s| {
+        let buffer = s.source()?;
+        let pointer = enqueue!(create, s, clEnqueueMapBuffer(&*buffer, CL_FALSE, CL_MAP_WRITE, 0, SIZE))?;
+        enqueue!(s, clEnqueueUnmapMemObject(&*buffer, pointer.at(0)))
+    }),
     Row("migrate", |s| migrate(s, &*s.source()?, 0)),
     Row("migrate_to_host", |s| migrate(s, &*s.source()?, CL_MIGRATE_MEM_OBJECT_HOST)),
     Row("migrate_undefined", |s| migrate(s, &*s.source()?, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)),
@@ -45,7 +52,9 @@ pub const SUB_BUFFERS: &[Use] = &[
     Row("sub_buffer_and_parent", |s| {
         let parent = s.source()?;
         let part = sub_buffer(s, &parent)?;
-        [&part, &parent, &part].iter().try_for_each(|buffer| enqueue!(s, clEnqueueFillBuffer(&***buffer, s.host(), 4, 0, 64)))
+        [&part, &parent, &part]
+            .iter()
+            .try_for_each(|buffer| enqueue!(s, clEnqueueFillBuffer(&***buffer, s.host(), 4, 0, 64)))
     }),
 ];
 
@@ -116,7 +125,8 @@ pub const EVENTS: &[Use] = &[
     }),
     Row("event_callbacks", event_callbacks),
     Row("second_queue", |s| {
-        let (queue, mut event) = (s.keep(create_queue(&s.context, s.t.device(), CL_QUEUE_PROFILING_ENABLE)?), Handle::event());
+        let (queue, mut event) =
+            (s.keep(create_queue(&s.context, s.t.device(), CL_QUEUE_PROFILING_ENABLE)?), Handle::event());
         on(&queue).recording(&mut event).marker()?;
         s.follow(event);
         enqueue!(s, clEnqueueMarkerWithWaitList())?;
@@ -148,9 +158,8 @@ pub const SVM: &[Use] = &[
     })),
 ];
 
-pub const SVM_FREE: &[Use] = &[
-    Row("svm_enqueued_free", |s| enqueue!(s, clEnqueueSVMFree(2, &[s.svm()?.at(0), s.svm()?.at(0)], NULL, NULL))),
-];
+pub const SVM_FREE: &[Use] =
+    &[Row("svm_enqueued_free", |s| enqueue!(s, clEnqueueSVMFree(2, &[s.svm()?.at(0), s.svm()?.at(0)], NULL, NULL)))];
 
 pub const SVM_FREE_CALLBACK: &[Use] = &[Row("svm_free_callback", |s| {
     s.with_svm(|svm| enqueue!(s, clEnqueueSVMFree(1, &[svm], &s.callback, &s.callback)))
@@ -161,13 +170,14 @@ pub fn copy(s: &Scene, source: &Handle) -> Outcome {
 }
 
 fn map(s: &Scene, buffer: &Handle, flags: u64) -> Outcome {
-    let pointer = enqueue!(create, s, clEnqueueMapBuffer(buffer, CL_FALSE, flags, 0, 64))?;
+    let pointer = enqueue!(create, s, clEnqueueMapBuffer(buffer, CL_TRUE, flags, 0, 64))?;
     enqueue!(s, clEnqueueUnmapMemObject(buffer, pointer.at(0)))
 }
 
 fn map_image(s: &Scene, image: &Handle) -> Outcome {
     let pitch = &mut Data::<usize>::poisoned(1);
-    let pointer = enqueue!(create, s, clEnqueueMapImage(image, CL_FALSE, CL_MAP_WRITE, ORIGIN, &[4, 1, 1], pitch, NULL))?;
+    let pointer =
+        enqueue!(create, s, clEnqueueMapImage(image, CL_TRUE, CL_MAP_WRITE, ORIGIN, &[4, 1, 1], pitch, NULL))?;
     enqueue!(s, clEnqueueUnmapMemObject(image, pointer.at(0)))
 }
 

@@ -58,7 +58,7 @@ impl<T: Send + 'static> Promise<T> {
 
     fn wait(self) -> Result<T> {
         let missing = |_| Err(Stop::fail("a callback was not called, or one of its calls has not returned"));
-        self.0.recv_timeout(Duration::from_secs(5)).unwrap_or_else(missing)
+        self.0.recv_timeout(Duration::from_secs(3)).unwrap_or_else(missing)
     }
 }
 
@@ -108,7 +108,7 @@ fn callback_uses_its_event(t: &Test, Row(_, trigger): Row<Trigger>) -> Outcome {
         Ok((status, set_event_callback(&event, constant!(CL_COMPLETE))?))
     })?;
     t.expect_eq("the status in the callback", status, CL_COMPLETE)?;
-    t.check(second.wait()).title("the calls of the second callback").each(|field| (field == 0).then_some(1))
+    t.check(second.wait_while_busy()).title("the calls of the second callback").each(|field| (field == 0).then_some(1))
 }
 make_utest!(callback_uses_its_event, requires = [THREAD_SAFETY], params = TRIGGERS);
 

@@ -126,7 +126,9 @@ fn callbacks_while_completing(t: &Test, Row(_, of_command): Row<bool>) -> Outcom
     }
     let fields = [Want::Exactly(1), Want::Exactly(CL_COMPLETE), Want::Undefined];
     callbacks.into_inner().expect("no thread has panicked").iter().try_for_each(|callback| {
-        t.premise(|| t.check(callback.wait()).title("the calls [0] and the status [1]").each(|i| fields[i].clone()))
+        t.premise(|| {
+            t.check(callback.wait_while_busy()).title("the calls [0] and the status [1]").each(|i| fields[i].clone())
+        })
     })
 }
 make_utest!(

@@ -70,7 +70,8 @@ fn last_release(t: &Test, Row(_, refer): Row<Refer>) -> Outcome {
 make_utest!(
     last_release,
     requires = [THREAD_SAFETY],
-    params = [Row::<Refer>("references", Handle::retain), Row("sub_buffers", |whole| create_sub_buffer(whole, 0, 0, 16))]
+    params =
+        [Row::<Refer>("references", Handle::retain), Row("sub_buffers", |whole| create_sub_buffer(whole, 0, 0, 16))]
 );
 
 /// Threads create, use and release contexts at once.
