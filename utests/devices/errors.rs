@@ -67,7 +67,6 @@ fn unlisted_type(device: &Device) -> Outcome {
 /// A partition that cannot be made is refused.
 ///
 /// Spec: OpenCL API, Partitioning a Device
-/// Table: PARTITION_ERRORS
 fn partition_error(t: &Test, misuse: &Misuse<isize>) -> Outcome {
     misuse.check(t, &(compute_units(t.device())? as isize))
 }
@@ -103,7 +102,6 @@ fn source(t: &Test) -> Result<Handle> {
 ///
 /// Kernel: threads.cl mix_in
 /// Spec: OpenCL API, Contexts
-/// Table: FOREIGN_DEVICE_ERRORS
 fn foreign_device(t: &Test, misuse: &Misuse<Device>) -> Outcome {
     let [_, other] = Origin::RootDevices.devices(t)?;
     misuse.check(t, &other)

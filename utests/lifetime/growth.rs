@@ -4,7 +4,7 @@ use super::programs::PROGRAMS;
 use super::scene::Scene;
 use super::uses::*;
 use crate::support::tables::Row;
-use cl_utest::api::finish;
+use cl_utest::api::{create_buffer, create_context, create_queue, finish, on};
 use cl_utest::{Need, Outcome, Result, Test, make_utest, untraced};
 use std::time::{Duration, Instant};
 
@@ -69,3 +69,17 @@ fn no_growth(t: &Test, Row(_, run): Use) -> Outcome {
     })
 }
 make_utest!(no_growth, requires = [Need::OpenCl(1, 2)], params = all_uses());
+
+/// A context that is released with its queue and its buffer gives its memory back.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Contexts
+fn contexts_do_not_grow(t: &Test) -> Outcome {
+    expect_no_growth(t, |_| {
+        let context = create_context(t.device())?;
+        let (queue, buffer) = (create_queue(&context, t.device(), 0)?, create_buffer(&context, 0, 64, None)?);
+        on(&queue).copy((&buffer, 0), (&buffer, 32), 32)?;
+        finish(&queue)
+    })
+}
+make_utest!(contexts_do_not_grow);
