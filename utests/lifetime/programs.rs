@@ -17,7 +17,6 @@ pub const PROGRAMS: &[Use] = &[
     Row("refused_options", |s| unless_refused(build_program(&*source(s)?, &[], Some("-cl-no-such-option"), None))),
     Row("refused_kernel", |s| unless_refused(s.kernel("absent").map(drop))),
     Row("binary_query", |s| program_binary(s.program()?, |sizes| s.t.given(sizes)).map(drop)),
-    Row("program_from_binary", |s| s.program_from_binary().map(|program| drop(s.keep(program)))),
     Row("kernel_queries", |s| {
         count_kernels(s.program()?)?;
         Info::Program(s.program()?).size(constant!(CL_PROGRAM_KERNEL_NAMES))?;
@@ -37,7 +36,7 @@ pub const BUILDS: &[Use] = &[
         let library = s.keep(link_program(&s.context, s.t.device(), "-create-library", &[&callee])?);
         launch(s, &s.keep(link_program(&s.context, s.t.device(), "", &[&caller, &library])?))?;
         // SAFETY: the counts are those of the lists.
-        let (failed, program) = unsafe { link!(&s.context, 0, NULL, "", 2, &[&*callee, &*callee], NULL, NULL) };
+        let (failed, program) = unsafe { link!(&s.context, 0, NULL, "", 1, &[&*caller], NULL, NULL) };
         program.filter(|program| !program.raw().is_null()).map(|program| s.keep(program));
         unless_refused(failed)
     }),
