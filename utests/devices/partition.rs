@@ -230,8 +230,9 @@ fn root_device(t: &Test) -> Outcome {
         parts => parts?,
     };
     t.expect_info_address(Info::Device(device), constant!(CL_DEVICE_PARENT_DEVICE), NULL)?;
-    let answer = Info::Device(device).get::<u8>(constant!(CL_DEVICE_PARTITION_TYPE))?;
-    t.expect_eq("whether there is a partition type", answer.iter().any(|&byte| byte != 0), false)?;
+    if Info::Device(device).size(constant!(CL_DEVICE_PARTITION_TYPE))? > 0 {
+        t.expect_info(Info::Device(device), constant!(CL_DEVICE_PARTITION_TYPE), 0_isize)?;
+    }
     // SAFETY: no host memory is passed.
     unsafe { call!(clRetainDevice(device)) }?;
     t.expect_info(Info::Device(device), count, 1_u32)?;

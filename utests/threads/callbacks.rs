@@ -16,6 +16,9 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+/// A reproducer registers a function that has no effect, and makes the callback's calls itself where they came.
+const STAND_IN: &str = "(void *)getpid";
+
 /// What a callback does. It is never freed, since a faulty driver may call twice.
 type Work = Mutex<Option<Box<dyn FnOnce() + Send>>>;
 
@@ -34,24 +37,23 @@ unsafe extern "system" fn run_for_event(event: *mut c_void, _status: i32, work: 
 struct Promise<T>(Receiver<Result<T>>);
 
 impl<T: Send + 'static> Promise<T> {
-    /// A reproducer has no such callback, and makes the work's calls itself at the point where they came.
     fn new(
         work: impl FnOnce() -> Result<T> + Send + 'static,
         register: impl FnOnce(Verbatim<*mut c_void>) -> Outcome,
     ) -> Result<Self> {
         let (sender, receiver) = channel();
         let work: Work = Mutex::new(Some(Box::new(move || drop(sender.send(work())))));
-        untraced(|| register(Verbatim(Box::into_raw(Box::new(work)).cast(), String::new()))).map(|()| Self(receiver))
+        register(Verbatim(Box::into_raw(Box::new(work)).cast(), "NULL".into())).map(|()| Self(receiver))
     }
 
     fn on_completion(event: &Handle, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Self> {
-        let function = Verbatim(Some(run_for_event as _), String::new());
+        let function = Verbatim(Some(run_for_event as _), STAND_IN.into());
         // SAFETY: the function gets the `Work` that it expects.
         Self::new(work, |work| unsafe { call!(clSetEventCallback(event, CL_COMPLETE, function, work)) })
     }
 
     fn on_destruction(memory: &Handle, work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Self> {
-        let function = Verbatim(Some(run_for_object as _), String::new());
+        let function = Verbatim(Some(run_for_object as _), STAND_IN.into());
         // SAFETY: the function gets the `Work` that it expects.
         Self::new(work, |work| unsafe { call!(clSetMemObjectDestructorCallback(memory, function, work)) })
     }
@@ -92,7 +94,7 @@ impl Trigger {
             _ => register().and_then(|promise| complete().map(|()| promise))?,
         };
         // Some drivers only make progress while the host waits for them.
-        untraced(|| finish(&held.queue))?;
+        finish(&held.queue)?;
         promise.wait()
     }
 }
