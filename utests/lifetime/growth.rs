@@ -1,0 +1,85 @@
+//! Repeating a step does not take ever more memory.
+
+use super::programs::PROGRAMS;
+use super::scene::Scene;
+use super::uses::*;
+use crate::support::tables::Row;
+use cl_utest::api::{create_buffer, create_context, create_queue, finish, on};
+use cl_utest::{Need, Outcome, Result, Test, make_utest, untraced};
+use std::time::{Duration, Instant};
+
+/// Half of the smallest block that `malloc` hands out.
+const LEAST_LEAK: i32 = 16;
+const SHORT_ROUND: i32 = 16;
+const LONG_ROUND: i32 = 256;
+const LONG_ROUNDS: usize = 8;
+/// A step that is too slow for all rounds passes.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The bytes that `malloc` has handed out, modulo 2^32. Unlike the resident size, it is exact and falls again.
+#[cfg(target_env = "gnu")]
+fn heap_in_use() -> Result<i32> {
+    // SAFETY: the call only reads the allocator's statistics, under its locks.
+    let heap = unsafe { libc::mallinfo() };
+    Ok(heap.uordblks.wrapping_add(heap.hblkhd))
+}
+
+#[cfg(not(target_env = "gnu"))]
+fn heap_in_use() -> Result<i32> {
+    Err(cl_utest::Stop::skip("needs the heap statistics of the GNU C library"))
+}
+
+/// Fails if the heap grows with each step in every one of several long rounds. A cache or a pool stops growing.
+pub fn expect_no_growth(t: &Test, step: impl Fn(i32) -> Outcome) -> Outcome {
+    step(1)?;
+    let deadline = Instant::now() + PATIENCE;
+    // The bytes a step, if they are a leak's worth. A round that is cut short proves nothing.
+    let growth = |steps: i32| {
+        let before = heap_in_use()?;
+        untraced(|| (0..steps).take_while(|_| Instant::now() < deadline).try_for_each(&step))?;
+        let bytes = heap_in_use()?.wrapping_sub(before) / steps;
+        Result::Ok((bytes >= LEAST_LEAK && Instant::now() < deadline).then_some(bytes))
+    };
+    growth(SHORT_ROUND)?;
+    // Memory that a driver's thread frees late can make one round look flat, but not two in a row.
+    let suspicion = growth(SHORT_ROUND)?.or(growth(SHORT_ROUND)?);
+    let rounds = (0..LONG_ROUNDS).take_while(|_| suspicion.is_some()).map_while(|_| growth(LONG_ROUND).transpose());
+    let rounds = rounds.collect::<Result<Vec<_>>>()?;
+    t.expect(rounds.len() < LONG_ROUNDS, || {
+        format!("the heap grew in each round of {LONG_ROUND} steps, by these bytes a step: {rounds:?}")
+    })
+}
+
+fn all_uses() -> Vec<Use> {
+    let memory = [BUFFERS, MAPS, SUB_BUFFERS, IMAGES, LAUNCHES, REFUSALS, PIPES];
+    [memory.concat(), [EVENTS, SAMPLERS, SVM, SVM_FREE, SVM_FREE_CALLBACK, PROGRAMS].concat()].concat()
+}
+
+/// Objects that are released, and commands that have finished, give their memory back.
+///
+/// Kernel: lifetime.cl stage sample
+/// Spec: OpenCL API, Shared OpenCL Objects
+/// Table: lifetime/uses.rs BUFFERS
+fn no_growth(t: &Test, Row(_, run): Use) -> Outcome {
+    let scene = Scene::shared(t)?;
+    expect_no_growth(t, |step| {
+        scene.has_events.set(step % 2 == 1);
+        run(&scene)?;
+        finish(&scene.queue).map(|()| drop(scene.take_made()))
+    })
+}
+make_utest!(no_growth, requires = [Need::OpenCl(1, 2)], params = all_uses());
+
+/// A context that is released with its queue and its buffer gives its memory back.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Contexts
+fn contexts_do_not_grow(t: &Test) -> Outcome {
+    expect_no_growth(t, |_| {
+        let context = create_context(t.device())?;
+        let (queue, buffer) = (create_queue(&context, t.device(), 0)?, create_buffer(&context, 0, 64, None)?);
+        on(&queue).copy((&buffer, 0), (&buffer, 32), 32)?;
+        finish(&queue)
+    })
+}
+make_utest!(contexts_do_not_grow);
