@@ -30,3 +30,15 @@ kernel void stir(global uint *values, uint salt) {
     size_t item = get_global_id(0);
     values[item] = values[item] * 33 + (salt ^ (uint)item);
 }
+
+// template: through_local
+// Passes a value through the last word of a local argument.
+kernel void through_local(local volatile uint *scratch, uint words, global uint *value) {
+    scratch[words - 1] = *value + 1;
+    *value = scratch[words - 1];
+}
+
+// template: first_texel
+kernel void first_texel(read_only image2d_t image, sampler_t sampler, global uint *red) {
+    *red = read_imageui(image, sampler, (int2)0).x;
+}

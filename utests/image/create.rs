@@ -4,8 +4,9 @@
 //! Spec: OpenCL API, Creating Image Objects
 
 use super::access::expect_reads;
+use super::creation_errors::limit_of;
 use super::format::{Format, RGBA, UINT8, is_required, listed_formats, supported};
-use super::kind::{IMAGE_1D_BUFFER, IMAGE_2D, IMAGE_3D, KINDS, Kind, SAMPLED_KINDS, host_size};
+use super::kind::{IMAGE_2D, IMAGE_3D, KINDS, Kind, SAMPLED_KINDS, host_size};
 use super::tracked::{IMAGES, Tracked, create, description, source};
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{HostMemory, Image, Info, Rect, buffer_holding, on};
@@ -124,16 +125,10 @@ make_utest!(
 fn largest(t: &Test, (kind, Row(_, axis)): (Kind, Row<usize>)) -> Outcome {
     kind.require(t)?;
     let kernel = t.kernel(source("read_texels", kind, FORMAT))?;
-    let limit = match kind {
-        IMAGE_1D_BUFFER => CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
-        IMAGE_3D => [CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH][axis],
-        _ if axis == kind.axes => CL_DEVICE_IMAGE_MAX_ARRAY_SIZE,
-        _ => [CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT][axis],
-    };
     let mut size = kind.texels([0; 3], [2; 3]).region;
     // The other axes have four texels between them, and the embedded profile may allocate only 1 MiB.
     let room = t.device().info::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)? / (4 * FORMAT.texel_size()) as u64;
-    size[axis] = t.device().info::<usize>(limit)?.min(room.min(1 << 18) as usize);
+    size[axis] = t.device().info::<usize>(limit_of(kind, axis))?.min(room.min(1 << 18) as usize);
     let count = size.iter().product::<usize>();
     let image = Tracked::holding(t, kind, FORMAT, CL_MEM_READ_ONLY, size, t.random(4 * count))?;
     expect_reads(

@@ -4,8 +4,10 @@
 //! Spec: OpenCL API, Image Objects
 //! Spec: OpenCL API, Sampler Objects
 
+use super::creation_errors::{BAD_FORMAT, DESCRIPTOR};
 use super::format::{Format, RGBA, UINT8, UNORM8};
 use super::kind::{IMAGE_1D_BUFFER, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, Kind};
+use super::plain::usual;
 use super::sampler::Sampler;
 use super::tracked::{IMAGES, create, description};
 use crate::support::tables::Misuse;
@@ -17,9 +19,6 @@ use cl_utest::{
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
 const OPERATION: &[i32] = &[CL_INVALID_OPERATION];
-/// Versions of the specification differ on which of these a wrong size or pitch gives.
-const DESCRIPTOR: &[i32] = &[CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE];
-const BAD_FORMAT: &[i32] = &[CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_IMAGE_FORMAT_NOT_SUPPORTED];
 const FORMAT: Format = Format(RGBA, UINT8);
 
 const INSIDE: Texels = Texels { origin: [1, 1, 0], region: [4, 3, 1] };
@@ -27,10 +26,6 @@ const TOO_WIDE: Texels = Texels { origin: [10, 1, 0], ..INSIDE };
 const TOO_HIGH: Texels = Texels { origin: [1, 5, 0], ..INSIDE };
 const EMPTY: Texels = Texels { region: [4, 0, 1], ..INSIDE };
 const THICK: Texels = Texels { region: [4, 3, 2], ..INSIDE };
-
-fn usual(kind: Kind) -> ImageDescription<'static> {
-    description(kind, kind.size())
-}
 
 fn make(t: &Test, flags: u64, described: ImageDescription, has_host: bool) -> Outcome {
     create(t, flags, FORMAT.codes(), &described, has_host.then(|| HostMemory::poisoned(1 << 14)).as_ref()).map(drop)

@@ -2,9 +2,12 @@
 
 mod access;
 mod create;
+mod creation_errors;
 mod errors;
 mod format;
-mod kind;
+pub mod kind;
+pub mod plain;
+mod properties;
 mod queries;
 mod sampler;
 mod sampling;

@@ -143,3 +143,14 @@ fn null_argument(t: &Test) -> Outcome {
     Ok(())
 }
 make_utest!(null_argument);
+
+/// A pointer to a NULL buffer is a null pointer in the kernel too.
+///
+/// Kernel: memory/bytes.cl is_null
+fn pointer_to_null_argument(t: &Test) -> Outcome {
+    let (kernel, earlier, dst) = (bytes_kernel(t, "is_null")?, t.input(&[99_u32])?, t.output::<u32>(1)?);
+    kernel.set_args((&earlier, &dst))?;
+    kernel.launch(NdRange::new([1], [1]), (&[0_u8; size_of::<cl_mem>()][..], &dst))?;
+    t.expect_each(&dst.read()?, |_| 7)
+}
+make_utest!(pointer_to_null_argument);

@@ -50,8 +50,8 @@ make_utest!(
     )
 );
 
-const KERNEL_ACCESS: [u64; 3] = [CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY];
-const HOST_ACCESS: [u64; 4] = [0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS];
+pub const KERNEL_ACCESS: [u64; 3] = [CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY];
+pub const HOST_ACCESS: [u64; 4] = [0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS];
 const HOST_POINTER: [u64; 4] = [0, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR];
 
 /// From the flags of a parent, those given to its sub-buffer and those that it then has.

@@ -1,5 +1,6 @@
 //! `clEnqueueNDRangeKernel`: which work-items a launch runs, and which launches are refused.
 
+mod argument_errors;
 mod counter;
 mod empty;
 mod errors;

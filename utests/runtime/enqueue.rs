@@ -6,10 +6,10 @@ use cl_utest::api::{Info, create_queue_with_properties, finish, on};
 use cl_utest::sys::*;
 use cl_utest::{Handle, Need, Outcome, Result, Source, Test, constant, make_utest};
 
-const DEVICE_ENQUEUE: Need = Need::Feature("__opencl_c_device_enqueue");
+pub const DEVICE_ENQUEUE: Need = Need::Feature("__opencl_c_device_enqueue");
 const DEFAULT: u64 = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
 
-fn default_queue(t: &Test) -> Result<Handle> {
+pub fn default_queue(t: &Test) -> Result<Handle> {
     create_queue_with_properties(t.context(), t.device(), &[CL_QUEUE_PROPERTIES.into(), DEFAULT, 0])
 }
 

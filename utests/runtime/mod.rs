@@ -1,18 +1,29 @@
 //! The API around kernels: events, queues, programs, queries, shared memory, pipes and device queues.
 
+mod argument_errors;
 mod commands;
+mod contexts;
+mod device_features;
 mod device_info;
 mod enqueue;
+mod errcode;
 mod errors;
 mod events;
 mod fixtures;
 mod host_pointer;
 mod kernels;
 mod link;
+mod null_objects;
 mod object_info;
 mod ordering;
+mod pipe_errors;
 mod pipes;
+mod platforms;
 mod profiling;
 mod programs;
+mod query_names;
+mod query_rules;
+mod queue_properties;
 mod svm;
+mod timers;
 mod user_events;

@@ -7,19 +7,19 @@ use cl_utest::api::{Info, create_pipe};
 use cl_utest::sys::*;
 use cl_utest::{Handle, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Want, constant, make_utest};
 
-const PIPES: Need = Need::Feature("__opencl_c_pipes");
+pub const PIPES: Need = Need::Feature("__opencl_c_pipes");
 const COUNT: usize = 11;
 const CAPACITY: u32 = 16;
 
 /// An OpenCL C type and its size.
-type Packet = Row<usize>;
-const INT: Packet = Row("int", 4);
+pub type Packet = Row<usize>;
+pub const INT: Packet = Row("int", 4);
 
-fn pipe(t: &Test, packet_size: usize, capacity: u32) -> Result<Handle> {
+pub fn pipe(t: &Test, packet_size: usize, capacity: u32) -> Result<Handle> {
     create_pipe(t.context(), CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS, packet_size as u32, capacity)
 }
 
-fn source(template: &str, packet: Packet) -> Source {
+pub fn source(template: &str, packet: Packet) -> Source {
     Source::template("runtime/pipes", template).newest_language().define("T", packet.name()).define("COUNT", COUNT)
 }
 

@@ -43,6 +43,12 @@ impl<F> Named for Misuse<F> {
     }
 }
 
+/// Takes every step, and gives the first error. A wrong error code ends a case, which would hide the later steps.
+pub fn try_all<T>(steps: impl IntoIterator<Item = T>, take: impl FnMut(T) -> Outcome) -> Outcome {
+    let outcomes: Vec<Outcome> = steps.into_iter().map(take).collect();
+    outcomes.into_iter().collect()
+}
+
 /// Every pair of an element of `a` and one of `b`.
 pub fn pairs<A: Copy, B: Copy, const N: usize>(a: impl IntoIterator<Item = A>, b: [B; N]) -> Vec<(A, B)> {
     a.into_iter().flat_map(|a| b.map(|b| (a, b))).collect()

@@ -2,6 +2,7 @@
 
 use super::flags::mem_flags;
 use super::host::assert_fits;
+use super::objects::assert_properties;
 use super::{HostMemory, Rect};
 use crate::{Arg, At, Constant, Data, Handle, ImageDescription, NULL, Object, Outcome, Result, Stop, call, create};
 use opencl_sys::*;
@@ -40,6 +41,24 @@ impl Image {
         // driver keeps it.
         let handle =
             unsafe { create!(clCreateImage(context, mem_flags(flags), &Data::new(&format), description, host)) }?;
+        Ok(Self { handle, kind: description.kind.0, format })
+    }
+
+    /// As [`new`](Self::new), by `clCreateImageWithProperties`. The list is empty for NULL, or just 0.
+    pub fn with_properties(
+        context: &Handle,
+        list: &[u64],
+        flags: u64,
+        format: [u32; 2],
+        description: &ImageDescription,
+        host: Option<&HostMemory>,
+    ) -> Result<Self> {
+        assert_properties(list, &[]);
+        let (host, codes) = (host_pointer(host, flags, format, description), Data::new(&format));
+        // SAFETY: as in `new`, and the list is NULL or ends in 0.
+        let handle = unsafe {
+            create!(clCreateImageWithProperties(context, list, mem_flags(flags), &codes, description, host))
+        }?;
         Ok(Self { handle, kind: description.kind.0, format })
     }
 

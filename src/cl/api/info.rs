@@ -1,6 +1,7 @@
 //! The `clGet*Info` calls behind one interface.
 
-use crate::{Constant, Data, Device, Handle, NULL, Result, Stop, Type, call, query};
+use super::host::assert_fits;
+use crate::{Constant, Data, Device, Handle, NULL, Outcome, Result, Stop, Type, call, query};
 use bytemuck::Pod;
 use opencl_sys::CL_PROGRAM_BINARIES;
 
@@ -94,11 +95,24 @@ impl Info<'_> {
 
     /// Asks with room for `size` bytes. More memory follows them, so that a faulty driver harms nothing.
     pub fn get_into(self, name: Constant<u32>, size: usize) -> Result<Data<u8>> {
-        assert_answers_in_place(name);
         let mut answer = Data::poisoned(size.saturating_add(256));
-        // SAFETY: the answer has more than `size` bytes.
-        unsafe { dispatch!(self, call, name, size, &mut answer, NULL) }?;
+        self.ask(name, size, Some(&mut answer), None)?;
         Ok(answer)
+    }
+
+    /// The call itself: the driver is told of `room` bytes in `answer`, and `None` is NULL.
+    pub fn ask(
+        self,
+        name: Constant<u32>,
+        room: usize,
+        answer: Option<&mut Data<u8>>,
+        size_ret: Option<&mut Data<usize>>,
+    ) -> Outcome {
+        assert_answers_in_place(name);
+        answer.iter().for_each(|answer| assert_fits(room, answer.size()));
+        size_ret.iter().for_each(|size| assert_fits(size_of::<usize>(), size.size()));
+        // SAFETY: no size is more than that of the memory that goes with it.
+        unsafe { dispatch!(self, call, name, room, answer, size_ret) }
     }
 }
 

@@ -3,11 +3,13 @@
 use super::HostMemory;
 use super::flags::mem_flags;
 use super::host::assert_fits;
-use crate::{At, Callback, Constant, Data, Device, Handle, NULL, OnPlatform, Result, call, create};
+use crate::cl::functions::{Loader, table};
+use crate::{At, Callback, Constant, Data, Device, Handle, NULL, OnPlatform, Result, Stop, call, create};
 use opencl_sys::*;
+use std::ffi::c_void;
 
 /// A property's value may be a pointer, so only those that are known to be numbers are let through.
-fn assert_properties(list: &[u64], known: &[u32]) {
+pub(super) fn assert_properties(list: &[u64], known: &[u32]) {
     let is_known = |name: &&u64| known.iter().any(|&known| u64::from(known) == **name);
     let ends = list.is_empty() || list.iter().step_by(2).find(|name| !is_known(name)) == Some(&0);
     assert!(ends, "a property list is empty for NULL, or has core properties and then 0");
@@ -114,6 +116,18 @@ pub fn create_sampler_with_properties(context: &Handle, list: &[u64]) -> Result<
     assert_properties(list, &[CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE]);
     // SAFETY: the list is NULL or ends in 0.
     unsafe { create!(clCreateSamplerWithProperties(context, list)) }
+}
+
+impl Device {
+    /// The loader's address of a core function, for a call that [`create!`] cannot make, such as one without
+    /// `errcode_ret`. No reproducer has such a call.
+    pub fn core_function(&self, name: &str) -> Result<*const c_void> {
+        let position = table::ALL.iter().position(|function| function.name == name).expect("a function of the table");
+        let address = Loader::get().map_err(Stop::Fail)?.address(position);
+        address
+            .map(|address| address as *const c_void)
+            .ok_or_else(|| Stop::skip(format!("the OpenCL loader has no {name}")))
+    }
 }
 
 #[cfg(test)]
