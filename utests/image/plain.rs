@@ -26,6 +26,11 @@ pub fn image(t: &Test, context: &Handle, kind: Kind, flags: u64) -> Result<Image
     }
 }
 
+/// The image as a plain memory object. To a reproducer, its creation is still the latest call.
+pub fn as_memory(image: Image) -> Result<Handle> {
+    cl_utest::untraced(|| image.retain())
+}
+
 /// A 1D image of a buffer.
 pub fn image_of(t: &Test, context: &Handle, buffer: &Handle, flags: u64) -> Result<Image> {
     require(t, IMAGE_1D_BUFFER)?;

@@ -28,6 +28,10 @@ impl Position {
         self.0.operands[self.1]
     }
 
+    fn is_read(self) -> bool {
+        self.0.host_access == CL_MAP_READ || self.0.operands.len() == 2 && self.1 == 0
+    }
+
     /// Arguments that differ from right ones only in this operand.
     fn with<'a>(self, objects: &'a [Handle], object: Option<&'a Handle>, origin: &'a [usize]) -> Arguments<'a> {
         let mut given = Arguments::on(objects);
@@ -60,11 +64,6 @@ impl Named for Case {
     }
 }
 
-fn other_kind_of_object(t: &Test, at: Position) -> Outcome {
-    let other = if at.operand() == Operand::Image { Operand::Buffer } else { Operand::Image };
-    at.refuses_object(t, Some(&other.create(t, t.context(), 0)?), &[CL_INVALID_MEM_OBJECT])
-}
-
 const INNER_SIZE: usize = 2 * SLICE;
 
 /// A buffer with margins in its parent, so that a command that oversteps either end harms nothing.
@@ -86,27 +85,16 @@ fn buffer_bounds(t: &Test, at: Position) -> Outcome {
     at.refuses_origins(t, &buffer, [[x + 1, y, z], [x, y + 1, z], [x, y, z + 1]].into_iter().take(axes))
 }
 
-/// On each axis, also on those that the type of image lacks.
-fn image_bounds(t: &Test, at: Position) -> Outcome {
+/// On each axis, and for a read also on those that the type of image lacks.
+fn image_bounds(t: &Test, at: Position, is_array: bool) -> Outcome {
     let objects = at.0.objects(t)?;
-    try_all(KINDS.into_iter().filter(|kind| kind.require(t).is_ok()), |kind: Kind| {
+    try_all(KINDS.into_iter().filter(|kind| kind.is_array == is_array && kind.require(t).is_ok()), |kind: Kind| {
         let (image, [width, height, depth]) = (image_with_margin(t, kind)?, kind.size());
         at.0.expect_accepted(t, at.with(&objects, Some(&image), &[width - 4, height - 1, depth - 1]))?;
-        at.refuses_origins(t, &image, [[width - 3, 0, 0], [0, height, 0], [0, 0, depth]])
+        // Past the last axis a driver that accepts the command would write outside its own copy of the image.
+        let axes = if at.is_read() { 3 } else { kind.coordinates() - 1 };
+        at.refuses_origins(t, &image, [[width - 3, 0, 0], [0, height, 0], [0, 0, depth]].into_iter().take(axes))
     })
-}
-
-/// Origins whose sum with the region, or whose product with a pitch, wraps to a place inside the object.
-fn wrapping_origins(t: &Test, at: Position) -> Outcome {
-    let (before, half) = (usize::MAX - 1, usize::MAX / 2 + 1);
-    match at.operand() {
-        Operand::Buffer => at.refuses_origins(t, &inner_buffer(t)?, [[before, 0, 0]]),
-        Operand::Rectangle => at.refuses_origins(t, &inner_buffer(t)?, [[before, 0, 0], [0, half, 0], [0, 0, half]]),
-        Operand::Image => {
-            let origins = [[half, 0, 0], [0, half, 0], [before, 1, 0]];
-            at.refuses_origins(t, &*image_with_margin(t, IMAGE_2D)?, origins)
-        }
-    }
 }
 
 fn refuses_regions(t: &Test, Position(command, _): Position, regions: &[&[usize]]) -> Outcome {
@@ -138,12 +126,11 @@ fn own_buffer(t: &Test, at: Position) -> Outcome {
 }
 
 #[rustfmt::skip]
-const MISTAKES: [Mistake; 9] = [
+const MISTAKES: [Mistake; 8] = [
     Mistake("null_object", |_| true, |t, at| at.refuses_object(t, None, &[CL_INVALID_MEM_OBJECT])),
-    Mistake("other_kind_of_object", |_| true, other_kind_of_object),
     Mistake("out_of_bounds", |at| at.operand() != Operand::Image, buffer_bounds),
-    Mistake("out_of_bounds", |at| at.operand() == Operand::Image, image_bounds),
-    Mistake("origin_wraps", |_| true, wrapping_origins),
+    Mistake("out_of_bounds", |at| at.operand() == Operand::Image, |t, at| image_bounds(t, at, false)),
+    Mistake("out_of_an_array", |at| at.operand() == Operand::Image, |t, at| image_bounds(t, at, true)),
     Mistake("region_of_0", has_region, |t, at| refuses_regions(t, at, &[&[0, 1, 1], &[4, 0, 1], &[4, 1, 0]])),
     Mistake("null_origin", |at| at.operand() != Operand::Buffer, |t, at| null_list(t, at, true)),
     Mistake("null_region", has_region, |t, at| null_list(t, at, false)),
@@ -177,3 +164,44 @@ make_utest!(
     requires = [Need::OpenCl(1, 2)],
     params = [Row("buffers", BUFFER_COMMANDS), Row("images", IMAGE_COMMANDS)]
 );
+
+/// The operands of one kind in all commands. They share a case where a driver that lacks the check tends to crash.
+type Operands = Row<(&'static [MemoryCommand], Operand)>;
+
+const OPERANDS: [Operands; 4] = [
+    Row("buffer", (BUFFER_COMMANDS, Operand::Buffer)),
+    Row("rectangle", (BUFFER_COMMANDS, Operand::Rectangle)),
+    Row("image", (IMAGE_COMMANDS, Operand::Image)),
+    Row("buffer_of_image_copy", (IMAGE_COMMANDS, Operand::Buffer)),
+];
+
+fn try_each(Row(_, (commands, operand)): Operands, check: impl FnMut(Position) -> Outcome) -> Outcome {
+    try_all(Position::all(commands).filter(|at| at.operand() == operand), check)
+}
+
+/// An image in place of a buffer, or a buffer in place of an image, gives `CL_INVALID_MEM_OBJECT`.
+fn operand_of_other_kind(t: &Test, operands: Operands) -> Outcome {
+    try_each(operands, |at| {
+        let other = if at.operand() == Operand::Image { Operand::Buffer } else { Operand::Image };
+        // A buffer does not have the other image's format either.
+        let codes = &[CL_INVALID_MEM_OBJECT, CL_IMAGE_FORMAT_MISMATCH];
+        let applying = if at.0.operands == [Operand::Image; 2] { 2 } else { 1 };
+        at.refuses_object(t, Some(&other.create(t, t.context(), 0)?), &codes[..applying])
+    })
+}
+make_utest!(operand_of_other_kind, requires = [Need::OpenCl(1, 2)], params = OPERANDS);
+
+/// An origin gives `CL_INVALID_VALUE` even if its sum with the region, or its product with a pitch, wraps to a place
+/// inside the object.
+fn origin_wraps(t: &Test, operands: Operands) -> Outcome {
+    let (before, half) = (usize::MAX - 1, usize::MAX / 2 + 1);
+    try_each(operands, |at| match at.operand() {
+        Operand::Buffer => at.refuses_origins(t, &inner_buffer(t)?, [[before, 0, 0]]),
+        Operand::Rectangle => at.refuses_origins(t, &inner_buffer(t)?, [[before, 0, 0], [0, half, 0], [0, 0, half]]),
+        Operand::Image => {
+            let origins = [[half, 0, 0], [0, half, 0], [before, 1, 0]];
+            at.refuses_origins(t, &*image_with_margin(t, IMAGE_2D)?, origins)
+        }
+    })
+}
+make_utest!(origin_wraps, requires = [Need::OpenCl(1, 2)], params = OPERANDS);

@@ -6,7 +6,7 @@
 
 use super::queries::{HOST_ACCESS, KERNEL_ACCESS};
 use crate::image::kind::{IMAGE_2D, IMAGE_3D, Kind};
-use crate::image::plain::{FORMAT, image_of, usual};
+use crate::image::plain::{FORMAT, as_memory, image_of, usual};
 use crate::support::tables::{Row, pairs, try_all};
 use cl_utest::api::{HostMemory, Image, Info, create_buffer, create_buffer_with_properties, create_sub_buffer};
 use cl_utest::sys::*;
@@ -20,7 +20,7 @@ type Creation = Row<fn(&Test, u64, Option<&HostMemory>) -> Result<Handle>>;
 
 fn legacy_image(t: &Test, kind: Kind, flags: u64, host: Option<&HostMemory>) -> Result<Handle> {
     kind.require(t)?;
-    Image::legacy(t.context(), flags, FORMAT, &usual(kind), host)?.retain()
+    Image::legacy(t.context(), flags, FORMAT, &usual(kind), host).and_then(as_memory)
 }
 
 const CREATIONS: [Creation; 6] = [
@@ -31,11 +31,11 @@ const CREATIONS: [Creation; 6] = [
     }),
     Row("clCreateImage", |t, flags, host| {
         t.require(Need::Images)?;
-        Image::new(t.context(), flags, FORMAT, &usual(IMAGE_2D), host)?.retain()
+        Image::new(t.context(), flags, FORMAT, &usual(IMAGE_2D), host).and_then(as_memory)
     }),
     Row("clCreateImageWithProperties", |t, flags, host| {
         t.require(Need::OpenCl(3, 0)).and(t.require(Need::Images))?;
-        Image::with_properties(t.context(), &[0], flags, FORMAT, &usual(IMAGE_2D), host)?.retain()
+        Image::with_properties(t.context(), &[0], flags, FORMAT, &usual(IMAGE_2D), host).and_then(as_memory)
     }),
     Row("clCreateImage2D", |t, flags, host| legacy_image(t, IMAGE_2D, flags, host)),
     Row("clCreateImage3D", |t, flags, host| legacy_image(t, IMAGE_3D, flags | default_access(flags), host)),

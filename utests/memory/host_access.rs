@@ -5,7 +5,7 @@
 //! Spec: OpenCL API, Creating Image Objects
 
 use super::operands::{Arguments, BUFFER_COMMANDS, IMAGE_COMMANDS, MemoryCommand, Operand};
-use crate::image::plain::image_of;
+use crate::image::plain::{as_memory, image_of};
 use crate::support::tables::{Row, pairs, try_all};
 use cl_utest::api::create_sub_buffer;
 use cl_utest::sys::*;
@@ -17,7 +17,7 @@ type Restricted = Row<fn(&Test, Operand, u64) -> Result<Handle>>;
 fn derived(t: &Test, operand: Operand, parent_flags: u64, flags: u64) -> Result<Handle> {
     let parent = Operand::Buffer.create(t, t.context(), parent_flags)?;
     match operand {
-        Operand::Image => image_of(t, t.context(), &parent, flags)?.retain(),
+        Operand::Image => image_of(t, t.context(), &parent, flags).and_then(as_memory),
         _ => create_sub_buffer(&parent, flags, 0, 256),
     }
 }
@@ -32,6 +32,13 @@ impl Named for MemoryCommand {
     fn name(&self) -> String {
         format!("{}::host_access", self.function)
     }
+}
+
+/// Where a flag comes from matters only to the commands that it restricts.
+fn cases(commands: &[MemoryCommand]) -> impl Iterator<Item = (&MemoryCommand, Restricted)> {
+    pairs(commands, RESTRICTED)
+        .into_iter()
+        .filter(|(command, Row(origin, _))| command.host_access != 0 || *origin == "own")
 }
 
 /// A `CL_MEM_HOST_*` flag makes the reads, writes and maps that it forbids give `CL_INVALID_OPERATION`, and restricts no
@@ -54,10 +61,5 @@ fn host_access(t: &Test, (command, Row(_, create)): (&MemoryCommand, Restricted)
         }
     })
 }
-make_utest!(host_access, requires = [Need::OpenCl(1, 2)], unnamed_params = pairs(BUFFER_COMMANDS, RESTRICTED));
-make_utest!(
-    host_access,
-    family = "image",
-    requires = [Need::OpenCl(1, 2)],
-    unnamed_params = pairs(IMAGE_COMMANDS, RESTRICTED)
-);
+make_utest!(host_access, requires = [Need::OpenCl(1, 2)], unnamed_params = cases(BUFFER_COMMANDS));
+make_utest!(host_access, family = "image", requires = [Need::OpenCl(1, 2)], unnamed_params = cases(IMAGE_COMMANDS));

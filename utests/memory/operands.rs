@@ -1,10 +1,10 @@
 //! Every command on buffers and images, in one form, so that one mistake can be made in each of them.
 
 use crate::image::kind::IMAGE_2D;
-use crate::image::plain::image;
+use crate::image::plain::{as_memory, image};
 use cl_utest::api::{create_buffer, finish};
 use cl_utest::sys::*;
-use cl_utest::{Data, Handle, NULL, Outcome, Result, Test, call, create};
+use cl_utest::{Data, Handle, NULL, Outcome, Result, Stop, Test, call, create, untraced};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
@@ -17,7 +17,7 @@ pub enum Operand {
 impl Operand {
     pub fn create(self, t: &Test, context: &Handle, flags: u64) -> Result<Handle> {
         match self {
-            Self::Image => image(t, context, IMAGE_2D, flags)?.retain(),
+            Self::Image => image(t, context, IMAGE_2D, flags).and_then(as_memory),
             _ => create_buffer(context, flags, 2048, None),
         }
     }
@@ -82,7 +82,7 @@ impl MemoryCommand {
         let mut event = Handle::event();
         if let Err(stop) = t.expect_error(self.enqueue(t, given, &mut event), codes) {
             // The objects have to outlast a command that was wrongly accepted.
-            return cl_utest::untraced(|| finish(t.queue())).and(Err(stop));
+            return untraced(|| finish(t.queue())).and(Err(stop));
         }
         let has_event = !event.raw().is_null();
         std::mem::forget(event);
@@ -117,9 +117,15 @@ macro_rules! commands {
     (@call $call:ident, $function:ident $arguments:tt) => { enqueue!(call, $call, $function $arguments) };
     (@call $call:ident, $function:ident $arguments:tt, $mapped:ident) => {{
         let pointer = enqueue!(create, $call, $function $arguments)?;
-        // SAFETY: the pointer is that of a map of this object.
-        unsafe { call!(clEnqueueUnmapMemObject($call.queue, $mapped, pointer.at(0), 0, NULL, NULL)) }
+        unmap($call.queue, $mapped, &pointer)
     }};
+}
+
+/// Its errors are not to be taken for those of the map, here or in a reproducer.
+fn unmap(queue: &Handle, memory: Option<&Handle>, pointer: &Handle) -> Outcome {
+    // SAFETY: the pointer is that of a map of this object.
+    untraced(|| unsafe { call!(clEnqueueUnmapMemObject(queue, memory, pointer.at(0), 0, NULL, NULL)) })
+        .map_err(|_| Stop::fail("the map is accepted, and its unmap is refused"))
 }
 
 const ORIGIN: &[usize] = &[0; 3];

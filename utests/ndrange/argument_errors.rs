@@ -47,7 +47,7 @@ make_utest!(error_unset_object, requires = [Need::Images, Need::OpenCl(1, 2)], p
 /// A refused `clSetKernelArg` changes nothing: an unset argument stays unset, and a set one keeps its value.
 fn refused_argument_changes_nothing(t: &Test) -> Outcome {
     let (kernel, value) = (t.kernel(source("through_local"))?, t.buffer(&[6_u32])?);
-    let refuse = |index| t.expect_error([0_u8; 3].as_slice().set(kernel.handle(), index), &[CL_INVALID_ARG_SIZE]);
+    let refuse = |index| t.expect_error(0_u16.set(kernel.handle(), index), &[CL_INVALID_ARG_SIZE]);
     refuse(1)?;
     expect_needed(t, &kernel, &[&Local(8), &2_u32, &value], 1)?;
     refuse(1).and(refuse(2))?;

@@ -4,7 +4,7 @@
 //! Spec: OpenCL API, Setting Kernel Arguments
 
 use crate::image::kind::{IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_1D_BUFFER, IMAGE_2D, IMAGE_2D_ARRAY, KINDS, Kind};
-use crate::image::plain::image;
+use crate::image::plain::{as_memory, image};
 use crate::support::tables::try_all;
 use cl_utest::api::{create_buffer, create_context, create_sampler};
 use cl_utest::sys::*;
@@ -69,7 +69,7 @@ impl Parameter {
     fn object(self, t: &Test, context: &Handle) -> Result<Option<Handle>> {
         match self.2 {
             Takes::Buffer => create_buffer(context, 0, 1024, None),
-            Takes::Image(kind, access) => image(t, context, kind, access)?.retain(),
+            Takes::Image(kind, access) => image(t, context, kind, access).and_then(as_memory),
             Takes::Sampler => create_sampler(context, false, constant!(CL_ADDRESS_NONE), constant!(CL_FILTER_NEAREST)),
             Takes::Bytes(_) => return Ok(None),
         }
@@ -111,7 +111,7 @@ make_utest!(wrong_size, requires = [Need::OpenCl(1, 2)], unnamed_params = parame
 fn other_kind_of_memory(t: &Test, (_, _, parameter @ Parameter(_, index, takes)): Case) -> Outcome {
     let kernel = parameter.kernel(t)?;
     let memory = match takes {
-        Takes::Buffer => image(t, t.context(), IMAGE_2D, 0)?.retain(),
+        Takes::Buffer => image(t, t.context(), IMAGE_2D, 0).and_then(as_memory),
         _ => create_buffer(t.context(), 0, 1024, None),
     }?;
     t.expect_error(memory.set(kernel.handle(), index), &or_invalid_value(t, CL_INVALID_MEM_OBJECT))

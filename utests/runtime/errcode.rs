@@ -53,8 +53,8 @@ const CREATIONS: [Creation; 8] = [
     })),
     Row("clCreateSampler", ("clReleaseSampler", |t, name, is_valid, code| {
         t.require(Need::Images)?;
-        let filter = if is_valid { CL_FILTER_NEAREST } else { 7 };
-        direct!(t, name, (t.context().raw() => Pointer, CL_FALSE => u32, CL_ADDRESS_NONE => u32, filter => u32, code => *mut i32) -> Pointer)
+        let addressing = if is_valid { CL_ADDRESS_NONE } else { 7 };
+        direct!(t, name, (t.context().raw() => Pointer, CL_FALSE => u32, addressing => u32, CL_FILTER_NEAREST => u32, code => *mut i32) -> Pointer)
     })),
     Row("clCreateProgramWithSource", ("clReleaseProgram", |t, name, is_valid, code| {
         let text = c"kernel void nothing(void) {}".as_ptr();
@@ -72,9 +72,11 @@ const CREATIONS: [Creation; 8] = [
 fn errcode_ret(t: &Test, (Row(name, (release, create)), _): (Creation, &str)) -> Outcome {
     let mut code = poison::<i32>();
     let refused = create(t, name, false, &raw mut code)?;
-    t.premise(|| t.expect(code != CL_SUCCESS, || format!("{name} accepts the wrong call")))?;
-    t.expect_eq("whether a refused call returns NULL", refused.is_null(), true)?;
-    t.expect_eq("whether it does without errcode_ret", create(t, name, false, null_mut())?.is_null(), true)?;
+    // Accepting the wrong call is a bug of another kind, which the function's own cases report.
+    if code != CL_SUCCESS {
+        t.expect_eq("whether a refused call returns NULL", refused.is_null(), true)?;
+        t.expect_eq("whether it does without errcode_ret", create(t, name, false, null_mut())?.is_null(), true)?;
+    }
     let object = create(t, name, true, null_mut())?;
     t.premise(|| t.expect(!object.is_null(), || format!("{name} returns NULL without errcode_ret")))?;
     let released: Result<i32> = direct!(t, release, (object => Pointer) -> i32);

@@ -1,4 +1,4 @@
-//! NULL in place of the object that a call is about. With an ICD loader, it is the loader that has to refuse these.
+//! NULL in place of the object that a call is about. With an ICD loader, the loader refuses most of these.
 //!
 //! Kernel: none
 //! Spec: OpenCL API, The OpenCL Platform Layer
@@ -17,7 +17,7 @@ fn size() -> Data<usize> {
 
 // SAFETY: each pointer is NULL, or leads to room for the one size that is asked for.
 #[rustfmt::skip]
-const CALLS: [Calls; 8] = unsafe { [
+const CALLS: [Calls; 9] = unsafe { [
     Row("device", (CL_INVALID_DEVICE, &[
         |_| call!(clGetDeviceInfo(NULL, CL_DEVICE_TYPE, 0, NULL, &mut size())),
         |_| call!(clRetainDevice(NULL)),
@@ -60,8 +60,8 @@ const CALLS: [Calls; 8] = unsafe { [
         |t| call!(clGetKernelWorkGroupInfo(NULL, t.device(), CL_KERNEL_WORK_GROUP_SIZE, 0, NULL, &mut size())),
         |_| call!(clGetKernelArgInfo(NULL, 0, CL_KERNEL_ARG_NAME, 0, NULL, &mut size())),
         |_| call!(clSetKernelArg(NULL, 0, 4, NULL)),
-        |t| call!(clEnqueueTask(t.queue(), NULL, 0, NULL, NULL)),
     ])),
+    Row("kernel_of_task", (CL_INVALID_KERNEL, &[|t| call!(clEnqueueTask(t.queue(), NULL, 0, NULL, NULL))])),
     Row("event", (CL_INVALID_EVENT, &[
         |_| call!(clGetEventInfo(NULL, CL_EVENT_CONTEXT, 0, NULL, &mut size())),
         |_| call!(clGetEventProfilingInfo(NULL, CL_PROFILING_COMMAND_END, 0, NULL, &mut size())),

@@ -9,7 +9,7 @@ use super::pipes::{PIPES, pipe};
 use super::query_names::{self as names, Names, Size};
 use crate::image::kind::IMAGE_2D;
 use crate::image::plain::image;
-use crate::support::tables::try_all;
+use crate::support::tables::{pairs, try_all};
 use cl_utest::api::{
     Info, SIZE_T, create_buffer, create_buffer_with_properties, create_queue_with_properties, create_sampler,
     create_sampler_with_properties, on, wait,
@@ -85,7 +85,7 @@ static FUNCTIONS: &[Function] = &[
 
 impl Named for Function {
     fn name(&self) -> String {
-        format!("{}::error::unknown_names", self.0)
+        self.0.into()
     }
 }
 
@@ -112,8 +112,7 @@ const MARGIN: usize = 64;
 /// The size that the driver announces, which must fit the type.
 fn announced_size(t: &Test, info: Info, name: Constant<u32>, size: Size) -> Result<usize> {
     let mut announced = Data::<usize>::poisoned(1);
-    // The room does not count where there is no answer.
-    info.ask(name, 1, None, Some(&mut announced))?;
+    info.ask(name, 0, None, Some(&mut announced))?;
     let bytes = announced[0];
     let allowed = match size {
         Size::Bytes(bytes) => cl_utest::Want::Exactly(bytes as u64),
@@ -131,7 +130,6 @@ fn expect_room_is_kept(t: &Test, title: &str, answer: &Data<u8>, room: usize) ->
 
 fn expect_rules(t: &Test, info: Info, name: Constant<u32>, size: Size) -> Outcome {
     let bytes = announced_size(t, info, name, size)?;
-    info.ask(name, 0, None, None)?;
     for (title, room) in [("just enough room", bytes), ("more room", bytes + 13)] {
         let (mut answer, mut size_ret) = (Data::poisoned(room + MARGIN), Data::poisoned(1));
         // An answer of no bytes needs no room, and what a pointer with none means is not said.
@@ -150,7 +148,7 @@ fn expect_rules(t: &Test, info: Info, name: Constant<u32>, size: Size) -> Outcom
 }
 
 /// An answer has the size of its type, whether it is asked for or only its size. It fits that much room or more, less
-/// gives `CL_INVALID_VALUE`, and nothing is written past the room. Either pointer may be NULL.
+/// gives `CL_INVALID_VALUE`, and nothing is written past the room.
 ///
 /// Table: FUNCTIONS
 fn query_room(t: &Test, Query(Function(_, _, with_object), Version(major, minor), size, name): Query) -> Outcome {
@@ -162,7 +160,7 @@ make_utest!(query_room, requires = [Need::OpenCl(1, 2)], unnamed_params = querie
 /// A name that no version has, or one of another function, gives `CL_INVALID_VALUE`, also if only the size is asked for.
 ///
 /// Table: FUNCTIONS
-fn unknown_names(t: &Test, Function(_, _, with_object): &Function) -> Outcome {
+fn unknown_names(t: &Test, (Function(_, _, with_object), _): (&Function, &str)) -> Outcome {
     with_object(t, &|info| {
         try_all([Constant(0, "0"), constant!(CL_COMMAND_MARKER)], |name| {
             t.expect_error(info.get_into(name, 64), &[CL_INVALID_VALUE])?;
@@ -170,4 +168,23 @@ fn unknown_names(t: &Test, Function(_, _, with_object): &Function) -> Outcome {
         })
     })
 }
-make_utest!(unknown_names, requires = [Need::OpenCl(1, 2)], unnamed_params = FUNCTIONS);
+make_utest!(
+    unknown_names,
+    requires = [Need::OpenCl(1, 2)],
+    unnamed_params = pairs(FUNCTIONS, ["error::unknown_names"])
+);
+
+/// Without an answer its room is ignored, and the size need not be asked for either.
+///
+/// Table: FUNCTIONS
+fn null_answer(t: &Test, (Function(_, names, with_object), _): (&Function, &str)) -> Outcome {
+    let known = || names.iter().filter(|Names(since, ..)| *since <= t.device().version).flat_map(|names| names.2);
+    with_object(t, &|info| {
+        // A name that the driver does not answer at all fails a case of its own.
+        try_all(known().filter(|&&name| cl_utest::untraced(|| info.size(name)).is_ok()), |&name| {
+            t.expect_error(info.ask(name, 1, None, Some(&mut Data::poisoned(1))), &[CL_SUCCESS])?;
+            t.expect_error(info.ask(name, 0, None, None), &[CL_SUCCESS])
+        })
+    })
+}
+make_utest!(null_answer, requires = [Need::OpenCl(1, 2)], unnamed_params = pairs(FUNCTIONS, ["null_answer"]));

@@ -29,12 +29,15 @@ fn unsupported_out_of_order(t: &Test) -> Result<u64> {
     }
 }
 
-/// What a device of OpenCL 3.0 or later has of these `CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`; older ones have all or none.
-fn has_capability(t: &Test, capability: u64) -> Result<bool> {
-    match t.device().supports(Need::OpenCl(3, 0)) {
-        true => Ok(t.device().info::<u64>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES)? & capability != 0),
-        false => Ok(t.device().supports(Need::OpenCl(2, 0))),
-    }
+/// Before OpenCL 3.0, every device with queues of its own has one.
+fn has_replaceable_default(t: &Test) -> Result<bool> {
+    Ok(!t.device().supports(Need::OpenCl(3, 0))
+        || t.device().info::<u64>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES)? & CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT != 0)
+}
+
+fn has_device_queues(t: &Test) -> Result<bool> {
+    t.require(Need::OpenCl(2, 0))?;
+    Ok(t.device().info::<u32>(CL_DEVICE_MAX_ON_DEVICE_QUEUES)? > 0)
 }
 
 fn set_default(t: &Test, context: &Handle, queue: &Handle) -> Outcome {
@@ -69,7 +72,7 @@ static MISUSES: &[Misuse<()>] = unsafe { &[
         from_list(t, &[PROPERTIES, ON_DEVICE, SIZE, size.into(), 0]).map(drop)
     }),
     Misuse("clCreateCommandQueueWithProperties::no_device_queues", &[CL_INVALID_QUEUE_PROPERTIES], |t, ()| {
-        match has_capability(t, CL_DEVICE_QUEUE_SUPPORTED)? {
+        match has_device_queues(t)? {
             true => Err(Stop::skip("needs a device without queues of its own")),
             false => from_list(t, &[PROPERTIES, ON_DEVICE, 0]).map(drop),
         }
@@ -146,7 +149,7 @@ make_utest!(default_device_queue_is_shared, requires = [DEVICE_ENQUEUE]);
 /// gives `CL_INVALID_OPERATION`, and one without queues has no default.
 fn replace_default_device_queue(t: &Test, _: &str) -> Outcome {
     let default = constant!(CL_QUEUE_DEVICE_DEFAULT);
-    if !has_capability(t, CL_DEVICE_QUEUE_SUPPORTED)? {
+    if !has_device_queues(t)? {
         t.expect_info_address(Info::Queue(t.queue()), default, NULL)?;
         return t.expect_error(set_default(t, t.context(), t.queue()), &[CL_INVALID_OPERATION]);
     }
@@ -154,7 +157,7 @@ fn replace_default_device_queue(t: &Test, _: &str) -> Outcome {
     let context = create_context(t.device())?;
     let on_host = create_queue(&context, t.device(), 0)?;
     let on_device = create_queue_with_properties(&context, t.device(), &[PROPERTIES, ON_DEVICE, 0])?;
-    if !has_capability(t, CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT)? {
+    if !has_replaceable_default(t)? {
         return t.expect_error(set_default(t, &context, &on_device), &[CL_INVALID_OPERATION]);
     }
     set_default(t, &context, &on_device)?;
