@@ -145,6 +145,7 @@ fn cases(commands: &'static [MemoryCommand]) -> impl Iterator<Item = Case> {
 /// event.
 ///
 /// Table: MISTAKES
+/// Table: memory/operands.rs BUFFER_COMMANDS
 fn wrong_operand(t: &Test, Case(at, Mistake(_, _, check)): Case) -> Outcome {
     check(t, at)
 }

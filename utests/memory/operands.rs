@@ -134,7 +134,7 @@ const ORIGIN: &[usize] = &[0; 3];
 pub const ROW: usize = 16;
 pub const SLICE: usize = 4 * ROW;
 
-pub static BUFFER_COMMANDS: &[MemoryCommand] = commands! {
+pub const BUFFER_COMMANDS: &[MemoryCommand] = commands! {
     [Buffer] CL_MAP_READ, |[a, _], [at, _], size, host| clEnqueueReadBuffer(a, CL_TRUE, at[0], size[0], host);
     [Buffer] CL_MAP_WRITE, |[a, _], [at, _], size, host| clEnqueueWriteBuffer(a, CL_TRUE, at[0], size[0], host);
     [Buffer] 0, |[a, _], [at, _], size, host| clEnqueueFillBuffer(a, host, 1, at[0], size[0]);
@@ -149,7 +149,7 @@ pub static BUFFER_COMMANDS: &[MemoryCommand] = commands! {
         clEnqueueCopyBufferRect(a, b, from, to, region, ROW, SLICE, ROW, SLICE);
 };
 
-pub static IMAGE_COMMANDS: &[MemoryCommand] = commands! {
+pub const IMAGE_COMMANDS: &[MemoryCommand] = commands! {
     [Image] CL_MAP_READ, |[a, _], [at, _], region, host| clEnqueueReadImage(a, CL_TRUE, at, region, 0, 0, host);
     [Image] CL_MAP_WRITE, |[a, _], [at, _], region, host| clEnqueueWriteImage(a, CL_TRUE, at, region, 0, 0, host);
     [Image] 0, |[a, _], [at, _], region, host| clEnqueueFillImage(a, host, at, region);

@@ -5,6 +5,7 @@
 //! Spec: OpenCL API, The OpenCL Runtime
 
 use super::argument_errors::parameters_kernel;
+use super::enqueue::{DEVICE_ENQUEUE, default_queue};
 use super::pipes::{PIPES, pipe};
 use super::query_names::{self as names, Names, Size};
 use crate::image::kind::IMAGE_2D;
@@ -49,6 +50,12 @@ fn sampler(t: &Test) -> Result<Handle> {
     }
 }
 
+/// A device with queues of its own gets a default one, since the specification gives no answer for it without.
+fn with_queue(t: &Test, check: impl FnOnce(&Handle) -> Outcome) -> Outcome {
+    let _default = t.device().supports(DEVICE_ENQUEUE).then(|| default_queue(t)).transpose()?;
+    check(&queue(t)?)
+}
+
 fn with_event(t: &Test, check: impl FnOnce(&Handle) -> Outcome) -> Outcome {
     let (queue, buffer, mut event) = (queue(t)?, buffer(t)?, Handle::event());
     on(&queue).recording(&mut event).write(&buffer, 0, &[1; 64])?;
@@ -65,11 +72,11 @@ fn with_program(t: &Test, check: impl FnOnce(&Handle) -> Outcome) -> Outcome {
 }
 
 #[rustfmt::skip]
-static FUNCTIONS: &[Function] = &[
+const FUNCTIONS: &[Function] = &[
     Function("clGetPlatformInfo", names::PLATFORM, |t, check| check(Info::Platform(&t.device().platform))),
     Function("clGetDeviceInfo", names::DEVICE, |t, check| check(Info::Device(t.device()))),
     Function("clGetContextInfo", names::CONTEXT, |t, check| check(Info::Context(t.context()))),
-    Function("clGetCommandQueueInfo", names::QUEUE, |t, check| check(Info::Queue(&queue(t)?))),
+    Function("clGetCommandQueueInfo", names::QUEUE, |t, check| with_queue(t, |it| check(Info::Queue(it)))),
     Function("clGetMemObjectInfo", names::MEMORY, |t, check| check(Info::Memory(&buffer(t)?))),
     Function("clGetImageInfo", names::IMAGE, |t, check| check(Info::Image(&*image(t, t.context(), IMAGE_2D, 0)?))),
     Function("clGetPipeInfo", names::PIPE, |t, check| t.require(PIPES).and_then(|()| check(Info::Pipe(&pipe(t, 4, 8)?)))),
