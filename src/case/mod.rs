@@ -3,6 +3,7 @@
 mod answers;
 mod check;
 mod expect;
+mod page_end;
 mod printed;
 pub(crate) mod programs;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]

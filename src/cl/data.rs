@@ -5,42 +5,13 @@ use super::{At, Handle, state, trace};
 use crate::model::trace::{Action, Contents, HostAction, HostData};
 use crate::model::{Id, NdRange, ObjectKind, POISON, Result, Stop};
 use bytemuck::Pod;
-use std::alloc::Layout;
 use std::ffi::c_void;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Enough for `long16`, the widest OpenCL type.
-const ALIGNMENT: usize = 128;
+mod allocation;
 
-/// Uninitialised memory that is freed when dropped.
-pub struct Allocation {
-    start: *mut u8,
-    layout: Layout,
-}
-
-// SAFETY: it owns its memory, and never reads or writes it.
-unsafe impl Send for Allocation {}
-
-impl Allocation {
-    fn of<T>(len: usize) -> Self {
-        const { assert!(size_of::<T>() > 0, "OpenCL has no type of size 0") };
-        let layout = Layout::array::<T>(len.max(1)).and_then(|l| l.align_to(ALIGNMENT)).expect("a sane length");
-        // SAFETY: the layout has at least one element, whose size is not 0.
-        let start = unsafe { std::alloc::alloc(layout) };
-        if start.is_null() {
-            std::alloc::handle_alloc_error(layout);
-        }
-        Self { start, layout }
-    }
-}
-
-impl Drop for Allocation {
-    fn drop(&mut self) {
-        // SAFETY: `start` came from `alloc` with this layout.
-        unsafe { std::alloc::dealloc(self.start, self.layout) };
-    }
-}
+pub use allocation::Allocation;
 
 /// An array in host memory; it reads as a slice.
 ///
@@ -77,9 +48,18 @@ impl<T: Pod> Data<T> {
 
     /// `len` elements of [`POISON`], for the driver to overwrite.
     pub fn poisoned(len: usize) -> Self {
-        let mut data = Self::allocate(len, state::new_id(ObjectKind::HostData));
+        let mut data = Self::owning(Allocation::of::<T>(len), len, state::new_id(ObjectKind::HostData));
         data.record_allocation(&[]);
         data.fill_from(0, POISON);
+        data
+    }
+
+    /// A copy of `values` that ends right before a page that can be neither read nor written, so that a driver that
+    /// goes too far crashes. Its start is aligned only to the largest power of two that divides its size.
+    pub fn at_page_end(values: &[T]) -> Self {
+        let allocation = Allocation::at_page_end::<T>(values.len());
+        let data = Self::copy_into(allocation, values, state::new_id(ObjectKind::HostData));
+        data.record_allocation(bytemuck::cast_slice(values));
         data
     }
 
@@ -157,13 +137,16 @@ impl<T: Pod> Data<T> {
     }
 
     /// The caller has to initialise every element.
-    fn allocate(len: usize, id: Id) -> Self {
-        let allocation = Allocation::of::<T>(len);
-        Self::from_parts(allocation.start.cast(), len, Some(allocation), id)
+    fn owning(allocation: Allocation, len: usize, id: Id) -> Self {
+        Self::from_parts(allocation.start().cast(), len, Some(allocation), id)
     }
 
     fn copy_of(values: &[T], id: Id) -> Self {
-        let data = Self::allocate(values.len(), id);
+        Self::copy_into(Allocation::of::<T>(values.len()), values, id)
+    }
+
+    fn copy_into(allocation: Allocation, values: &[T], id: Id) -> Self {
+        let data = Self::owning(allocation, values.len(), id);
         // SAFETY: the allocation is new and has room for exactly these values.
         unsafe { data.start.copy_from_nonoverlapping(values.as_ptr(), values.len()) };
         data
@@ -176,6 +159,7 @@ impl<T: Pod> Data<T> {
                 element_size: size_of::<T>(),
                 len: self.len,
                 bytes: bytes.to_vec(),
+                at_page_end: self.allocation.as_ref().is_some_and(Allocation::is_at_page_end),
             })
         });
     }

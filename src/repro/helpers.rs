@@ -19,6 +19,7 @@ pub enum Helper {
     FailUnlessFinished,
     BuildLog,
     LookUp,
+    AtPageEnd,
 }
 
 impl Helper {
@@ -40,6 +41,7 @@ impl Helper {
             Self::FailUnlessFinished => include_str!("c/fail_unless_finished.c"),
             Self::BuildLog => include_str!("c/build_log.c"),
             Self::LookUp => include_str!("c/look_up.c"),
+            Self::AtPageEnd => include_str!("c/at_page_end.c"),
         }
     }
 }

@@ -25,15 +25,18 @@ pub fn program(steps: Vec<Step>, subject: &Subject) -> Option<String> {
     let body = Body::from_steps(steps, subject.record.status)?;
     let statements = slice::of(&body, subject.record.status);
     let mut writer = Writer::default();
-    let main = main_function(&statements, subject, &mut writer);
+    let used: BTreeSet<Id> = statements.iter().flat_map(|statement| statement.ids()).collect();
+    let ids: Vec<Id> = used.union(&body.spelled).copied().collect();
+    let placed: Vec<&HostData> =
+        ids.iter().filter_map(|id| body.host_data.get(id)).filter(|data| data.at_page_end).collect();
+    let main = main_function(&statements, &placed, subject, &mut writer);
 
     let Version(major, minor) = writer.version.unwrap_or(USUAL_TARGET).max(USUAL_TARGET);
     let target = format!("#define CL_TARGET_OPENCL_VERSION {major}{minor}0\n");
     let mut paragraphs = vec![heading(subject, body.has_threads) + &target + include_str!("c/head.c")];
     paragraphs.extend(writer.helpers.iter().map(|helper| helper.definition().to_owned()));
     paragraphs.push(include_str!("c/set_up.c").to_owned());
-    let used: BTreeSet<Id> = statements.iter().flat_map(|statement| statement.ids()).collect();
-    let variables = used.union(&body.spelled).map(|&id| variable(id, body.host_data.get(&id), used.contains(&id)));
+    let variables = ids.iter().map(|&id| variable(id, body.host_data.get(&id), used.contains(&id)));
     let definitions = writer.extension_functions.into_values().chain(writer.constants).chain(variables);
     paragraphs.push(definitions.map(|definition| definition + "\n").collect());
     paragraphs.push(main);
@@ -48,14 +51,23 @@ fn heading(subject: &Subject, has_threads: bool) -> String {
 
 /// An object that is not surely used is one that only a verbatim argument may name.
 fn variable(id: Id, host_data: Option<&HostData>, is_surely_used: bool) -> String {
-    let Some(HostData { element_size, len, bytes, .. }) = host_data else {
+    let Some(HostData { element_size, len, bytes, at_page_end, .. }) = host_data else {
         let attribute = if is_surely_used { "" } else { "__attribute__((unused)) " };
         return format!("{attribute}static {} {id};", spelling::object_type(id.kind));
     };
-    format!("static ALIGNED {}", spelling::array(&id.to_string(), bytes, len * element_size, *element_size))
+    let array = |name: &str| spelling::array(name, bytes, len * element_size, *element_size);
+    if *at_page_end {
+        return format!("static const {}\nstatic void *{id};", array(&format!("{id}_contents")));
+    }
+    format!("static ALIGNED {}", array(&id.to_string()))
 }
 
-fn main_function(statements: &[&Statement], subject: &Subject, writer: &mut Writer) -> String {
+fn main_function(
+    statements: &[&Statement],
+    at_page_end: &[&HostData],
+    subject: &Subject,
+    writer: &mut Writer,
+) -> String {
     let mut calls = Vec::new();
     let mut latest_thread = 0;
     for statement in statements {
@@ -81,6 +93,10 @@ fn main_function(statements: &[&Statement], subject: &Subject, writer: &mut Writ
     lines.push(format!("alarm({});", subject.timeout.as_secs().max(1) + 5));
     lines.push(format!("set_up({});", c_string(subject.device)));
     lines.extend(writer.extension_functions.keys().map(|name| format!("LOOK_UP({name});")));
+    for HostData { id, element_size, len, .. } in at_page_end {
+        writer.helpers.insert(Helper::AtPageEnd);
+        lines.push(format!("{id} = at_page_end({id}_contents, {});", len * element_size));
+    }
     lines.extend(calls);
     let lines: String = lines.iter().map(|line| format!("    {line}\n")).collect();
     format!("int main(void) {{\n{lines}    return wrong;\n}}\n")
@@ -139,6 +155,16 @@ mod tests {
         let steps = actions.map(|action| Step { thread: 0, action }).into();
         let text = render(steps, &Record::new("a", Status::Fail, ""), "").unwrap();
         assert!(text.contains("    clExample(1);\n    CHECK(clExample(2));"), "{text}");
+    }
+
+    #[test]
+    fn memory_at_a_page_end_is_placed_there_again() {
+        let id = Id { number: 1, kind: ObjectKind::HostData };
+        let data = HostData { id, element_size: 2, len: 3, bytes: vec![7, 0], at_page_end: true };
+        let call = Call::example(None, [Argument::Data { id, is_typed: false }], None);
+        let steps = [Action::Allocate(data), Action::Call(call)].map(|action| Step { thread: 0, action }).into();
+        let text = render(steps, &Record::new("a", Status::Crash, ""), "").unwrap();
+        assert!(text.contains("PROT_NONE") && text.contains("data1 = at_page_end(data1_contents, 6);"), "{text}");
     }
 
     #[test]

@@ -25,6 +25,11 @@ impl HostMemory {
         Self::holding(Data::poisoned(size))
     }
 
+    /// A copy of `bytes` that is placed as by [`Data::at_page_end`].
+    pub fn at_page_end(bytes: &[u8]) -> Self {
+        Self::holding(Data::at_page_end(bytes))
+    }
+
     fn holding(data: Data<u8>) -> Self {
         Self { data: ManuallyDrop::new(data), is_shared: Cell::new(false) }
     }

@@ -56,6 +56,8 @@ pub struct HostData {
     pub len: usize,
     /// The first bytes. The others are zero.
     pub bytes: Vec<u8>,
+    /// The page after its last byte can be neither read nor written.
+    pub at_page_end: bool,
 }
 
 /// What some memory holds.
