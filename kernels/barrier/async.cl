@@ -1,6 +1,7 @@
 // utests/barrier/async_copy.rs defines, for `async_copy`:
 //   T                             the type that is copied: int4
 //   COPY(in_global, in_local, n)  the call under test: async_work_group_copy(in_local, in_global, n, 0)
+// and T for `prefetch_rest` too.
 // The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
 
 #ifdef cl_khr_fp16
@@ -29,6 +30,19 @@ kernel void async_copy(global T *memory, global T *tiles, local T *tile, uint ro
     // end part
     for (size_t at = ME; at < room; at += SIZE)
         tiles[room - 1 - at] = tile[room - 1 - at];
+}
+
+// template: prefetch_rest
+// From byte `first` on, `memory` has an element for each work-item, which reports that element's first byte.
+kernel void prefetch_rest(global uchar *out, global const uchar *memory, uint first, uint part) {
+    size_t i = get_global_id(0);
+    // each part
+    if (part == PART) {
+        global const T *mine = (global const T *)(memory + first) + i;
+        prefetch(mine, get_global_size(0) - i);
+        out[i] = *(global const uchar *)mine;
+    }
+    // end part
 }
 
 // The kernels below have the parameters of idioms.cl, and reverse each group's values.

@@ -5,7 +5,7 @@
 //   VECTOR                  int4
 //   POINTEE                 what the function's pointer points to: int, or half for the half forms
 //   ELEMENT                 what the region is declared as: int, or uchar for the half forms
-//   REGION                  64, or 128 for the half forms
+//   REGION                  64, or 128 for the half forms; 0 in the page_end cases, which have one work-item
 //   SPACE                   the qualifier of the pointer: local, or nothing for a generic one
 //   BUFFER_SPACE            global, or constant for a load from there
 //   IN_LOCAL or IN_PRIVATE  defined if the region is copied to that memory

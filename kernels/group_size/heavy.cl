@@ -1,5 +1,6 @@
 // utests/group_size/heavy.rs defines:
 //   WORDS           the length of the private table
+//   BETWEEN         a barrier, or nothing
 //   DECLARED_WORDS  the length of the local table, or 0 to use the argument
 
 // template: private_table
@@ -12,6 +13,20 @@ kernel void private_table(global uint *out, global const uint *seeds) {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint hop = 0; hop < WORDS; hop++)
         value = value * 3 + table[(value >> 16) % WORDS];
+    out[get_global_id(0)] = value;
+}
+
+// template: large_table
+// Each work-item fills a table, and then reads both its ends and a few words that no compiler can foresee.
+kernel void large_table(global uint *out, global const uint *seeds, uint hops) {
+    uint table[WORDS];
+    uint seed = seeds[get_global_id(0)];
+    for (uint at = 0; at < WORDS; at++)
+        table[at] = (seed ^ at) * 69069;
+    BETWEEN;
+    uint value = table[0] ^ table[WORDS - 1];
+    for (uint hop = 0; hop < hops; hop++)
+        value = value * 3 + table[(value >> 8) % WORDS];
     out[get_global_id(0)] = value;
 }
 

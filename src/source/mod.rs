@@ -37,6 +37,7 @@ pub struct Source {
     options: Vec<String>,
     share_key: Vec<String>,
     newest_language: bool,
+    preferred_language: Option<Version>,
     own_options_only: bool,
     renaming: Renaming,
 }
@@ -52,6 +53,7 @@ impl Source {
             options: Vec::new(),
             share_key: Vec::new(),
             newest_language: false,
+            preferred_language: None,
             own_options_only: false,
             renaming: Renaming::None,
         }
@@ -120,6 +122,11 @@ impl Source {
         Self { newest_language: true, ..self }
     }
 
+    /// Builds as this OpenCL C version, unless the source names another or the run's `--build-options` do.
+    pub fn preferring_language(self, version: Version) -> Self {
+        Self { preferred_language: Some(version), ..self }
+    }
+
     /// Leaves the run's `--build-options` out, for a test of what an option or its absence does.
     pub fn own_options_only(self) -> Self {
         Self { own_options_only: true, ..self }
@@ -136,6 +143,9 @@ impl Source {
         let mut this = if newest { self.language(device.language()) } else { self };
         let sets_language = |options: &str| options.contains("-cl-std=");
         let has_language = this.options.iter().any(|option| sets_language(option));
+        if let Some(version) = this.preferred_language.filter(|_| !has_language && !sets_language(run_options)) {
+            this = this.language(version);
+        }
         let extra = run_options.split_whitespace().filter(|option| !(has_language && sets_language(option)));
         this.options.extend(extra.map(Into::into));
         let (prelude, template) = match this.origin {

@@ -2,7 +2,8 @@
 
 use super::operation::Operation::{self, *};
 use crate::support::address_space::AddressSpace;
-use cl_utest::{Named, Need, Outcome, Source, Stop, Test, Type};
+use crate::support::languages::Languages;
+use cl_utest::{Named, Need, Outcome, Source, Stop, Test, Type, Version};
 
 /// An expression that picks the one of two pointers to `pointee` that is in `space`.
 pub fn pointer_in(space: AddressSpace, pointee: &str, global: &str, local: &str) -> String {
@@ -211,14 +212,23 @@ impl Call {
         }
     }
 
+    /// OpenCL C 2.0 has C11-style functions only for generic pointers, and 3.0 for each space.
+    pub fn languages(self) -> Languages {
+        let is_in_2_0 = matches!(self.dialect, Dialect::WEAKEST | Dialect::Implicit) && !self.is_float_arithmetic();
+        match self.dialect {
+            Dialect::Core => Languages::V1_2,
+            Dialect::Extension => Languages::UNNAMED,
+            _ if is_in_2_0 => Languages::in_turn((self.space == AddressSpace::Generic).into()).since(Version(2, 0)),
+            _ => Languages::NEWEST,
+        }
+    }
+
     /// A template with `T` as the value's type and `ATOMIC` as the object's.
     pub fn source(self, kernel: &str, atomic_type: Option<&str>) -> Source {
         let source = super::template(kernel).define("T", self.element);
         match self.dialect.is_legacy() {
             true => source.define("ATOMIC", self.element),
-            false => source
-                .define("ATOMIC", format!("atomic_{}", atomic_type.unwrap_or(self.element.name())))
-                .newest_language(),
+            false => source.define("ATOMIC", format!("atomic_{}", atomic_type.unwrap_or(self.element.name()))),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::call::{Call, is_local, pointer_in};
 use crate::support::build::Build;
+use crate::support::languages::Languages;
 use cl_utest::{Named, Source};
 
 /// Compilers have a path of their own for each.
@@ -41,6 +42,10 @@ impl Named for Form {
 impl Form {
     pub fn has_one_address(self) -> bool {
         matches!(self, Self::OneAddress | Self::OneAddressAndOperand | Self::OneAddressInBranch)
+    }
+
+    pub fn languages(self, call: Call) -> Languages {
+        if let Self::Built(build) = self { build.languages(Languages::UNNAMED) } else { call.languages() }
     }
 
     pub fn source(self, call: Call, atomic_type: Option<&str>) -> Source {

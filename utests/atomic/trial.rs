@@ -31,8 +31,11 @@ struct Trial {
 
 pub fn run(t: &Test, call: Call, form: Form, atomic_type: Option<&str>) -> Outcome {
     call.require(t)?;
-    let kernel = t.kernel(form.source(call, atomic_type))?;
-    let (range, group) = super::range_of(&kernel, if t.thorough() { 8192 } else { 384 })?;
+    form.languages(call).each(t, form.source(call, atomic_type), |kernel| run_kernel(t, kernel, call, form))
+}
+
+fn run_kernel(t: &Test, kernel: &Kernel, call: Call, form: Form) -> Outcome {
+    let (range, group) = super::range_of(kernel, if t.thorough() { 8192 } else { 384 })?;
     let scope = if call.operation == Init { Scope::SubGroup } else { call.dialect.scope() };
     let sharings = [
         (Sharing::Alone, !form.has_one_address()),
@@ -56,7 +59,7 @@ pub fn run(t: &Test, call: Call, form: Form, atomic_type: Option<&str>) -> Outco
         } else {
             trial.fill_for_races(t)
         }
-        trial.launch(t, &kernel)?;
+        trial.launch(t, kernel)?;
     }
     Ok(())
 }

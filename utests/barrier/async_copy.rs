@@ -4,6 +4,8 @@
 
 use super::idiom::{Idiom, in_builds, mirrored, run};
 use crate::support::build::Build;
+use crate::support::languages::Languages;
+use crate::support::tables::pairs;
 use crate::support::vectors::supported_widths;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
 use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test, Type, Vector, Version, make_utest};
@@ -18,6 +20,8 @@ const LOCAL_START: usize = 2;
 struct Transfer {
     strided: bool,
     to_local: bool,
+    /// Whether global memory ends with the last element that is copied, before a closed page.
+    at_page_end: bool,
 }
 
 impl Transfer {
@@ -41,8 +45,14 @@ impl Transfer {
         let count = count.min(spare / stride).max(1);
         let room = count * stride + 3;
         let [mut memory, mut tiles] = [(); 2].map(|()| t.random::<u64>(2 * room * lanes));
-        let buffer = |bits: &[u64]| t.buffer(&element.encode(bits.iter().copied()));
-        let (on_device, tiles_on_device) = (buffer(&memory)?, buffer(&tiles)?);
+        let bytes = |bits: &[u64]| element.encode(bits.iter().copied());
+        let on_device = if self.at_page_end {
+            memory.truncate((room + GLOBAL_START + (count - 1) * stride + 1) * lanes);
+            t.buffer_at_page_end(&bytes(&memory))?
+        } else {
+            t.buffer(&bytes(&memory))?
+        };
+        let tiles_on_device = t.buffer(&bytes(&tiles))?;
         let tile = Local(room * vector_size);
         let range = NdRange::of_groups([2], kernel.fit([12])?);
         kernel.launch(range, (&on_device, &tiles_on_device, tile, room as u32, count as u32, stride as u32))?;
@@ -63,12 +73,18 @@ impl Transfer {
 
 impl Named for Transfer {
     fn name(&self) -> String {
-        format!("{}::{}", self.function(), if self.to_local { "to_local" } else { "to_global" })
+        let direction = if self.to_local { "to_local" } else { "to_global" };
+        format!("{}::{direction}{}", self.function(), if self.at_page_end { "::page_end" } else { "" })
     }
 }
 
+fn widths(t: &Test, element: Type) -> Vec<usize> {
+    supported_widths(t, if t.thorough() { WIDTHS.to_vec() } else { vec![1, WIDTHS[1 + (element as usize + 2) % 5]] })
+}
+
 /// An async copy moves exactly the elements asked for, fewer or more than the group has work-items; a 3-vector
-/// takes the room of four. Each type is tried as a scalar and in one width, or in all with `--thorough`.
+/// takes the room of four. Each type is tried as a scalar and in one width, or in all with `--thorough`. In the
+/// `page_end` cases nothing can be read or written after the last element in global memory.
 ///
 /// Kernel: barrier/async.cl async_copy
 fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
@@ -76,11 +92,12 @@ fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
     if transfer.strided {
         t.require(Need::OpenCl(1, 1))?;
     }
-    let widths = if t.thorough() { WIDTHS.to_vec() } else { vec![1, WIDTHS[1 + (element as usize + 2) % 5]] };
-    let widths = supported_widths(t, widths);
-    let kernels = t.kernels(widths.iter().map(|&width| transfer.source(element, width)))?;
-    for (kernel, width) in kernels.iter().zip(widths) {
-        for (count, stride) in [(1, 2), (7, 5), (24, 1), (41, 3)] {
+    let widths = widths(t, element);
+    let languages = if element.is_float() { Languages::V1_2 } else { Languages::UNNAMED };
+    let kernels = languages.kernels(t, widths.iter().map(|&width| transfer.source(element, width)))?;
+    let sizes = [(1, 2), (7, 5), (24, 1), (41, 3)];
+    for (kernel, width) in kernels.iter().zip(widths.into_iter().cycle()) {
+        for &(count, stride) in if transfer.at_page_end { &sizes[3..] } else { &sizes } {
             transfer.check(t, kernel, (element, width), count, stride)?;
         }
     }
@@ -89,8 +106,9 @@ fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
 make_utest!(
     copies,
     unnamed_params = Type::ALL.into_iter().flat_map(|element| {
-        [(false, true), (false, false), (true, true), (true, false)]
-            .map(|(strided, to_local)| (Transfer { strided, to_local }, element))
+        pairs([false, true], [(false, true), (false, false), (true, true), (true, false)])
+            .into_iter()
+            .map(move |(at_page_end, (strided, to_local))| (Transfer { strided, to_local, at_page_end }, element))
     }),
 );
 
@@ -122,3 +140,22 @@ fn prefetch(t: &Test) -> Outcome {
     run(t, FILE, (Idiom("after_prefetch", mirrored), Build::Plain), &[21])
 }
 make_utest!(prefetch);
+
+/// `prefetch` takes a global pointer to every type, and may name the last elements of a buffer.
+///
+/// Kernel: barrier/async.cl prefetch_rest
+fn prefetch_type(t: &Test, (_, element): (&str, Type)) -> Outcome {
+    t.require(Need::Type(element))?;
+    let vectors = Vector::each(&[element], &widths(t, element));
+    let source = |vector| Source::template(FILE, "prefetch_rest").part("T", vector);
+    let (bytes, items) = (t.random::<u8>(1024), 7);
+    let kernels = Languages::V1_2.kernels(t, vectors.iter().map(source))?;
+    let memory = t.buffer_at_page_end(&bytes)?;
+    for (kernel, vector) in kernels.iter().zip(vectors.iter().cycle()) {
+        let (first, out) = (bytes.len() - items * vector.size(), t.output::<u8>(items)?);
+        kernel.launch(NdRange::new([items], [1]), (&out, &memory, first as u32))?;
+        t.check(&out.read()?).title(vector.to_string()).each(|item| bytes[first + item * vector.size()])?;
+    }
+    Ok(())
+}
+make_utest!(prefetch_type, unnamed_params = pairs(["prefetch"], Type::ALL));

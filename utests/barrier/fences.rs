@@ -3,8 +3,9 @@
 //! Kernel: barrier/fences.cl exchange
 //! Spec: OpenCL C, Synchronization Functions
 
+use crate::support::languages::Languages;
 use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
-use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Result, Source, Test, make_utest};
+use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Result, Source, Test, Version, make_utest};
 
 /// A barrier's flags, and the memory that carries values past the kernel's first and second barrier.
 #[derive(Clone, Copy)]
@@ -57,8 +58,8 @@ fn most_items(t: &Test) -> Result<usize> {
 
 /// After `barrier`, each work-item sees what the others of its group wrote to the fenced memory before it.
 fn barrier(t: &Test, fence: Fence) -> Outcome {
-    let kernel = t.kernel(fence.source("barrier", ""))?;
-    exchange_in(t, &kernel, &[[2, 1, 1], [32, 1, 1], [1, 33, 1], [5, 3, 7], [most_items(t)?, 1, 1]])
+    let locals = [[2, 1, 1], [32, 1, 1], [1, 33, 1], [5, 3, 7], [most_items(t)?, 1, 1]];
+    Languages::UNNAMED.each(t, fence.source("barrier", ""), |kernel| exchange_in(t, kernel, &locals))
 }
 make_utest!(barrier, params = FENCES);
 
@@ -72,8 +73,8 @@ fn work_group_barrier(t: &Test, (fence, scope): (Fence, &str)) -> Outcome {
             ", memory_scope_device"
         }
     };
-    let kernel = t.kernel(fence.source("work_group_barrier", argument).newest_language())?;
-    exchange_in(t, &kernel, &[[11, 3, 2]])
+    let languages = Languages::in_turn(1).since(Version(2, 0));
+    languages.each(t, fence.source("work_group_barrier", argument), |kernel| exchange_in(t, kernel, &[[11, 3, 2]]))
 }
 make_utest!(
     work_group_barrier,

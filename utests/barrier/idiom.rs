@@ -2,7 +2,8 @@
 
 use crate::support::build::Build;
 use crate::support::groups::most_items_with_local;
-use cl_utest::{Local, Named, NdRange, Need, Outcome, Source, Test};
+use crate::support::languages::Languages;
+use cl_utest::{Kernel, Local, Named, NdRange, Need, Outcome, Source, Test};
 
 /// The kernels' argument `n`, which also fills `scratch`.
 pub const N: u32 = 5;
@@ -32,14 +33,24 @@ pub fn in_builds(idioms: &'static [Idiom], builds: &'static [Build]) -> impl Ite
     builds.iter().flat_map(move |&build| idioms.iter().map(move |&idiom| (idiom, build)))
 }
 
-/// Launches three groups of each size. Only the plain build gets more than the first size, unless `--thorough`.
-pub fn run(t: &Test, file: &str, (Idiom(name, model), build): (Idiom, Build), sizes: &[usize]) -> Outcome {
+/// Only the plain build gets more than the first size, unless `--thorough`.
+pub fn run(t: &Test, file: &str, (idiom, build): (Idiom, Build), sizes: &[usize]) -> Outcome {
+    let sampled = if build == Build::Plain || t.thorough() { sizes } else { &sizes[..1] };
+    let source = build.apply(t, Source::template(file, idiom.0))?;
+    run_as(t, source, idiom, build.languages(Languages::UNNAMED), sampled)
+}
+
+/// For a case whose name says nothing of its build.
+pub fn run_as(t: &Test, source: Source, Idiom(name, model): Idiom, languages: Languages, sizes: &[usize]) -> Outcome {
     if SINCE_1_1.contains(&name) {
         t.require(Need::Language(1, 1))?;
     }
-    let kernel = t.kernel(build.apply(t, Source::template(file, name))?)?;
-    let sampled = if build == Build::Plain || t.thorough() { sizes } else { &sizes[..1] };
-    for &size in sampled.iter().chain(if t.thorough() { &[1, 2, 4, 128][..] } else { &[] }) {
+    languages.each(t, source, |kernel| launch(t, kernel, model, sizes))
+}
+
+/// Launches three groups of each size.
+fn launch(t: &Test, kernel: &Kernel, model: Model, sizes: &[usize]) -> Outcome {
+    for &size in sizes.iter().chain(if t.thorough() { &[1, 2, 4, 128][..] } else { &[] }) {
         let [fitted] = kernel.fit([size.min(most_items_with_local(t, 2 * size_of::<u32>())?)])?;
         let size = if size.is_power_of_two() { 1 << fitted.ilog2() } else { fitted };
         let range = NdRange::of_groups([3], [size]);

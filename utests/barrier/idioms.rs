@@ -3,9 +3,10 @@
 //! Kernel: barrier/idioms.cl *
 //! Spec: OpenCL C, Synchronization Functions
 
-use super::idiom::{Idiom, N, in_builds, mirrored, run};
+use super::idiom::{Idiom, N, in_builds, mirrored, run, run_as};
 use crate::support::build::Build;
-use cl_utest::{Outcome, Test, make_utest, poison};
+use crate::support::languages::Languages;
+use cl_utest::{Outcome, Source, Test, make_utest, poison};
 
 const FILE: &str = "barrier/idioms";
 
@@ -34,7 +35,7 @@ const SUMS: &[Idiom] = &[
 /// Table: SUMS
 fn reduce(t: &Test, idiom: Idiom) -> Outcome {
     let needs_power_of_2 = idiom.0 == "sum_halving";
-    run(t, FILE, (idiom, Build::Plain), &[8, if needs_power_of_2 { 128 } else { 75 }])
+    run_as(t, Source::template(FILE, idiom.0), idiom, Languages::V1_2, &[8, if needs_power_of_2 { 128 } else { 75 }])
 }
 make_utest!(reduce, params = SUMS.iter().copied());
 
@@ -49,7 +50,7 @@ const SCANS: &[Idiom] = &[
 ///
 /// Table: SCANS
 fn scan(t: &Test, idiom: Idiom) -> Outcome {
-    run(t, FILE, (idiom, Build::Plain), &[16, 67])
+    run_as(t, Source::template(FILE, idiom.0), idiom, Languages::V1_2, &[16, 67])
 }
 make_utest!(scan, params = SCANS.iter().copied());
 

@@ -6,7 +6,8 @@
 
 use crate::support::build::Build;
 use crate::support::groups::most_items_with_local;
-use cl_utest::{Local, Named, NdRange, Outcome, Source, Test, make_utest, poison};
+use crate::support::languages::Languages;
+use cl_utest::{Kernel, Local, Named, NdRange, Outcome, Source, Test, make_utest, poison};
 
 /// One work-item of the model.
 struct Item {
@@ -161,7 +162,11 @@ fn predict(range: NdRange, inputs: &[u32], placement: Placement, work: Work, n: 
 /// work-items may diverge before and after it.
 fn placed(t: &Test, (placement, work, build): (Placement, Work, Build)) -> Outcome {
     let source = Source::template("barrier/placement", placement.0).define("WORK", work.0);
-    let kernel = t.kernel(build.apply(t, source)?)?;
+    Languages::UNNAMED.each(t, build.apply(t, source)?, |kernel| launch(t, kernel, (placement, work, build)))
+}
+make_utest!(placed, unnamed_params = cases());
+
+fn launch(t: &Test, kernel: &Kernel, (placement, work, build): (Placement, Work, Build)) -> Outcome {
     let widest = most_items_with_local(t, 2 * size_of::<u32>())?.min(256);
     // Each size is a compilation on some drivers, so the sample gives each build a size of its own.
     let sizes = [[38, 1, 1], [3, 4, 2], [7, 5, 1], [1, 1, 1], [2, 1, 1], [4, 1, 1], [1, 9, 1], [widest, 1, 1]];
@@ -185,4 +190,3 @@ fn cases() -> impl Iterator<Item = (Placement, Work, Build)> {
     let plain = PLACEMENTS.into_iter().flat_map(|placement| WORKS.map(|work| (placement, work, Build::Plain)));
     plain.chain(PLACEMENTS.map(|placement| (placement, WORKS[0], Build::Unoptimised)))
 }
-make_utest!(placed, unnamed_params = cases());

@@ -4,9 +4,12 @@
 //! Kernel: builtin/load_store.cl access
 //! Spec: OpenCL C, Vector Data Load and Store Functions
 
+mod page_end;
+
 use super::convert;
 use super::engine::{Call, Format, Formats, Rounding, Wanted, Widths, range_for, values};
 use crate::support::address_space::AddressSpace;
+use crate::support::languages::Languages;
 use crate::support::vectors::supported_widths;
 use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
 use cl_utest::{Kernel, Named, Need, Outcome, Source, Test, Type, Vector, Want, make_utest};
@@ -76,9 +79,14 @@ impl Access {
     fn source(self, width: usize) -> Source {
         // Without cl_khr_fp16 there are no arrays of half, and only bytes may alias it.
         let held_as = if self.layout == Layout::Plain { self.element } else { Type::Uchar };
+        self.source_on(held_as, REGION * self.in_memory().size() / held_as.size(), width)
+    }
+
+    /// The kernel's memory is declared as an array of `held_as`, with `region` of them for each work-item.
+    fn source_on(self, held_as: Type, region: usize, width: usize) -> Source {
         let source = Source::template("builtin/load_store", "access")
             .define("ELEMENT", held_as)
-            .define("REGION", REGION * self.in_memory().size() / held_as.size())
+            .define("REGION", region)
             .define("SPACE", self.space.qualifier())
             .define("BUFFER_SPACE", if self.space == AddressSpace::Constant { "constant" } else { "global" })
             .part("POINTEE", self.in_memory())
@@ -87,8 +95,7 @@ impl Access {
         match self.space {
             AddressSpace::Local => source.define("IN_LOCAL", 1).define("LOCAL_SIZE", GROUP_WITH_LOCAL),
             AddressSpace::Private => source.define("IN_PRIVATE", 1),
-            AddressSpace::Generic => source.newest_language(),
-            AddressSpace::Global | AddressSpace::Constant => source,
+            AddressSpace::Global | AddressSpace::Constant | AddressSpace::Generic => source,
         }
     }
 
@@ -232,7 +239,7 @@ fn load_or_store(t: &Test, access: Access) -> Outcome {
     access.space.require(t)?;
     let widths = access.widths().choose(&(access.function(1) + &access.space.name()), access.element, t.thorough());
     let widths = supported_widths(t, widths);
-    let kernels = t.kernels(widths.iter().map(|&width| access.source(width)))?;
-    widths.into_iter().zip(&kernels).try_for_each(|(width, kernel)| access.run(t, kernel, width))
+    let kernels = Languages::reaching(access.space).kernels(t, widths.iter().map(|&width| access.source(width)))?;
+    widths.into_iter().cycle().zip(&kernels).try_for_each(|(width, kernel)| access.run(t, kernel, width))
 }
 make_utest!(load_or_store, unnamed_params = accesses());

@@ -10,3 +10,4 @@ mod math;
 mod operators;
 mod relational;
 mod shuffle;
+mod subscript;

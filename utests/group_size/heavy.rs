@@ -4,8 +4,10 @@
 
 use super::queries::group_info;
 use crate::support::groups::require_buffer;
-use cl_utest::sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_KERNEL_LOCAL_MEM_SIZE};
-use cl_utest::{Kernel, Local, NdRange, Outcome, Result, Source, Test, constant, make_utest};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, on, wait};
+use cl_utest::sys::*;
+use cl_utest::{Handle, Kernel, Local, NdRange, Outcome, Result, Source, Stop, Test, constant, make_utest};
 
 fn two_largest_groups(kernel: &Kernel) -> Result<NdRange> {
     Ok(NdRange::of_groups([2], kernel.fit([usize::MAX])?))
@@ -30,6 +32,57 @@ fn largest_group_private_array(t: &Test, words: u32) -> Outcome {
     })
 }
 make_utest!(largest_group_private_array, params = [23_u32, 200]);
+
+/// A launch that needs kilobytes of private memory for each item of the largest group gives right values, or is
+/// refused for lack of resources.
+///
+/// Kernel: group_size/heavy.cl large_table
+/// Spec: OpenCL API, Executing Kernels
+fn largest_group_private_kilobytes(t: &Test, Row(_, between): Row<&str>) -> Outcome {
+    let kilobytes: &[u32] = if t.thorough() { &[1, 8, 32] } else { &[8] };
+    kilobytes.iter().try_for_each(|kilobytes| hold_large_table(t, kilobytes * 256 + 3, between))
+}
+make_utest!(
+    largest_group_private_kilobytes,
+    params = [Row("no_barrier", ""), Row("across_barrier", "barrier(CLK_LOCAL_MEM_FENCE)")]
+);
+
+fn hold_large_table(t: &Test, words: u32, between: &str) -> Outcome {
+    const HOPS: u32 = 8;
+    let source = Source::template("group_size/heavy", "large_table").define("WORDS", words).define("BETWEEN", between);
+    let kernel = t.kernel(source)?;
+    let range = NdRange::of_groups([1], kernel.fit([usize::MAX])?);
+    let (seeds, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items())?);
+    let input = t.input(&seeds)?;
+    kernel.set_args((&out, &input, HOPS))?;
+    if !completes(t, &kernel, range)? {
+        return Ok(());
+    }
+    t.check(&out.read()?).title(format!("with a table of {words} words")).each(|item| {
+        let word = |at: u32| (seeds[item] ^ at).wrapping_mul(69069);
+        (0..HOPS)
+            .fold(word(0) ^ word(words - 1), |value, _| value.wrapping_mul(3).wrapping_add(word((value >> 8) % words)))
+    })
+}
+
+/// Launches on a queue of its own, and checks that a launch that does not complete lacked resources.
+fn completes(t: &Test, kernel: &Kernel, range: NdRange) -> Result<bool> {
+    const LACKS: [i32; 3] = [CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE];
+    let (queue, mut event) = (t.new_queue(0)?, Handle::event());
+    let enqueued = on(&queue).recording(&mut event).launch_range(kernel, range);
+    if enqueued.is_err() {
+        return t.expect_error(enqueued, &LACKS).map(|()| false);
+    }
+    match wait(&[&event]) {
+        Err(Stop::Refused { code: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, .. }) => {
+            // Which negative status a command ends with is up to the driver.
+            let status: i32 = Info::Event(&event).value(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))?;
+            t.expect(status < 0, || format!("the wait failed, but the launch has the status {status}")).map(|()| false)
+        }
+        Err(refused) => t.expect_error::<()>(Err(refused), &LACKS).map(|()| false),
+        Ok(()) => Ok(true),
+    }
+}
 
 /// `CL_KERNEL_WORK_GROUP_SIZE` allows for many values that live across a barrier.
 ///

@@ -6,10 +6,11 @@ use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
 use crate::support::groups::any_groups;
+use crate::support::languages::Languages;
 use crate::support::tables::{Row, pairs};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
+use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, Version, constant, make_utest};
 
 fn shuffled(t: &Test, count: usize) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..count).collect();
@@ -29,6 +30,11 @@ pub fn expect_reads(t: &Test, kernel: &Kernel, image: &Tracked, indices: &[usize
         .each_as(value_type, |i| within(value_type, colours[i / 4][i % 4]))
 }
 
+/// Takes one turn for 2D images, and another for the other types, most of which came with OpenCL C 1.2.
+pub fn languages(kind: Kind, [plane, other]: [usize; 2]) -> Languages {
+    Languages::in_turn(if kind == IMAGE_2D { plane } else { other }).since(Version(1, 2))
+}
+
 fn builtin(verb: &str, images: Images) -> (String, Images) {
     (format!("{verb}_image{}", images.channel.suffix()), images)
 }
@@ -42,9 +48,10 @@ fn builtin(verb: &str, images: Images) -> (String, Images) {
 /// Covers: read_imagef read_imagei read_imageui
 fn read(t: &Test, (_, images): (String, Images)) -> Outcome {
     for format in supported(t, images.kind, CL_MEM_READ_ONLY, images.formats())? {
-        let kernel = t.kernel(source("read_texels", images.kind, format))?;
-        let image = Tracked::new(t, images.kind, format, CL_MEM_READ_ONLY)?;
-        expect_reads(t, &kernel, &image, &shuffled(t, image.len()))?;
+        languages(images.kind, [0, 1]).each(t, source("read_texels", images.kind, format), |kernel| {
+            let image = Tracked::new(t, images.kind, format, CL_MEM_READ_ONLY)?;
+            expect_reads(t, kernel, &image, &shuffled(t, image.len()))
+        })?;
     }
     Ok(())
 }
@@ -73,9 +80,10 @@ pub fn expect_writes(t: &Test, kernel: &Kernel, image: &Tracked, colour: impl Fn
 
 fn write_colours(t: &Test, images: Images, range: Range) -> Outcome {
     for format in writable(t, images)? {
-        let kernel = t.kernel(source("write_texels", images.kind, format))?;
-        let image = Tracked::new(t, images.kind, format, CL_MEM_WRITE_ONLY)?;
-        expect_writes(t, &kernel, &image, |turn| format.colour(t, range, turn))?;
+        languages(images.kind, [1, 2]).each(t, source("write_texels", images.kind, format), |kernel| {
+            let image = Tracked::new(t, images.kind, format, CL_MEM_WRITE_ONLY)?;
+            expect_writes(t, kernel, &image, |turn| format.colour(t, range, turn))
+        })?;
     }
     Ok(())
 }

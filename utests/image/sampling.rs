@@ -4,6 +4,7 @@
 //! Spec: OpenCL C, Samplers
 //! Spec: OpenCL C, Addressing and Filter Modes
 
+use super::access::languages;
 use super::format::{FLOAT, Format, INT16, R, RGBA, UINT32, UNORM8, supported};
 use super::kind::{IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, Kind};
 use super::sampler::Sampler;
@@ -98,7 +99,7 @@ struct Sampling {
 }
 
 impl Sampling {
-    fn kernel<'t>(&self, t: &Test<'t>, format: Format) -> Result<Kernel<'t>> {
+    fn kernels<'t>(&self, t: &Test<'t>, format: Format) -> Result<Vec<Kernel<'t>>> {
         let declared = self.sampler.name().replace("::", "_");
         let (declaration, sampler) = match self.origin {
             Origin::Argument => (String::new(), "argument"),
@@ -110,38 +111,40 @@ impl Sampling {
             .define("AXES", self.kind.swizzle())
             .define("POINT", format!("{}4", self.coordinate));
         let read = format!("read_image{}", format.1.suffix());
-        t.kernel(source.part("READ", read).part("DECLARATION", declaration).part("SAMPLER", sampler))
+        let source = source.part("READ", read).part("DECLARATION", declaration).part("SAMPLER", sampler);
+        languages(self.kind, [2, 1]).kernels(t, [source])
     }
 
     fn check(&self, t: &Test, formats: impl IntoIterator<Item = Format>) -> Outcome {
-        let Self { kind, sampler, coordinate, .. } = *self;
+        let Self { kind, sampler, .. } = *self;
         let is_defined = |format: &Format| {
             !(sampler.is_linear() && format.1.stored.is_float()) || t.device().supports(Need::FloatFiltering)
         };
         for format in supported(t, kind, CL_MEM_READ_ONLY, formats.into_iter().filter(is_defined))? {
-            let (kernel, image) = (self.kernel(t, format)?, image_to_sample(t, kind, format)?);
-            let points = points(t, &image, sampler, coordinate);
-            let scale =
-                |axis: usize| if sampler.normalized && axis < kind.axes { image.size[axis] as f64 } else { 1.0 };
-            let passed = |point: &[f64; 3]| [point[0] / scale(0), point[1] / scale(1), point[2] / scale(2), 0.0];
-            let at = t.input(
-                &points
-                    .iter()
-                    .map(|point| passed(point).map(|value| coordinate.bits_of(value) as u32))
-                    .collect::<Vec<_>>(),
-            )?;
-            let argument =
-                if self.origin == Origin::Argument { sampler } else { Sampler::nearest(constant!(CL_ADDRESS_CLAMP)) };
-            let (dst, argument) = (t.output::<[u32; 4]>(POINTS)?, argument.create(t)?);
-            kernel.launch(NdRange::new([POINTS], kernel.fit([16])?), (&image.handle, &at, &dst, &argument))?;
-            let colours: Vec<_> = points.iter().map(|&point| sampled(t, &image, sampler, point)).collect();
-            t.check(&dst.read()?)
-                .title(format!("{format} of {:?}", &image.size[..kind.coordinates()]))
-                .per_item(4)
-                .note(|i| format!("component {} at {:?} texels", i % 4, &points[i / 4][..kind.coordinates()]))
-                .each_as(format.1.value_type(), |i| within(format.1.value_type(), colours[i / 4][i % 4]))?;
+            self.kernels(t, format)?.iter().try_for_each(|kernel| self.sample(t, kernel, format))?;
         }
         Ok(())
+    }
+
+    fn sample(&self, t: &Test, kernel: &Kernel, format: Format) -> Outcome {
+        let Self { kind, sampler, coordinate, .. } = *self;
+        let image = image_to_sample(t, kind, format)?;
+        let points = points(t, &image, sampler, coordinate);
+        let scale = |axis: usize| if sampler.normalized && axis < kind.axes { image.size[axis] as f64 } else { 1.0 };
+        let passed = |point: &[f64; 3]| [point[0] / scale(0), point[1] / scale(1), point[2] / scale(2), 0.0];
+        let at = t.input(
+            &points.iter().map(|point| passed(point).map(|value| coordinate.bits_of(value) as u32)).collect::<Vec<_>>(),
+        )?;
+        let argument =
+            if self.origin == Origin::Argument { sampler } else { Sampler::nearest(constant!(CL_ADDRESS_CLAMP)) };
+        let (dst, argument) = (t.output::<[u32; 4]>(POINTS)?, argument.create(t)?);
+        kernel.launch(NdRange::new([POINTS], kernel.fit([16])?), (&image.handle, &at, &dst, &argument))?;
+        let colours: Vec<_> = points.iter().map(|&point| sampled(t, &image, sampler, point)).collect();
+        t.check(&dst.read()?)
+            .title(format!("{format} of {:?}", &image.size[..kind.coordinates()]))
+            .per_item(4)
+            .note(|i| format!("component {} at {:?} texels", i % 4, &points[i / 4][..kind.coordinates()]))
+            .each_as(format.1.value_type(), |i| within(format.1.value_type(), colours[i / 4][i % 4]))
     }
 }
 

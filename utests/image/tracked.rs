@@ -101,6 +101,12 @@ impl Tracked {
         [index % self.size[0], index / self.size[0] % self.size[1], index / (self.size[0] * self.size[1])]
     }
 
+    /// Whether the texel with this linear index lies in a box.
+    pub fn is_in(&self, at: Texels, index: usize) -> bool {
+        let position = self.position(index);
+        (0..3).all(|axis| (at.origin[axis]..at.origin[axis] + at.region[axis]).contains(&position[axis]))
+    }
+
     /// Coordinates as kernels take them.
     pub fn points(&self, indices: &[usize]) -> Vec<[i32; 4]> {
         indices.iter().map(|&index| self.position(index)).map(|[x, y, z]| [x as i32, y as i32, z as i32, 0]).collect()

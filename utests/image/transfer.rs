@@ -3,6 +3,9 @@
 //! Kernel: none
 //! Spec: OpenCL API, Reading, Writing and Copying Image Objects
 
+mod large;
+mod page_end;
+
 use super::access::saturating;
 use super::format::{Format, Images, supported};
 use super::kind::{IMAGE_1D, IMAGE_1D_BUFFER, IMAGE_2D, KINDS, Kind, host_size};
@@ -57,29 +60,33 @@ fn pitches(image: &Tracked, at: Texels, is_padded: bool) -> [usize; 2] {
 
 /// A read delivers its box with the pitches given, and leaves the gaps between rows and slices alone.
 fn read_image(t: &Test, ((_, kind), Row(_, is_padded)): Pitched) -> Outcome {
-    each_box(t, kind, |image, at| {
-        let pitches = pitches(image, at, is_padded);
-        let mut expected = vec![POISON; host_size(at, pitches)];
-        let host = Data::poisoned(expected.len());
-        let host = on(t.queue()).read_image(&image.handle, at, pitches, host)?.wait()?;
-        kind.in_host(pitches).scatter(image.bytes(at), &mut expected, &image.gather(at));
-        t.expect_bytes(format!("{}, a read of {at:?} with pitches {pitches:?}", image.format), &host, &expected)
-    })
+    each_box(t, kind, |image, at| read_box(t, image, at, is_padded))
 }
 make_utest!(read_image, requires = [Need::Images, IMAGES], unnamed_params = pitched("clEnqueueReadImage"));
 
+fn read_box(t: &Test, image: &mut Tracked, at: Texels, is_padded: bool) -> Outcome {
+    let pitches = pitches(image, at, is_padded);
+    let mut expected = vec![POISON; host_size(at, pitches)];
+    let host = Data::poisoned(expected.len());
+    let host = on(t.queue()).read_image(&image.handle, at, pitches, host)?.wait()?;
+    image.kind.in_host(pitches).scatter(image.bytes(at), &mut expected, &image.gather(at));
+    t.expect_bytes(format!("{}, a read of {at:?} with pitches {pitches:?}", image.format), &host, &expected)
+}
+
 /// A write takes its box with the pitches given, and changes no other texel.
 fn write_image(t: &Test, ((_, kind), Row(_, is_padded)): Pitched) -> Outcome {
-    each_box(t, kind, |image, at| {
-        let (pitches, texels) = (pitches(image, at, is_padded), fresh(t, image, at));
-        let mut host = vec![0; host_size(at, pitches)];
-        kind.in_host(pitches).scatter(image.bytes(at), &mut host, &texels);
-        on(t.queue()).write_image(&image.handle, at, pitches, Data::new(&host))?.wait()?;
-        image.scatter(at, &texels);
-        image.verify(t, &format!("a write of {at:?} with pitches {pitches:?}"))
-    })
+    each_box(t, kind, |image, at| write_box(t, image, at, is_padded))
 }
 make_utest!(write_image, requires = [Need::Images, IMAGES], unnamed_params = pitched("clEnqueueWriteImage"));
+
+fn write_box(t: &Test, image: &mut Tracked, at: Texels, is_padded: bool) -> Outcome {
+    let (pitches, texels) = (pitches(image, at, is_padded), fresh(t, image, at));
+    let mut host = vec![0; host_size(at, pitches)];
+    image.kind.in_host(pitches).scatter(image.bytes(at), &mut host, &texels);
+    on(t.queue()).write_image(&image.handle, at, pitches, Data::new(&host))?.wait()?;
+    image.scatter(at, &texels);
+    image.verify(t, &format!("a write of {at:?} with pitches {pitches:?}"))
+}
 
 fn fill_with(t: &Test, images: Images, range: Range) -> Outcome {
     for format in supported(t, images.kind, CL_MEM_READ_WRITE, images.formats())? {
@@ -164,14 +171,7 @@ make_utest!(
 ///
 /// Spec: OpenCL API, Copying Between Image and Buffer Objects
 fn image_to_buffer(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
-    each_box(t, kind, |image, at| {
-        let (offset, texels) = (3 * image.format.texel_size(), image.gather(at));
-        let expected = [&vec![POISON; offset][..], &texels, &[POISON; 20]].concat();
-        let buffer = buffer_holding(t.context(), 0, &vec![POISON; expected.len()])?;
-        on(t.queue()).image_to_buffer((&image.handle, at), &buffer, offset)?;
-        let title = format!("{}, a copy of {at:?} to offset {offset}", image.format);
-        t.expect_bytes(title, &on(t.queue()).read(&buffer, 0, expected.len())?, &expected)
-    })
+    each_box(t, kind, |image, at| box_to_buffer(t, image, at))
 }
 make_utest!(
     image_to_buffer,
@@ -179,17 +179,20 @@ make_utest!(
     unnamed_params = pairs(["clEnqueueCopyImageToBuffer"], KINDS)
 );
 
+fn box_to_buffer(t: &Test, image: &mut Tracked, at: Texels) -> Outcome {
+    let (offset, texels) = (3 * image.format.texel_size(), image.gather(at));
+    let expected = [&vec![POISON; offset][..], &texels, &[POISON; 20]].concat();
+    let buffer = buffer_holding(t.context(), 0, &vec![POISON; expected.len()])?;
+    on(t.queue()).image_to_buffer((&image.handle, at), &buffer, offset)?;
+    let title = format!("{}, a copy of {at:?} to offset {offset}", image.format);
+    t.expect_bytes(title, &on(t.queue()).read(&buffer, 0, expected.len())?, &expected)
+}
+
 /// A box is copied from tightly packed texels in a buffer, from the offset on.
 ///
 /// Spec: OpenCL API, Copying Between Image and Buffer Objects
 fn buffer_to_image(t: &Test, (_, kind): (&str, Kind)) -> Outcome {
-    each_box(t, kind, |image, at| {
-        let (offset, texels) = (5 * image.format.texel_size(), fresh(t, image, at));
-        let buffer = buffer_holding(t.context(), 0, &[&vec![0; offset][..], &texels].concat())?;
-        on(t.queue()).buffer_to_image(&buffer, offset, (&image.handle, at))?;
-        image.scatter(at, &texels);
-        image.verify(t, &format!("a copy from offset {offset} to {at:?}"))
-    })
+    each_box(t, kind, |image, at| buffer_to_box(t, image, at))
 }
 make_utest!(
     buffer_to_image,
@@ -197,30 +200,20 @@ make_utest!(
     unnamed_params = pairs(["clEnqueueCopyBufferToImage"], KINDS)
 );
 
+fn buffer_to_box(t: &Test, image: &mut Tracked, at: Texels) -> Outcome {
+    let (offset, texels) = (5 * image.format.texel_size(), fresh(t, image, at));
+    let buffer = buffer_holding(t.context(), 0, &[&vec![0; offset][..], &texels].concat())?;
+    on(t.queue()).buffer_to_image(&buffer, offset, (&image.handle, at))?;
+    image.scatter(at, &texels);
+    image.verify(t, &format!("a copy from offset {offset} to {at:?}"))
+}
+
 /// A map shows its box with the pitches that it returns. What the host writes there is in the image
 /// after the unmap.
 ///
 /// Spec: OpenCL API, Mapping Image Objects
 fn map_image(t: &Test, (Row(_, flags), kind): (Row<u64>, Kind)) -> Outcome {
-    each_box(t, kind, |image, at| {
-        let mut mapping = on(t.queue()).map_image(&image.handle, flags, at)?.wait()?;
-        let (mapped, pitches) = (image.mapped(&mapping)?, mapping.pitches());
-        let offsets: Vec<usize> = kind.in_host(pitches).offsets(image.bytes(at)).collect();
-        if flags != CL_MAP_WRITE_INVALIDATE_REGION {
-            let mut expected = vec![None; mapped.size()];
-            offsets.iter().zip(image.gather(at)).for_each(|(&offset, byte)| expected[offset] = Some(byte));
-            t.check(mapped).title(format!("{}, a map of {at:?}", image.format)).each(|i| expected[i])?;
-        }
-        let texels = if flags == CL_MAP_READ { Vec::new() } else { fresh(t, image, at) };
-        let width = image.bytes(at)[0];
-        texels
-            .chunks(width)
-            .zip(offsets.chunks(width))
-            .try_for_each(|(row, offsets)| mapping.write(offsets[0], row))?;
-        on(t.queue()).unmap(mapping)?;
-        image.scatter(at, &texels);
-        image.verify(t, &format!("a map of {at:?}"))
-    })
+    each_box(t, kind, |image, at| map_box(t, image, at, flags))
 }
 make_utest!(
     map_image,
@@ -234,6 +227,23 @@ make_utest!(
         KINDS
     )
 );
+
+fn map_box(t: &Test, image: &mut Tracked, at: Texels, flags: u64) -> Outcome {
+    let mut mapping = on(t.queue()).map_image(&image.handle, flags, at)?.wait()?;
+    let (mapped, pitches) = (image.mapped(&mapping)?, mapping.pitches());
+    let offsets: Vec<usize> = image.kind.in_host(pitches).offsets(image.bytes(at)).collect();
+    if flags != CL_MAP_WRITE_INVALIDATE_REGION {
+        let mut expected = vec![None; mapped.size()];
+        offsets.iter().zip(image.gather(at)).for_each(|(&offset, byte)| expected[offset] = Some(byte));
+        t.check(mapped).title(format!("{}, a map of {at:?}", image.format)).each(|i| expected[i])?;
+    }
+    let texels = if flags == CL_MAP_READ { Vec::new() } else { fresh(t, image, at) };
+    let width = image.bytes(at)[0];
+    texels.chunks(width).zip(offsets.chunks(width)).try_for_each(|(row, offsets)| mapping.write(offsets[0], row))?;
+    on(t.queue()).unmap(mapping)?;
+    image.scatter(at, &texels);
+    image.verify(t, &format!("a map of {at:?}"))
+}
 
 /// A map gives a slice pitch of 0 for 1D and 2D images. The specification gives none for a 1D image buffer.
 ///

@@ -10,7 +10,7 @@ use cl_utest::api::{Rect, on};
 use cl_utest::{Data, Need, Outcome, POISON, Test, make_utest};
 
 /// A region, and its place on the two sides of a command.
-const BOXES: [([usize; 3], Rect, Rect); 7] = [
+pub const BOXES: [([usize; 3], Rect, Rect); 7] = [
     ([5, 3, 4], Rect::new([3, 2, 1], 13, 91), Rect::new([1, 4, 2], 11, 88)),
     ([7, 5, 1], Rect::new([6, 9, 0], 20, 0), Rect::new([2, 1, 0], 9, 0)),
     ([6, 4, 3], Rect::new([0, 0, 0], 0, 0), Rect::new([5, 1, 3], 16, 96)),
@@ -20,7 +20,7 @@ const BOXES: [([usize; 3], Rect, Rect); 7] = [
     ([101, 1, 1], Rect::new([930, 0, 0], 0, 0), Rect::new([3, 0, 0], 0, 0)),
 ];
 
-fn describe(command: &str, (region, first, second): ([usize; 3], Rect, Rect)) -> String {
+pub fn describe(command: &str, (region, first, second): ([usize; 3], Rect, Rect)) -> String {
     format!("{command} of {region:?} between {first:?} and {second:?}")
 }
 

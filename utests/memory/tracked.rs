@@ -29,13 +29,14 @@ const fn allocation(name: &'static str, flags: u64, misalignment: usize, is_sub_
 
 pub const DEVICE: Allocation = allocation("device", 0, 0, false);
 pub const SUB_BUFFER: Allocation = allocation("sub_buffer", 0, 0, true);
+pub const USE_ODD_HOST_PTR: Allocation = allocation("use_odd_host_ptr", CL_MEM_USE_HOST_PTR, 3, false);
 pub const ALLOCATIONS: [Allocation; 9] = [
     DEVICE,
     allocation("copy_host_ptr", CL_MEM_COPY_HOST_PTR, 0, false),
     allocation("alloc_host_ptr", CL_MEM_ALLOC_HOST_PTR, 0, false),
     allocation("alloc_copy_host_ptr", CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, 0, false),
     allocation("use_host_ptr", CL_MEM_USE_HOST_PTR, 0, false),
-    allocation("use_odd_host_ptr", CL_MEM_USE_HOST_PTR, 3, false),
+    USE_ODD_HOST_PTR,
     SUB_BUFFER,
     allocation("sub_buffer_of_alloc_host_ptr", CL_MEM_ALLOC_HOST_PTR, 0, true),
     allocation("sub_buffer_of_use_host_ptr", CL_MEM_USE_HOST_PTR, 0, true),
@@ -79,7 +80,7 @@ pub fn complete<R>(
     enqueue(on(t.queue()).non_blocking().recording(&mut event))?.wait()
 }
 
-/// [`SIZE`] bytes. A sub-buffer has bytes of its parent on both sides, which are checked too.
+/// Usually [`SIZE`] bytes. A sub-buffer has bytes of its parent on both sides, which are checked too.
 pub struct Tracked<'t> {
     /// Kept between launches, as some drivers compile each kernel object anew.
     add: OnceCell<Kernel<'t>>,
@@ -87,15 +88,20 @@ pub struct Tracked<'t> {
     part: Option<Handle>,
     pub whole: Handle,
     pub origin: usize,
+    len: usize,
     whole_model: Vec<u8>,
     /// With `CL_MEM_USE_HOST_PTR`: the memory, and where the whole buffer starts in it.
     host: Option<(HostMemory, usize)>,
 }
 
 impl<'t> Tracked<'t> {
-    pub fn new(t: &Test<'t>, Row(_, storage): Allocation) -> Result<Self> {
+    pub fn new(t: &Test<'t>, allocation: Allocation) -> Result<Self> {
+        Self::of_size(t, allocation, SIZE)
+    }
+
+    pub fn of_size(t: &Test<'t>, Row(_, storage): Allocation, len: usize) -> Result<Self> {
         let origin = if storage.is_sub_buffer { 3 * base_alignment(t)? } else { 0 };
-        let size = if storage.is_sub_buffer { origin + SIZE + 70 } else { SIZE };
+        let size = if storage.is_sub_buffer { origin + len + 70 } else { len };
         let bytes = t.random::<u8>(storage.misalignment + size);
         let mut host =
             (storage.flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR) != 0).then(|| HostMemory::new(&bytes));
@@ -106,7 +112,7 @@ impl<'t> Tracked<'t> {
             Some(host) if storage.flags & CL_MEM_COPY_HOST_PTR != 0 => host.write(0, &vec![0; size]),
             Some(_) => {}
         }
-        let part = storage.is_sub_buffer.then(|| create_sub_buffer(&whole, 0, origin, SIZE)).transpose()?;
+        let part = storage.is_sub_buffer.then(|| create_sub_buffer(&whole, 0, origin, len)).transpose()?;
         let host = host.filter(|_| storage.flags & CL_MEM_USE_HOST_PTR != 0).map(|host| (host, storage.misalignment));
         Ok(Self {
             add: Default::default(),
@@ -114,6 +120,7 @@ impl<'t> Tracked<'t> {
             part,
             whole,
             origin,
+            len,
             whole_model: bytes[storage.misalignment..].to_vec(),
             host,
         })
@@ -124,11 +131,11 @@ impl<'t> Tracked<'t> {
     }
 
     pub fn model(&self) -> &[u8] {
-        &self.whole_model[self.origin..][..SIZE]
+        &self.whole_model[self.origin..][..self.len]
     }
 
     pub fn model_mut(&mut self) -> &mut [u8] {
-        &mut self.whole_model[self.origin..][..SIZE]
+        &mut self.whole_model[self.origin..][..self.len]
     }
 
     /// Tells the model that `bytes` were stored at `offset`.
@@ -145,16 +152,16 @@ impl<'t> Tracked<'t> {
     pub fn change_on_device(&mut self, t: &Test<'t>) -> Outcome {
         let (kernel, amount) = (kept(&self.add, t, "add_to_bytes")?, t.rng().random_range(1..=u8::MAX));
         kernel.set_args((self.handle(), amount))?;
-        on(t.queue()).launch(kernel, SIZE)?;
+        on(t.queue()).launch(kernel, self.len)?;
         add_to(self.model_mut(), amount);
         Ok(())
     }
 
     /// Checks what a kernel reads from the buffer.
     pub fn verify_on_device(&self, t: &Test<'t>, after: &str) -> Outcome {
-        let (kernel, seen) = (kept(&self.copy, t, "copy_bytes")?, t.output::<u8>(SIZE)?);
+        let (kernel, seen) = (kept(&self.copy, t, "copy_bytes")?, t.output::<u8>(self.len)?);
         kernel.set_args((self.handle(), &seen))?;
-        on(t.queue()).launch(kernel, SIZE)?;
+        on(t.queue()).launch(kernel, self.len)?;
         t.expect_bytes(format!("what a kernel reads after {after}"), &seen.read()?, self.model())
     }
 

@@ -3,6 +3,9 @@
 //! Kernel: memory/bytes.cl add_to_bytes copy_bytes
 //! Spec: OpenCL API, Reading, Writing and Copying Buffer Objects
 
+mod page_end;
+mod sizes;
+
 use super::tracked::{ALLOCATIONS, Allocation, DEVICE, MODES, Mode, RANGES, SIZE, Tracked, complete};
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{buffer_holding, create_buffer, on};

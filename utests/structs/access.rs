@@ -11,9 +11,10 @@ use super::leaf::Leaf;
 use super::records::{self, Record};
 use crate::support::build::Build;
 use crate::support::groups::most_items_with_local;
+use crate::support::languages::Languages;
 use crate::support::vectors::THREE_COMPONENTS;
 use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
-use cl_utest::{Arg, Local, Named, NdRange, Need, Outcome, Result, Source, Test, make_utest};
+use cl_utest::{Arg, Kernel, Local, Named, NdRange, Need, Outcome, POISON, Result, Source, Test, Version, make_utest};
 
 /// Where a kernel gets its records; each is a template.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,12 +42,14 @@ struct Access {
     turns: bool,
     /// Whether each work-item picks one of two records; otherwise it takes the first.
     picks: bool,
+    /// Whether the last record that is read, and the last that is stored, end before a closed page.
+    at_page_end: bool,
 }
 
 use {Origin::*, State::*};
 
 const fn reports(name: &'static str, origin: Origin, state: State) -> Access {
-    Access { name, origin, reported: Some(state), stored: None, turns: false, picks: true }
+    Access { name, origin, reported: Some(state), stored: None, turns: false, picks: true, at_page_end: false }
 }
 
 const fn stores(name: &'static str, origin: Origin, state: State) -> Access {
@@ -86,9 +89,13 @@ const ACCESSES: [Access; 28] = [
     stores("initialise_private", Initialisers, Original),
 ];
 
+/// Those that are repeated at the end of a page.
+const AT_PAGE_END: [&str; 6] =
+    ["read_global", "read_constant", "copy_from_global", "copy_global_to_global", "modify_global", "pass_by_value"];
+
 impl Named for Access {
     fn name(&self) -> String {
-        self.name.into()
+        format!("{}{}", self.name, if self.at_page_end { "::page_end" } else { "" })
     }
 }
 
@@ -168,12 +175,16 @@ fn group_size(t: &Test, record_size: usize) -> Result<usize> {
 }
 
 fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
-    let (size, leaves) = (shape.size(), shape.leaves(0));
-    leaves.iter().try_for_each(|leaf| t.require(Need::Type(leaf.element)))?;
+    shape.leaves(0).iter().try_for_each(|leaf| t.require(Need::Type(leaf.element)))?;
     if shape.has_three_component_vector() {
         t.require(THREE_COMPONENTS)?;
     }
-    let kernel = t.kernel(build.apply(t, source(shape, access))?)?;
+    let source = build.apply(t, source(shape, access))?;
+    build.languages(Languages::UNNAMED).each(t, source, |kernel| launch(t, kernel, access, shape))
+}
+
+fn launch(t: &Test, kernel: &Kernel, access: Access, shape: &Shape) -> Outcome {
+    let (size, leaves) = (shape.size(), shape.leaves(0));
     let [local] = kernel.fit([group_size(t, size)?])?;
     let range = NdRange::of_groups([GROUPS], [local]);
     let pairs = match access.origin {
@@ -183,8 +194,9 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
     };
     // Bit 30 picks a record, and both must be picked. The top bit would make the index a funnel shift, which
     // is not what these cases are about.
-    let keys: Vec<u32> =
+    let mut keys: Vec<u32> =
         t.random::<u32>(range.items()).iter().zip(0..).map(|(key, n)| key & !(1 << 30) | (n % 3 % 2) << 30).collect();
+    keys[range.items() - 1] |= u32::from(access.at_page_end) << 30;
     let item = |n: usize| {
         let pick = if access.picks { keys[n] as usize >> 30 & 1 } else { 0 };
         let original = &pairs[(2 * n + pick) * size % pairs.len()..][..size];
@@ -193,12 +205,13 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
     let items: Vec<Item> = (0..range.items()).map(item).collect();
 
     let words = t.output::<u32>(items.len() * leaves.len())?;
-    let dst = match access.name {
-        "modify_global" => t.buffer(&items.iter().flat_map(|item| item.original.clone()).collect::<Vec<_>>())?,
-        _ => t.output::<u8>(items.len() * size)?,
+    let before = match access.name {
+        "modify_global" => items.iter().flat_map(|item| item.original.clone()).collect(),
+        _ => vec![POISON; items.len() * size],
     };
+    let dst = if access.at_page_end { t.buffer_at_page_end(&before) } else { t.buffer(&before) }?;
     let keys = t.input(&keys)?;
-    let src = t.input(&pairs)?;
+    let src = if access.at_page_end { t.buffer_at_page_end(&pairs) } else { t.input(&pairs) }?;
     let tile = Local(2 * local * size);
     let (first, second) = (&pairs[..size], &pairs[size..2 * size]);
     let mut arguments: Vec<&dyn Arg> = vec![&words, &dst, &keys];
@@ -232,13 +245,18 @@ fn check(t: &Test, access: Access, shape: &Shape, build: Build) -> Outcome {
 
 /// A record is laid out by the rules of C and of `packed` and `aligned`, in every address space. A copy, which a
 /// kernel's argument is too, has every member and is the work-item's own. Padding is not compared.
+/// No byte after a buffer's last record is touched, which the `page_end` cases show.
 fn accessed(t: &Test, (access, record, build): (Access, Record, Build)) -> Outcome {
     check(t, access, &record.shape, build)
 }
 
 /// Every pair that means something in the plain build, and those of a few records in other builds.
 fn cases() -> Vec<(Access, Record, Build)> {
-    let other_builds = [(Build::Unoptimised, ["packed_wide", "vectors"]), (Build::Newest, ["packed", "nested_arrays"])];
+    let other_builds = [
+        (Build::Unoptimised, ["packed_wide", "vectors"]),
+        (Build::Newest, ["packed", "nested_arrays"]),
+        (Build::Language(Version(1, 2)), ["packed_wide", "two_registers"]),
+    ];
     let others = other_builds.into_iter().flat_map(|(build, names)| {
         records::all().into_iter().filter(move |record| names.contains(&record.name)).map(move |record| (record, build))
     });
@@ -246,7 +264,10 @@ fn cases() -> Vec<(Access, Record, Build)> {
     for (record, build) in records::all().into_iter().map(|record| (record, Build::Plain)).chain(others) {
         let has_array = record.shape.leaves(0).iter().any(|leaf| leaf.path.contains('['));
         let accesses = ACCESSES.into_iter().filter(|access| has_array || !access.turns);
-        cases.extend(accesses.map(|access| (access, record.clone(), build)));
+        let has_odd_size = !record.shape.size().is_multiple_of(8) && build == Build::Plain;
+        let again = ACCESSES.into_iter().filter(|access| has_odd_size && AT_PAGE_END.contains(&access.name));
+        let again = again.map(|access| Access { at_page_end: true, ..access });
+        cases.extend(accesses.chain(again).map(|access| (access, record.clone(), build)));
     }
     cases
 }

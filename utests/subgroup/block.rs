@@ -12,6 +12,7 @@ use super::functions::{INTEL, INTEL_CHAR, INTEL_SHORT};
 use super::shapes::FULL_UP_TO_64;
 use crate::support::address_space::AddressSpace;
 use crate::support::collective::Layout;
+use crate::support::tables::pairs;
 use cl_utest::Need::{self, AnyOf, Extension};
 use cl_utest::api::{HostMemory, Image, Texels, on};
 use cl_utest::sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE2D, CL_RGBA, CL_UNSIGNED_INT8};
@@ -40,6 +41,8 @@ struct Block {
     suffix: &'static str,
     element: Type,
     need: Need,
+    /// Whether the last block ends before a closed page, as far as its alignment allows.
+    at_page_end: bool,
 }
 
 impl Block {
@@ -68,7 +71,7 @@ impl Named for Block {
             Memory::Buffer(space) => space.name(),
             Memory::Image => "image".into(),
         };
-        format!("intel_{}::{memory}", self.function())
+        format!("intel_{}::{memory}{}", self.function(), if self.at_page_end { "::page_end" } else { "" })
     }
 }
 
@@ -80,16 +83,16 @@ fn blocks() -> Vec<Block> {
         ("_us", Type::Ushort, INTEL_SHORT),
         ("_ul", Type::Ulong, INTEL_LONG),
     ];
-    let of = |(memory, writes)| kinds.map(|(suffix, element, need)| Block { writes, memory, suffix, element, need });
-    [GLOBAL, LOCAL, Memory::Image]
-        .into_iter()
-        .flat_map(|memory| [(memory, false), (memory, true)])
-        .flat_map(of)
-        .collect()
+    let of = |((memory, at_page_end), writes)| {
+        kinds.map(|(suffix, element, need)| Block { writes, memory, suffix, element, need, at_page_end })
+    };
+    let places = [(GLOBAL, false), (GLOBAL, true), (LOCAL, false), (Memory::Image, false)];
+    pairs(places, [false, true]).into_iter().flat_map(of).collect()
 }
 
 /// Component `k` of each lane's value is element `lane + k * get_max_sub_group_size()` from the
-/// pointer, in every width; in an image it is `k` rows down. A write changes nothing else.
+/// pointer, in every width; in an image it is `k` rows down. A write changes nothing else, and the `page_end` cases
+/// show that nothing after a block is read.
 ///
 /// Covers: intel_block_read intel_block_read_uc intel_block_read_ui intel_block_read_ul intel_block_read_us
 /// Covers: intel_block_write intel_block_write_uc intel_block_write_ui intel_block_write_ul intel_block_write_us
@@ -122,7 +125,7 @@ make_utest!(block, unnamed_params = blocks());
 fn survey(t: &Test, kernel: &Kernel, block: Block, local: &[usize]) -> Result<Layout> {
     let range = FULL_UP_TO_64.first_range(kernel, local)?;
     let (lane_ids, unused) = (t.output::<u32>(range.items() * 4)?, t.output::<u32>(range.items())?);
-    let store = Store::new(t, block, &[0; ALIGNMENT], ALIGNMENT)?;
+    let store = Store::new(t, Block { at_page_end: false, ..block }, &[0; ALIGNMENT], ALIGNMENT)?;
     kernel.launch(range, (&lane_ids, &unused, store.argument(), &unused, &*store.detail(0), 0_u32))?;
     Layout::recorded(t, range, &lane_ids.read()?)
 }
@@ -130,7 +133,7 @@ fn survey(t: &Test, kernel: &Kernel, block: Block, local: &[usize]) -> Result<La
 fn transfer(t: &Test, kernel: &Kernel, block: Block, value: Vector, group: &Layout) -> Outcome {
     const GROUPS: usize = 2;
     let (layout, size, lanes) = (group.repeated(GROUPS), block.element.size(), group.max_of(0));
-    let skew = if block.writes || block.memory == LOCAL || size == 8 { ALIGNMENT } else { 4 };
+    let skew = if block.writes || block.memory == LOCAL || size == 8 || block.at_page_end { ALIGNMENT } else { 4 };
     // The bytes from one component to the next.
     let pitch =
         if block.memory == Memory::Image { (lanes * size + skew).next_multiple_of(ALIGNMENT) } else { lanes * size };
@@ -178,7 +181,7 @@ enum Store<'t> {
 impl<'t> Store<'t> {
     fn new(t: &Test<'t>, block: Block, bytes: &[u8], pitch: usize) -> Result<Self> {
         if block.memory != Memory::Image {
-            return Ok(Self::Buffer(t.buffer(bytes)?));
+            return if block.at_page_end { t.buffer_at_page_end(bytes) } else { t.buffer(bytes) }.map(Self::Buffer);
         }
         let (kind, rows, pixels) = (constant!(CL_MEM_OBJECT_IMAGE2D), bytes.len() / pitch, HostMemory::new(bytes));
         let described = ImageDescription { kind, extent: [pitch / 4, rows, 0, 0], pitches: [0; 2], buffer: None };

@@ -1,5 +1,6 @@
 //! The ways of building one kernel that send it down different paths in a compiler.
 
+use super::languages::Languages;
 use cl_utest::{Named, Need, Outcome, Result, Source, Stop, Test, Version};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +17,11 @@ impl Build {
     pub fn apply(self, t: &Test, source: Source) -> Result<Source> {
         self.require(t)?;
         Ok(self.add_options(source))
+    }
+
+    /// `usual`, unless the build names a version itself.
+    pub fn languages(self, usual: Languages) -> Languages {
+        if matches!(self, Self::Plain | Self::Unoptimised) { usual } else { Languages::AS_WRITTEN }
     }
 
     /// For a case that runs whatever language is the device's newest.

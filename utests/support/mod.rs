@@ -4,5 +4,6 @@ pub mod address_space;
 pub mod build;
 pub mod collective;
 pub mod groups;
+pub mod languages;
 pub mod tables;
 pub mod vectors;

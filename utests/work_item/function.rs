@@ -1,6 +1,7 @@
 //! What each work-item function returns, and the launch that checks it.
 
-use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type};
+use crate::support::languages::Languages;
+use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Version};
 
 /// A work-item function.
 #[derive(Clone, Copy)]
@@ -66,17 +67,16 @@ impl Function {
         source.part("ASK(dimension)", format!("{}({argument})", self.name))
     }
 
-    /// Builds a template for this function; as the newest language if asked, or if the function needs it.
-    pub fn kernel<'t>(self, t: &Test<'t>, source: Source, newest: bool) -> Result<Kernel<'t>> {
-        let source = self.asked_in(source);
+    /// Builds a template for this function in `languages`, or in newer ones if the function needs them.
+    pub fn kernels<'t>(self, t: &Test<'t>, source: Source, languages: Languages) -> Result<Vec<Kernel<'t>>> {
         if self.name == "get_global_offset" {
             t.require(Need::Language(1, 1))?;
         }
-        if newest || self.since_2_0 {
+        if self.since_2_0 {
             t.require(Need::Language(2, 0))?;
-            return t.kernel(source.newest_language());
         }
-        t.kernel(source)
+        let languages = if self.since_2_0 { languages.since(Version(2, 0)) } else { languages };
+        languages.kernels(t, [self.asked_in(source)])
     }
 
     /// Launches `kernel` with `dimensions` in its buffer. Each item's nth answer is for `dimension(item, n)`.

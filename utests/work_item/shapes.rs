@@ -7,6 +7,7 @@
 use super::function::{FUNCTIONS, Function, ask};
 use crate::ndrange::size_max;
 use crate::support::groups::OFFSETS;
+use crate::support::languages::Languages;
 use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Test, make_utest};
 
 #[derive(Clone, Copy)]
@@ -78,8 +79,12 @@ fn shaped(t: &Test, (function, Shapes(name, ranges)): (Function, Shapes)) -> Out
     if name.contains("offset") {
         t.require(OFFSETS)?;
     }
-    let kernel = function.kernel(t, ask("n"), has_short_groups)?;
-    ranges(t, &kernel)?.into_iter().try_for_each(|range| function.check(t, &kernel, range, [0, 1, 2], |_, n| n as u32))
+    let languages = if has_short_groups { Languages::NEWEST } else { Languages::UNNAMED };
+    function.kernels(t, ask("n"), languages)?.iter().try_for_each(|kernel| {
+        ranges(t, kernel)?
+            .into_iter()
+            .try_for_each(|range| function.check(t, kernel, range, [0, 1, 2], |_, n| n as u32))
+    })
 }
 make_utest!(
     shaped,

@@ -5,7 +5,8 @@
 use super::function::{FUNCTIONS, Function, ask, ask_after};
 use crate::support::build::Build;
 use crate::support::groups::offset_if_supported;
-use cl_utest::{Kernel, Named, NdRange, Outcome, Result, Source, Test, make_utest};
+use crate::support::languages::Languages;
+use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, make_utest};
 
 const AXES: [u32; 3] = [0, 1, 2];
 const JUST_BEYOND: [u32; 3] = [3, 4, 5];
@@ -94,6 +95,16 @@ impl Way {
         })
     }
 
+    /// The constant dimensions have a way for the newest version.
+    fn languages(self) -> Languages {
+        let is_constant = matches!(self.spelling, Spelling::Constant | Spelling::AfterBarrier);
+        self.build.languages(if is_constant || self.build != Build::Plain {
+            Languages::UNNAMED
+        } else {
+            Languages::V1_2
+        })
+    }
+
     fn suits(self, function: Function) -> bool {
         let is_about_dimension =
             self.dimensions != AXES || matches!(self.spelling, Spelling::Variable | Spelling::PerItem | Spelling::Loop);
@@ -122,11 +133,24 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     if spelling == Spelling::Literal || spelling == Spelling::Constant && dimensions == FAR_BEYOND {
         source = source.apart(function.name);
     }
-    let kernel = function.kernel(t, source, build == Build::Newest)?;
+    if build == Build::Newest {
+        t.require(Need::Language(2, 0))?;
+    }
+    function.kernels(t, source, way.languages())?.iter().try_for_each(|kernel| launch(t, kernel, function, way))
+}
+make_utest!(
+    called,
+    unnamed_params = WAYS
+        .into_iter()
+        .flat_map(|way| FUNCTIONS.into_iter().filter(move |&function| way.suits(function)).map(move |f| (f, way))),
+);
+
+fn launch(t: &Test, kernel: &Kernel, function: Function, way: Way) -> Outcome {
+    let Way { spelling, dimensions, build, .. } = way;
     let [row] = kernel.fit([19])?;
     let mut ranges = vec![match spelling {
         Spelling::VariableIn1d => NdRange::of_groups([3], [row]),
-        _ => on_three_axes(t, &kernel)?,
+        _ => on_three_axes(t, kernel)?,
     }];
     let is_main_way = build == Build::Plain && matches!(spelling, Spelling::Constant | Spelling::Variable);
     if dimensions == AXES && (t.thorough() || is_main_way) {
@@ -140,14 +164,8 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     let turn = |item| if spelling == Spelling::PerItem { item } else { 0 };
     ranges
         .into_iter()
-        .try_for_each(|range| function.check(t, &kernel, range, dimensions, |item, n| dimensions[(turn(item) + n) % 3]))
+        .try_for_each(|range| function.check(t, kernel, range, dimensions, |item, n| dimensions[(turn(item) + n) % 3]))
 }
-make_utest!(
-    called,
-    unnamed_params = WAYS
-        .into_iter()
-        .flat_map(|way| FUNCTIONS.into_iter().filter(move |&function| way.suits(function)).map(move |f| (f, way))),
-);
 
 /// One unoptimised kernel calls the functions of an item's position in the grid of groups.
 ///

@@ -3,8 +3,9 @@
 use super::inputs::Inputs;
 use super::{Call, Lanes, Row, Slot, Wanted, Widths, signed};
 use crate::support::address_space::AddressSpace;
+use crate::support::languages::Languages;
 use cl_utest::rand::Rng;
-use cl_utest::{Named, Need, Type};
+use cl_utest::{Named, Need, Type, Version};
 use std::rc::Rc;
 
 pub(super) type Model = Rc<dyn Fn(&Call) -> Wanted>;
@@ -35,7 +36,7 @@ pub struct Operation {
     pub(super) widths: Widths,
     pub(super) inputs: Inputs,
     pub(super) needs: Vec<Need>,
-    pub(super) newest_language: bool,
+    pub(super) languages: Languages,
     pub(super) own_kernel: bool,
 }
 
@@ -61,7 +62,7 @@ impl Operation {
             widths: Widths::ANY,
             inputs: Inputs::of(types),
             needs: Vec::new(),
-            newest_language: false,
+            languages: Languages::by_type(types[0]),
             own_kernel: false,
         }
     }
@@ -121,13 +122,21 @@ impl Operation {
     }
 
     pub fn needs(mut self, need: Need) -> Self {
+        if let Need::Language(major, minor) = need {
+            self.languages = self.languages.since(Version(major, minor));
+        }
         self.needs.push(need);
         self
     }
 
     /// A need that OpenCL C 1.x cannot meet.
     pub fn needs_newer(self, need: Need) -> Self {
-        Self { newest_language: true, ..self.needs(need) }
+        self.needs(need).languages(Languages::NEWEST)
+    }
+
+    /// Replaces the OpenCL C versions, which otherwise go by the first operand's type.
+    pub fn languages(self, languages: Languages) -> Self {
+        Self { languages, ..self }
     }
 
     /// Shares no kernel with other cases, for code that drivers compile differently beside other code.

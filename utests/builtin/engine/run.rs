@@ -39,9 +39,14 @@ impl Operation {
                 forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix) });
             }
         }
-        let kernels = t.kernels(forms.iter().map(Form::source))?;
+        let kernels = self.languages.kernels(t, forms.iter().map(Form::source))?;
         let formats = Formats::of(t.device())?;
-        forms.iter().zip(&kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats))
+        for (version, kernels) in kernels.chunks(forms.len()).enumerate() {
+            // The other OpenCL C versions differ in what a call reaches, which a sample of the inputs shows.
+            let draws = if t.thorough() && version == 0 { THOROUGH_DRAWS } else { DRAWS };
+            forms.iter().zip(kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats, draws))?;
+        }
+        Ok(())
     }
 }
 
@@ -83,12 +88,11 @@ impl Form<'_> {
         if self.operation.own_kernel {
             source = source.define("OWNER", self.operation.name().replace("::", "_"));
         }
-        if self.operation.newest_language { source.newest_language() } else { source }
+        source
     }
 
-    fn run(&self, t: &Test, kernel: &Kernel, formats: &Formats) -> Outcome {
+    fn run(&self, t: &Test, kernel: &Kernel, formats: &Formats, draws: usize) -> Outcome {
         let Self { operation, width, .. } = *self;
-        let draws = if t.thorough() { THOROUGH_DRAWS } else { DRAWS };
         let columns = operation.inputs.columns(&mut *t.rng(), &operation.lanes, width, draws, GROUP);
         let items = columns[0].len() / operation.lanes[0].at(width);
         let upload = |(operand, column): (Vector, &Vec<u64>)| {

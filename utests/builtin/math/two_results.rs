@@ -9,6 +9,7 @@ use super::bounded::{SINE, allowed};
 use super::exact::{Rule, function, lgamma, remainder};
 use crate::builtin::engine::{Format, Operation, Wanted, integer};
 use crate::support::address_space::AddressSpace;
+use crate::support::languages::Languages;
 use cl_utest::{Outcome, Test, Type, Want, make_utest};
 
 /// Each with its operands, whether it stores an `int`, and the rules for what it returns and stores.
@@ -70,6 +71,7 @@ fn functions_of(element: Type, space: AddressSpace) -> Vec<Operation> {
             .stores(if stores_int { Type::Int } else { element }, space, move |call| {
                 call.reals(|reals| stored(call.format(), reals))
             })
+            .languages(Languages::reaching(space))
             .variant(space);
         let [ordinary, special] = match name {
             "lgamma_r" => operation.split(move |[x, ..]| is_pole(element.real(x)) || !element.real(x).is_finite()),
