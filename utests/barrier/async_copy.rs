@@ -93,7 +93,8 @@ fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
         t.require(Need::OpenCl(1, 1))?;
     }
     let widths = widths(t, element);
-    let languages = if element.is_float() { Languages::V1_2 } else { Languages::UNNAMED };
+    // The copies have the same overloads in every version, and `wait_group_events` has cases for 1.2.
+    let languages = Languages::in_turn(if element.is_float() { 2 } else { 0 });
     let kernels = languages.kernels(t, widths.iter().map(|&width| transfer.source(element, width)))?;
     let sizes = [(1, 2), (7, 5), (24, 1), (41, 3)];
     for (kernel, width) in kernels.iter().zip(widths.into_iter().cycle()) {

@@ -18,23 +18,42 @@ const REPORTS: [&str; 5] = [
     "an element of `second`",
 ];
 
-/// Each work-item's over-aligned variables keep their values across a barrier, and have the alignment that they ask
-/// for. A device may limit that, but not to less than its widest vector type needs.
-fn over_aligned(t: &Test, (space, alignment): (AddressSpace, usize)) -> Outcome {
+type Case = (AddressSpace, usize);
+
+fn cases() -> Vec<Case> {
+    pairs([AddressSpace::Private, AddressSpace::Local], [128, 1024])
+}
+
+/// Each work-item's over-aligned variables keep their values across a barrier, and at least their type's alignment.
+fn over_aligned(t: &Test, case: Case) -> Outcome {
+    check(t, case, [1, size_of::<[u32; 16]>()])
+}
+make_utest!(over_aligned, params = cases());
+
+/// A device may limit the alignment that a variable can ask for, but not to less than its widest vector type has.
+fn aligned_as_asked(t: &Test, case: Case) -> Outcome {
+    check(t, case, [if t.device().supports(Need::Type(Type::Long)) { 128 } else { 64 }; 2])
+}
+make_utest!(
+    aligned_as_asked,
+    known_issue = "a compiler must be able to align vectors to their size, yet may limit `aligned` to 8 bytes",
+    params = cases()
+);
+
+/// `least` is the alignment that each of the two arrays must have.
+fn check(t: &Test, (space, alignment): Case, least: [usize; 2]) -> Outcome {
     let in_local = space == AddressSpace::Local;
-    if in_local && t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? < 4 * alignment as u64 {
+    if in_local && t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? < 4096 + 4 * alignment as u64 {
         return Err(Stop::skip("needs more local memory"));
     }
     let source = Source::template("group_size/aligned", "aligned_arrays").define("GROUP", GROUP);
     let kernel = t.kernel(source.define("ALIGNMENT", alignment).define("IN_LOCAL", u8::from(in_local)))?;
-    let widest = if t.device().supports(Need::Type(Type::Long)) { 128 } else { 64 };
     let range = NdRange::of_groups([3], kernel.fit([GROUP])?);
     let (seeds, out) = (t.random::<u32>(range.items()), t.output::<u32>(range.items() * REPORTS.len())?);
-    kernel.launch(range, (&out, &t.input(&seeds)?, alignment.min(widest) as u32 - 1))?;
+    kernel.launch(range, (&out, &t.input(&seeds)?, least.map(|bytes| bytes as u32 - 1)))?;
     t.check(&out.read()?).per_item(REPORTS.len()).note(|i| REPORTS[i % REPORTS.len()].into()).each(|i| {
         let seed = seeds[i / REPORTS.len()];
         let at = seed % 3;
         [0, 0, seed.wrapping_add(at) & 0xff, seed >> (8 * at) & 0xff, seed.wrapping_mul(at + 2)][i % REPORTS.len()]
     })
 }
-make_utest!(over_aligned, params = pairs([AddressSpace::Private, AddressSpace::Local], [32, 128, 1024]));

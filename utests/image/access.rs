@@ -1,10 +1,11 @@
 //! `read_image*` without a sampler, and `write_image*`.
 
-use super::format::{CHANNEL_TYPES, Encoding, Format, HALF, Images, RGBA, UINT32, supported};
+use super::format::{CHANNEL_TYPES, Encoding, FLOAT, Format, HALF, INT16, Images, RGBA, UINT32, supported};
 use super::kind::{IMAGE_2D, KINDS, Kind};
 use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
+use crate::support::build::Build;
 use crate::support::groups::any_groups;
 use crate::support::languages::Languages;
 use crate::support::tables::{Row, pairs};
@@ -30,9 +31,10 @@ pub fn expect_reads(t: &Test, kernel: &Kernel, image: &Tracked, indices: &[usize
         .each_as(value_type, |i| within(value_type, colours[i / 4][i % 4]))
 }
 
-/// Takes one turn for 2D images, and another for the other types, most of which came with OpenCL C 1.2.
-pub fn languages(kind: Kind, [plane, other]: [usize; 2]) -> Languages {
-    Languages::in_turn(if kind == IMAGE_2D { plane } else { other }).since(Version(1, 2))
+/// 2D images get no `-cl-std`, and the other types the version after 1.2. A driver that declares no image function in
+/// some version would fail every case of a sweep, so the other versions are left to `in_language`.
+pub fn languages(kind: Kind) -> Languages {
+    Languages::in_turn(if kind == IMAGE_2D { 0 } else { 2 }).since(Version(1, 2)).without_sweep()
 }
 
 fn builtin(verb: &str, images: Images) -> (String, Images) {
@@ -48,7 +50,7 @@ fn builtin(verb: &str, images: Images) -> (String, Images) {
 /// Covers: read_imagef read_imagei read_imageui
 fn read(t: &Test, (_, images): (String, Images)) -> Outcome {
     for format in supported(t, images.kind, CL_MEM_READ_ONLY, images.formats())? {
-        languages(images.kind, [0, 1]).each(t, source("read_texels", images.kind, format), |kernel| {
+        languages(images.kind).each(t, source("read_texels", images.kind, format), |kernel| {
             let image = Tracked::new(t, images.kind, format, CL_MEM_READ_ONLY)?;
             expect_reads(t, kernel, &image, &shuffled(t, image.len()))
         })?;
@@ -80,7 +82,7 @@ pub fn expect_writes(t: &Test, kernel: &Kernel, image: &Tracked, colour: impl Fn
 
 fn write_colours(t: &Test, images: Images, range: Range) -> Outcome {
     for format in writable(t, images)? {
-        languages(images.kind, [1, 2]).each(t, source("write_texels", images.kind, format), |kernel| {
+        languages(images.kind).each(t, source("write_texels", images.kind, format), |kernel| {
             let image = Tracked::new(t, images.kind, format, CL_MEM_WRITE_ONLY)?;
             expect_writes(t, kernel, &image, |turn| format.colour(t, range, turn))
         })?;
@@ -158,6 +160,30 @@ make_utest!(
 );
 
 const WORDS: Format = Format(RGBA, UINT32);
+
+/// Each OpenCL C version from 1.2 on has the reads and writes of every type of image.
+///
+/// Kernel: image/access.cl read_texels write_texels
+/// Spec: OpenCL C, Image Read and Write Functions
+fn in_language(t: &Test, build: Build) -> Outcome {
+    let (kinds, channels): (&[Kind], &[_]) =
+        if t.thorough() { (&KINDS, &[UINT32, INT16, FLOAT]) } else { (&[IMAGE_2D], &[UINT32]) };
+    for &kind in kinds.iter().filter(|kind| kind.require_writes(t).is_ok()) {
+        for format in supported(t, kind, CL_MEM_READ_WRITE, channels.iter().map(|&channel| Format(RGBA, channel)))? {
+            let [read, write] = ["read_texels", "write_texels"].map(|name| build.apply(t, source(name, kind, format)));
+            let kernels = t.kernels([read?, write?])?;
+            let image = Tracked::new(t, kind, format, CL_MEM_READ_WRITE)?;
+            expect_reads(t, &kernels[0], &image, &shuffled(t, image.len()))?;
+            expect_writes(t, &kernels[1], &image, |turn| format.colour(t, Range::Within, turn))?;
+        }
+    }
+    Ok(())
+}
+make_utest!(
+    in_language,
+    requires = [Need::Images, IMAGES],
+    params = [Version(1, 2), Version(2, 0), Version(3, 0), Version(3, 1)].map(Build::Language)
+);
 
 /// A kernel may read and write one `read_write` image, and after a fence reads what it wrote.
 ///

@@ -112,7 +112,7 @@ impl Sampling {
             .define("POINT", format!("{}4", self.coordinate));
         let read = format!("read_image{}", format.1.suffix());
         let source = source.part("READ", read).part("DECLARATION", declaration).part("SAMPLER", sampler);
-        languages(self.kind, [2, 1]).kernels(t, [source])
+        languages(self.kind).kernels(t, [source])
     }
 
     fn check(&self, t: &Test, formats: impl IntoIterator<Item = Format>) -> Outcome {

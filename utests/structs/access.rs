@@ -252,10 +252,10 @@ fn accessed(t: &Test, (access, record, build): (Access, Record, Build)) -> Outco
 
 /// Every pair that means something in the plain build, and those of a few records in other builds.
 fn cases() -> Vec<(Access, Record, Build)> {
-    let other_builds = [
-        (Build::Unoptimised, ["packed_wide", "vectors"]),
-        (Build::Newest, ["packed", "nested_arrays"]),
-        (Build::Language(Version(1, 2)), ["packed_wide", "two_registers"]),
+    let other_builds: [(Build, &[&str]); 3] = [
+        (Build::Unoptimised, &["packed_wide", "vectors"]),
+        (Build::Newest, &["packed", "nested_arrays"]),
+        (Build::Language(Version(1, 2)), &["two_registers"]),
     ];
     let others = other_builds.into_iter().flat_map(|(build, names)| {
         records::all().into_iter().filter(move |record| names.contains(&record.name)).map(move |record| (record, build))

@@ -22,7 +22,7 @@ impl Languages {
     /// The device's newest version and no other.
     pub const NEWEST: Self = Self::AS_WRITTEN.since(Version(2, 0));
     /// What the source says and no other.
-    pub const AS_WRITTEN: Self = Self { sweeps: false, ..Self::UNNAMED };
+    pub const AS_WRITTEN: Self = Self::UNNAMED.without_sweep();
 
     /// The turns go round: no `-cl-std`, each version from 1.2 up, and 1.1.
     pub const fn in_turn(turn: usize) -> Self {
@@ -54,6 +54,11 @@ impl Languages {
     pub const fn since(self, since: Version) -> Self {
         let is_newer = since.0 > self.since.0 || since.0 == self.since.0 && since.1 > self.since.1;
         if is_newer { Self { since, ..self } } else { self }
+    }
+
+    /// Keeps to the version whose turn it is, also with `--thorough`.
+    pub const fn without_sweep(self) -> Self {
+        Self { sweeps: false, ..self }
     }
 
     /// `None` stands for no `-cl-std`. The version whose turn it is comes first.
