@@ -3,6 +3,7 @@
 mod answers;
 mod check;
 mod expect;
+mod failed;
 mod page_end;
 mod printed;
 pub(crate) mod programs;

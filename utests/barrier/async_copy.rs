@@ -95,14 +95,13 @@ fn copies(t: &Test, (transfer, element): (Transfer, Type)) -> Outcome {
     let widths = widths(t, element);
     // The copies have the same overloads in every version, and `wait_group_events` has cases for 1.2.
     let languages = Languages::in_turn(if element.is_float() { 2 } else { 0 });
-    let kernels = languages.kernels(t, widths.iter().map(|&width| transfer.source(element, width)))?;
     let sizes = [(1, 2), (7, 5), (24, 1), (41, 3)];
-    for (kernel, width) in kernels.iter().zip(widths.into_iter().cycle()) {
-        for &(count, stride) in if transfer.at_page_end { &sizes[3..] } else { &sizes } {
-            transfer.check(t, kernel, (element, width), count, stride)?;
-        }
-    }
-    Ok(())
+    let sizes = if transfer.at_page_end { &sizes[3..] } else { &sizes };
+    languages.each_set(t, widths.iter().map(|&width| transfer.source(element, width)), |kernels| {
+        kernels.iter().zip(&widths).try_for_each(|(kernel, &width)| {
+            sizes.iter().try_for_each(|&(count, stride)| transfer.check(t, kernel, (element, width), count, stride))
+        })
+    })
 }
 make_utest!(
     copies,
@@ -150,13 +149,13 @@ fn prefetch_type(t: &Test, (_, element): (&str, Type)) -> Outcome {
     let vectors = Vector::each(&[element], &widths(t, element));
     let source = |vector| Source::template(FILE, "prefetch_rest").part("T", vector);
     let (bytes, items) = (t.random::<u8>(1024), 7);
-    let kernels = Languages::V1_2.kernels(t, vectors.iter().map(source))?;
-    let memory = t.buffer_at_page_end(&bytes)?;
-    for (kernel, vector) in kernels.iter().zip(vectors.iter().cycle()) {
-        let (first, out) = (bytes.len() - items * vector.size(), t.output::<u8>(items)?);
-        kernel.launch(NdRange::new([items], [1]), (&out, &memory, first as u32))?;
-        t.check(&out.read()?).title(vector.to_string()).each(|item| bytes[first + item * vector.size()])?;
-    }
-    Ok(())
+    Languages::V1_2.each_set(t, vectors.iter().map(source), |kernels| {
+        let memory = t.buffer_at_page_end(&bytes)?;
+        kernels.iter().zip(&vectors).try_for_each(|(kernel, vector)| {
+            let (first, out) = (bytes.len() - items * vector.size(), t.output::<u8>(items)?);
+            kernel.launch(NdRange::new([items], [1]), (&out, &memory, first as u32))?;
+            t.check(&out.read()?).title(vector.to_string()).each(|item| bytes[first + item * vector.size()])
+        })
+    })
 }
 make_utest!(prefetch_type, unnamed_params = pairs(["prefetch"], Type::ALL));

@@ -239,7 +239,8 @@ fn load_or_store(t: &Test, access: Access) -> Outcome {
     access.space.require(t)?;
     let widths = access.widths().choose(&(access.function(1) + &access.space.name()), access.element, t.thorough());
     let widths = supported_widths(t, widths);
-    let kernels = Languages::reaching(access.space).kernels(t, widths.iter().map(|&width| access.source(width)))?;
-    widths.into_iter().cycle().zip(&kernels).try_for_each(|(width, kernel)| access.run(t, kernel, width))
+    Languages::reaching(access.space).each_set(t, widths.iter().map(|&width| access.source(width)), |kernels| {
+        widths.iter().zip(kernels).try_for_each(|(&width, kernel)| access.run(t, kernel, width))
+    })
 }
 make_utest!(load_or_store, unnamed_params = accesses());

@@ -99,7 +99,7 @@ struct Sampling {
 }
 
 impl Sampling {
-    fn kernels<'t>(&self, t: &Test<'t>, format: Format) -> Result<Vec<Kernel<'t>>> {
+    fn source(&self, format: Format) -> Source {
         let declared = self.sampler.name().replace("::", "_");
         let (declaration, sampler) = match self.origin {
             Origin::Argument => (String::new(), "argument"),
@@ -111,8 +111,7 @@ impl Sampling {
             .define("AXES", self.kind.swizzle())
             .define("POINT", format!("{}4", self.coordinate));
         let read = format!("read_image{}", format.1.suffix());
-        let source = source.part("READ", read).part("DECLARATION", declaration).part("SAMPLER", sampler);
-        languages(self.kind).kernels(t, [source])
+        source.part("READ", read).part("DECLARATION", declaration).part("SAMPLER", sampler)
     }
 
     fn check(&self, t: &Test, formats: impl IntoIterator<Item = Format>) -> Outcome {
@@ -121,7 +120,7 @@ impl Sampling {
             !(sampler.is_linear() && format.1.stored.is_float()) || t.device().supports(Need::FloatFiltering)
         };
         for format in supported(t, kind, CL_MEM_READ_ONLY, formats.into_iter().filter(is_defined))? {
-            self.kernels(t, format)?.iter().try_for_each(|kernel| self.sample(t, kernel, format))?;
+            languages(kind).each(t, self.source(format), |kernel| self.sample(t, kernel, format))?;
         }
         Ok(())
     }

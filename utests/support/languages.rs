@@ -4,7 +4,7 @@
 //! `-cl-std` is given. Only cases of one version can share a program, so neighbours in a table should have one turn.
 
 use super::address_space::AddressSpace;
-use cl_utest::{Kernel, Outcome, Result, Source, Test, Type, Version};
+use cl_utest::{Kernel, Outcome, Source, Test, Type, Version};
 
 /// The versions that a case may be built as. A default run takes the one whose turn it is, and `--thorough` all.
 #[derive(Clone, Copy)]
@@ -80,8 +80,14 @@ impl Languages {
         self.since >= Version(2, 0)
     }
 
-    /// The kernels of all the sources in one version, and then in each other.
-    pub fn kernels<'t>(self, t: &Test<'t>, sources: impl IntoIterator<Item = Source>) -> Result<Vec<Kernel<'t>>> {
+    /// Builds the sources in each version, and checks one version's kernels after another's. A failure ends the sweep,
+    /// so that a bug that all versions have is reported once.
+    pub fn each_set(
+        self,
+        t: &Test,
+        sources: impl IntoIterator<Item = Source>,
+        mut check: impl FnMut(&[Kernel]) -> Outcome,
+    ) -> Outcome {
         let sources: Vec<Source> = sources.into_iter().collect();
         let built_as = |version, source: &Source| match version {
             Some(version) if self.needs_2_0() => source.clone().language(version),
@@ -89,12 +95,19 @@ impl Languages {
             None => source.clone(),
         };
         let versions = self.choose(&t.device().languages, t.thorough());
-        t.kernels(versions.into_iter().flat_map(|version| sources.iter().map(move |source| built_as(version, source))))
+        let all = versions.into_iter().flat_map(|version| sources.iter().map(move |source| built_as(version, source)));
+        for kernels in t.kernels(all)?.chunks(sources.len()) {
+            check(kernels)?;
+            if t.has_failed() {
+                break;
+            }
+        }
+        Ok(())
     }
 
-    /// Checks the kernel in each version.
-    pub fn each(self, t: &Test, source: Source, check: impl FnMut(&Kernel) -> Outcome) -> Outcome {
-        self.kernels(t, [source])?.iter().try_for_each(check)
+    /// As [`each_set`](Self::each_set), for one kernel.
+    pub fn each(self, t: &Test, source: Source, mut check: impl FnMut(&Kernel) -> Outcome) -> Outcome {
+        self.each_set(t, [source], |kernels| check(&kernels[0]))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What each work-item function returns, and the launch that checks it.
 
 use crate::support::languages::Languages;
-use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Version};
+use cl_utest::{Kernel, Named, NdRange, Need, Outcome, Source, Test, Type, Version};
 
 /// A work-item function.
 #[derive(Clone, Copy)]
@@ -67,8 +67,14 @@ impl Function {
         source.part("ASK(dimension)", format!("{}({argument})", self.name))
     }
 
-    /// Builds a template for this function in `languages`, or in newer ones if the function needs them.
-    pub fn kernels<'t>(self, t: &Test<'t>, source: Source, languages: Languages) -> Result<Vec<Kernel<'t>>> {
+    /// Checks a template for this function in `languages`, or in newer ones if the function needs them.
+    pub fn each_kernel(
+        self,
+        t: &Test,
+        source: Source,
+        languages: Languages,
+        check: impl FnMut(&Kernel) -> Outcome,
+    ) -> Outcome {
         if self.name == "get_global_offset" {
             t.require(Need::Language(1, 1))?;
         }
@@ -76,7 +82,7 @@ impl Function {
             t.require(Need::Language(2, 0))?;
         }
         let languages = if self.since_2_0 { languages.since(Version(2, 0)) } else { languages };
-        languages.kernels(t, [self.asked_in(source)])
+        languages.each(t, self.asked_in(source), check)
     }
 
     /// Launches `kernel` with `dimensions` in its buffer. Each item's nth answer is for `dimension(item, n)`.

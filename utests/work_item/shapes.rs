@@ -80,7 +80,7 @@ fn shaped(t: &Test, (function, Shapes(name, ranges)): (Function, Shapes)) -> Out
         t.require(OFFSETS)?;
     }
     let languages = if has_short_groups { Languages::NEWEST } else { Languages::UNNAMED };
-    function.kernels(t, ask("n"), languages)?.iter().try_for_each(|kernel| {
+    function.each_kernel(t, ask("n"), languages, |kernel| {
         ranges(t, kernel)?
             .into_iter()
             .try_for_each(|range| function.check(t, kernel, range, [0, 1, 2], |_, n| n as u32))

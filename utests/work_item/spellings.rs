@@ -136,7 +136,7 @@ fn called(t: &Test, (function, way): (Function, Way)) -> Outcome {
     if build == Build::Newest {
         t.require(Need::Language(2, 0))?;
     }
-    function.kernels(t, source, way.languages())?.iter().try_for_each(|kernel| launch(t, kernel, function, way))
+    function.each_kernel(t, source, way.languages(), |kernel| launch(t, kernel, function, way))
 }
 make_utest!(
     called,

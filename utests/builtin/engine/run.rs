@@ -39,14 +39,13 @@ impl Operation {
                 forms.push(Form { operation: self, width, expression: spelling.replace('#', &suffix) });
             }
         }
-        let kernels = self.languages.kernels(t, forms.iter().map(Form::source))?;
         let formats = Formats::of(t.device())?;
-        for (version, kernels) in kernels.chunks(forms.len()).enumerate() {
-            // The other OpenCL C versions differ in what a call reaches, which a sample of the inputs shows.
-            let draws = if t.thorough() && version == 0 { THOROUGH_DRAWS } else { DRAWS };
-            forms.iter().zip(kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats, draws))?;
-        }
-        Ok(())
+        let mut draws = if t.thorough() { THOROUGH_DRAWS } else { DRAWS };
+        self.languages.each_set(t, forms.iter().map(Form::source), |kernels| {
+            // The later OpenCL C versions differ in what a call reaches, which a sample of the inputs shows.
+            let draws = std::mem::replace(&mut draws, DRAWS);
+            forms.iter().zip(kernels).try_for_each(|(form, kernel)| form.run(t, kernel, &formats, draws))
+        })
     }
 }
 

@@ -28,13 +28,10 @@ fn at_page_end(t: &Test, (access, _): (Access, &str)) -> Outcome {
     let widths = supported_widths(t, widths.choose(&access.function(1), access.element, t.thorough()));
     // One work-item has no use for regions, and without them all types share a kernel.
     let source = |&width: &usize| access.source_on(Type::Uchar, 0, width);
-    let kernels = Languages::reaching(access.space).kernels(t, widths.iter().map(source))?;
-    let mut memory = t.buffer_at_page_end(&[0_u8; BYTES])?;
-    widths
-        .iter()
-        .cycle()
-        .zip(&kernels)
-        .try_for_each(|(&width, kernel)| move_last(t, kernel, access, width, &mut memory))
+    Languages::reaching(access.space).each_set(t, widths.iter().map(source), |kernels| {
+        let mut memory = t.buffer_at_page_end(&[0_u8; BYTES])?;
+        widths.iter().zip(kernels).try_for_each(|(&width, kernel)| move_last(t, kernel, access, width, &mut memory))
+    })
 }
 make_utest!(at_page_end, unnamed_params = pairs(accesses().into_iter().filter(is_sampled), ["page_end"]));
 

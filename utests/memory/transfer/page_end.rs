@@ -134,18 +134,25 @@ impl Arg for LastOnPage<'_> {
 
 /// `clSetKernelArg` reads only `arg_size` bytes of a scalar, a vector or a struct, and has copied them when it returns.
 ///
-/// Kernel: memory/page_end.cl store_arguments
+/// Kernel: memory/page_end.cl *
 /// Spec: OpenCL API, Setting Kernel Arguments
-fn argument(t: &Test, _: &str) -> Outcome {
-    let kernel = t.kernel(Source::file("memory/page_end", "store_arguments"))?;
-    let values = [1, 2, 4, 32, 3, 13].map(|size| t.random::<u8>(size));
+fn argument(t: &Test, (_, Row(name, sizes), _): (&str, Row<[usize; 3]>, &str)) -> Outcome {
+    let kernel = t.kernel(Source::file("memory/page_end", name))?;
+    let values = sizes.map(|size| t.random::<u8>(size));
     let expected = values.concat();
     let out = t.output::<u8>(expected.len())?;
-    let [a, b, c, d, e, f] = values.each_ref().map(|value| LastOnPage(value));
-    kernel.launch(NdRange::new([1], [1]), (&out, a, b, c, d, e, f))?;
+    let [a, b, c] = values.each_ref().map(|value| LastOnPage(value));
+    kernel.launch(NdRange::new([1], [1]), (&out, a, b, c))?;
     t.expect_bytes("the bytes of the arguments", &out.read()?, &expected)
 }
-make_utest!(argument, unnamed_params = ["clSetKernelArg::page_end"]);
+make_utest!(
+    argument,
+    unnamed_params = [Row("scalars", [1, 2, 4]), Row("vectors", [2, 8, 32]), Row("records", [3, 13, 6])].map(|row| (
+        "clSetKernelArg",
+        row,
+        "page_end"
+    ))
+);
 
 /// A program of these strings, each with its length and no NUL.
 fn program_of(t: &Test, strings: &[&str]) -> Result<Handle> {
