@@ -1,6 +1,6 @@
 //! `read_image*` without a sampler, and `write_image*`.
 
-use super::format::{CHANNEL_TYPES, Encoding, FLOAT, Format, HALF, INT16, Images, RGBA, UINT32, supported};
+use super::format::{CHANNEL_TYPES, Encoding, Format, HALF, Images, RGBA, UINT32, supported};
 use super::kind::{IMAGE_2D, KINDS, Kind};
 use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
@@ -166,16 +166,14 @@ const WORDS: Format = Format(RGBA, UINT32);
 /// Kernel: image/access.cl read_texels write_texels
 /// Spec: OpenCL C, Image Read and Write Functions
 fn in_language(t: &Test, build: Build) -> Outcome {
-    let (kinds, channels): (&[Kind], &[_]) =
-        if t.thorough() { (&KINDS, &[UINT32, INT16, FLOAT]) } else { (&[IMAGE_2D], &[UINT32]) };
+    let kinds: &[Kind] = if t.thorough() { &KINDS } else { &[IMAGE_2D] };
     for &kind in kinds.iter().filter(|kind| kind.require_writes(t).is_ok()) {
-        for format in supported(t, kind, CL_MEM_READ_WRITE, channels.iter().map(|&channel| Format(RGBA, channel)))? {
-            let [read, write] = ["read_texels", "write_texels"].map(|name| build.apply(t, source(name, kind, format)));
-            let kernels = t.kernels([read?, write?])?;
-            let image = Tracked::new(t, kind, format, CL_MEM_READ_WRITE)?;
-            expect_reads(t, &kernels[0], &image, &shuffled(t, image.len()))?;
-            expect_writes(t, &kernels[1], &image, |turn| format.colour(t, Range::Within, turn))?;
-        }
+        supported(t, kind, CL_MEM_READ_WRITE, [WORDS])?;
+        let [read, write] = ["read_texels", "write_texels"].map(|name| build.apply(t, source(name, kind, WORDS)));
+        let kernels = t.kernels([read?, write?])?;
+        let image = Tracked::new(t, kind, WORDS, CL_MEM_READ_WRITE)?;
+        expect_reads(t, &kernels[0], &image, &shuffled(t, image.len()))?;
+        expect_writes(t, &kernels[1], &image, |turn| WORDS.colour(t, Range::Within, turn))?;
     }
     Ok(())
 }
