@@ -4,6 +4,8 @@ mod answers;
 pub(crate) mod cache;
 mod check;
 mod expect;
+mod failed;
+mod page_end;
 mod printed;
 pub(crate) mod programs;
 #[allow(missing_docs, reason = "what is public here serves the macros only")]

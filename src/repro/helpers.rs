@@ -20,6 +20,7 @@ pub enum Helper {
     BuildLog,
     LookUp,
     UseSubDevice,
+    AtPageEnd,
 }
 
 impl Helper {
@@ -42,6 +43,7 @@ impl Helper {
             Self::BuildLog => include_str!("c/build_log.c"),
             Self::UseSubDevice => include_str!("c/use_sub_device.c"),
             Self::LookUp => include_str!("c/look_up.c"),
+            Self::AtPageEnd => include_str!("c/at_page_end.c"),
         }
     }
 }

@@ -5,11 +5,13 @@ use super::kind::{IMAGE_2D, KINDS, Kind};
 use super::sampler::Sampler;
 use super::texel::{Colour, Range, within};
 use super::tracked::{IMAGES, Tracked, source};
+use crate::support::build::Build;
 use crate::support::groups::any_groups;
+use crate::support::languages::Languages;
 use crate::support::tables::{Row, pairs};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, constant, make_utest};
+use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, Version, constant, make_utest};
 
 fn shuffled(t: &Test, count: usize) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..count).collect();
@@ -29,6 +31,12 @@ pub fn expect_reads(t: &Test, kernel: &Kernel, image: &Tracked, indices: &[usize
         .each_as(value_type, |i| within(value_type, colours[i / 4][i % 4]))
 }
 
+/// 2D images get no `-cl-std`, and the other types the version after 1.2. A driver that declares no image function in
+/// some version would fail every case of a sweep, so the other versions are left to `in_language`.
+pub fn languages(kind: Kind) -> Languages {
+    Languages::in_turn(if kind == IMAGE_2D { 0 } else { 2 }).since(Version(1, 2)).without_sweep()
+}
+
 fn builtin(verb: &str, images: Images) -> (String, Images) {
     (format!("{verb}_image{}", images.channel.suffix()), images)
 }
@@ -42,9 +50,10 @@ fn builtin(verb: &str, images: Images) -> (String, Images) {
 /// Covers: read_imagef read_imagei read_imageui
 fn read(t: &Test, (_, images): (String, Images)) -> Outcome {
     for format in supported(t, images.kind, CL_MEM_READ_ONLY, images.formats())? {
-        let kernel = t.kernel(source("read_texels", images.kind, format))?;
-        let image = Tracked::new(t, images.kind, format, CL_MEM_READ_ONLY)?;
-        expect_reads(t, &kernel, &image, &shuffled(t, image.len()))?;
+        languages(images.kind).each(t, source("read_texels", images.kind, format), |kernel| {
+            let image = Tracked::new(t, images.kind, format, CL_MEM_READ_ONLY)?;
+            expect_reads(t, kernel, &image, &shuffled(t, image.len()))
+        })?;
     }
     Ok(())
 }
@@ -73,9 +82,10 @@ pub fn expect_writes(t: &Test, kernel: &Kernel, image: &Tracked, colour: impl Fn
 
 fn write_colours(t: &Test, images: Images, range: Range) -> Outcome {
     for format in writable(t, images)? {
-        let kernel = t.kernel(source("write_texels", images.kind, format))?;
-        let image = Tracked::new(t, images.kind, format, CL_MEM_WRITE_ONLY)?;
-        expect_writes(t, &kernel, &image, |turn| format.colour(t, range, turn))?;
+        languages(images.kind).each(t, source("write_texels", images.kind, format), |kernel| {
+            let image = Tracked::new(t, images.kind, format, CL_MEM_WRITE_ONLY)?;
+            expect_writes(t, kernel, &image, |turn| format.colour(t, range, turn))
+        })?;
     }
     Ok(())
 }
@@ -150,6 +160,28 @@ make_utest!(
 );
 
 const WORDS: Format = Format(RGBA, UINT32);
+
+/// Each OpenCL C version from 1.2 on has the reads and writes of every type of image.
+///
+/// Kernel: image/access.cl read_texels write_texels
+/// Spec: OpenCL C, Image Read and Write Functions
+fn in_language(t: &Test, build: Build) -> Outcome {
+    let kinds: &[Kind] = if t.thorough() { &KINDS } else { &[IMAGE_2D] };
+    for &kind in kinds.iter().filter(|kind| kind.require_writes(t).is_ok()) {
+        supported(t, kind, CL_MEM_READ_WRITE, [WORDS])?;
+        let [read, write] = ["read_texels", "write_texels"].map(|name| build.apply(t, source(name, kind, WORDS)));
+        let kernels = t.kernels([read?, write?])?;
+        let image = Tracked::new(t, kind, WORDS, CL_MEM_READ_WRITE)?;
+        expect_reads(t, &kernels[0], &image, &shuffled(t, image.len()))?;
+        expect_writes(t, &kernels[1], &image, |turn| WORDS.colour(t, Range::Within, turn))?;
+    }
+    Ok(())
+}
+make_utest!(
+    in_language,
+    requires = [Need::Images, IMAGES],
+    params = [Version(1, 2), Version(2, 0), Version(3, 0), Version(3, 1)].map(Build::Language)
+);
 
 /// A kernel may read and write one `read_write` image, and after a fence reads what it wrote.
 ///
