@@ -49,6 +49,11 @@ pub fn unsigned(value: u64) -> String {
     if i32::try_from(value).is_ok() { value.to_string() } else { format!("{value:#x}") }
 }
 
+/// Whether a constant's name ends in the tag of an extension.
+pub fn is_of_extension(constant: &str) -> bool {
+    constant.rsplit('_').next().is_some_and(|tag| ["KHR", "EXT", "INTEL", "NV", "AMD", "ARM", "IMG", "QCOM"].contains(&tag))
+}
+
 /// By name only if it is in `CL/cl.h`.
 pub fn status(code: i32) -> String {
     if code < CL_MAX_SIZE_RESTRICTION_EXCEEDED {

@@ -24,6 +24,8 @@ impl Writer {
     pub fn statement(&mut self, statement: &Statement) -> Vec<String> {
         match statement {
             Statement::Call { call, accepted, .. } => self.checked_call(call, accepted.as_deref()),
+            // A compiler warns of a size of 0.
+            Statement::Host(HostAction::Fill { size: 0, .. }) => Vec::new(),
             Statement::Host(action) => vec![self.host_action(action) + ";"],
             Statement::Given(contents) => vec![self.given(contents) + ";"],
             Statement::Expect(expectation) => vec![self.expectation(expectation) + ";"],
@@ -67,16 +69,7 @@ impl Writer {
     }
 
     fn call(&mut self, call: &Call) -> String {
-        let mut arguments = Vec::new();
-        for (_, argument) in &call.arguments {
-            arguments.push(match (argument, &call.function.provider) {
-                // The system's headers may lack an extension's constants, or have those of another revision.
-                (Argument::Constants { value, .. } | Argument::Flags { value, .. }, Provider::Extension { .. }) => {
-                    format!("{} /* {} */", spelling::unsigned(*value), self.argument(argument))
-                }
-                _ => self.argument(argument),
-            });
-        }
+        let mut arguments: Vec<String> = call.arguments.iter().map(|(_, argument)| self.argument(argument)).collect();
         if matches!(call.function.returns, Returns::Object(_)) {
             arguments.push("&status".into());
         }
@@ -113,6 +106,12 @@ impl Writer {
             Argument::Null => "NULL".into(),
             Argument::Signed(value) => value.to_string(),
             Argument::Unsigned(value) => spelling::unsigned(*value),
+            // `CL/cl.h` lacks an extension's constants, and the system's other headers may have another revision's.
+            Argument::Constants { names, value } | Argument::Flags { names, value, .. }
+                if names.iter().any(|name| spelling::is_of_extension(name)) =>
+            {
+                format!("{} /* {} */", spelling::unsigned(*value), names.join(" | "))
+            }
             Argument::Constants { names, .. } => names.join(" | "),
             Argument::Flags { names, unnamed, .. } => {
                 let rest = (*unnamed != 0 || names.is_empty()).then(|| spelling::unsigned(*unnamed));

@@ -3,21 +3,14 @@
 use cl_utest::api::Info;
 use cl_utest::bytemuck::Pod;
 use cl_utest::sys::{CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_TYPE};
-use cl_utest::{Constant, Data, Handle, IntoWant, Outcome, Result, Test, Type, Verbatim, Want, constant, query};
-
-/// An extension's constant for a core function. A reproducer gets its number, since `CL/cl.h` lacks the name.
-pub fn numbered(Constant(value, name): Constant<u32>) -> Verbatim<u32> {
-    Verbatim(value, format!("{value:#x} /* {name} */"))
-}
+use cl_utest::{Constant, Data, Handle, IntoWant, Outcome, Result, Test, Type, Want, constant};
 
 pub fn device_answer<T: Pod>(t: &Test, name: Constant<u32>) -> Result<Data<T>> {
-    // SAFETY: `query!` sizes the answer.
-    unsafe { query!(clGetDeviceInfo(t.device(), numbered(name))) }
+    Info::Device(t.device()).get(name)
 }
 
 pub fn platform_answer<T: Pod>(t: &Test, name: Constant<u32>) -> Result<Data<T>> {
-    // SAFETY: `query!` sizes the answer.
-    unsafe { query!(clGetPlatformInfo(&t.device().platform, numbered(name))) }
+    Info::Platform(&t.device().platform).get(name)
 }
 
 /// Checks the size and the value of an answer that is one number.

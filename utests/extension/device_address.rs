@@ -3,7 +3,6 @@
 //! Kernel: extension/pointers.cl mix_in
 //! Spec: cl_ext_buffer_device_address
 
-use super::answers::numbered;
 use super::pointers::{kernel, mix_in};
 use super::require_revision;
 use crate::support::tables::{Misuse, Row};
@@ -29,7 +28,7 @@ const PROPERTIES: [u64; 3] = [CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT, CL_TRUE as u64,
 
 fn address_of(buffer: &Handle) -> Result<Data<u8>> {
     // SAFETY: `query!` sizes the answer.
-    unsafe { query!(clGetMemObjectInfo(buffer, numbered(constant!(CL_MEM_DEVICE_ADDRESS_EXT)))) }
+    unsafe { query!(clGetMemObjectInfo(buffer, constant!(CL_MEM_DEVICE_ADDRESS_EXT))) }
 }
 
 /// A buffer with a device address, and a host model of what it should hold.
@@ -138,9 +137,9 @@ fn indirect_access(t: &Test) -> Outcome {
         let addresses = Data::<u8>::poisoned(16);
         // SAFETY: the data has room for both addresses.
         unsafe {
-            call!(clGetMemObjectInfo(&dst.buffer, numbered(address), 8, addresses.at(0), NULL))?;
-            call!(clGetMemObjectInfo(&src.buffer, numbered(address), 8, addresses.at(8), NULL))?;
-            call!(clSetKernelExecInfo(&kernel, numbered(list), 16, &addresses))?;
+            call!(clGetMemObjectInfo(&dst.buffer, address, 8, addresses.at(0), NULL))?;
+            call!(clGetMemObjectInfo(&src.buffer, address, 8, addresses.at(8), NULL))?;
+            call!(clSetKernelExecInfo(&kernel, list, 16, &addresses))?;
         }
         on(t.queue()).write_from(&table, 0, addresses)?.wait()?;
         on(t.queue()).launch(&kernel, WORDS)?;
@@ -209,7 +208,7 @@ const MISUSES: &[Misuse<Addressed>] = &[
         address_of(&create_buffer(t.context(), CL_MEM_READ_WRITE, SIZE, None)?).map(drop)
     }),
     Misuse("clGetMemObjectInfo::short_answer", &[CL_INVALID_VALUE], |_, addressed| {
-        let (name, mut answer) = (numbered(constant!(CL_MEM_DEVICE_ADDRESS_EXT)), Data::<u64>::poisoned(2));
+        let (name, mut answer) = (constant!(CL_MEM_DEVICE_ADDRESS_EXT), Data::<u64>::poisoned(2));
         // SAFETY: the answer has more room than the driver is told.
         unsafe { call!(clGetMemObjectInfo(&addressed.buffer, name, 7, &mut answer, NULL)) }
     }),

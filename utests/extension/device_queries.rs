@@ -2,7 +2,7 @@
 //!
 //! Kernel: none
 
-use super::answers::{device_answer, expect_number, numbered, platform_answer};
+use super::answers::{device_answer, expect_number, platform_answer};
 use super::{require_listed, require_revision};
 use crate::support::tables::Row;
 use cl_utest::api::SIZE_T;
@@ -44,7 +44,7 @@ const QUERIES: &[Query] = &[
 fn ask(t: &Test, name: Constant<u32>, room: usize, filling: u8) -> Result<(Data<u8>, Data<u8>)> {
     let (mut answer, mut size) = (Data::new(&vec![filling; room + 32]), Data::poisoned(size_of::<usize>()));
     // SAFETY: the answer has more than `room` bytes, and there is room for the size.
-    unsafe { call!(clGetDeviceInfo(t.device(), numbered(name), room, &mut answer, &mut size)) }?;
+    unsafe { call!(clGetDeviceInfo(t.device(), name, room, &mut answer, &mut size)) }?;
     Ok((answer, size))
 }
 

@@ -6,7 +6,6 @@
 use super::kind::{ALLOCATED_KINDS, KINDS, Kind};
 use super::memory::{FREE, Memory, SIZE};
 use super::{EXTENSION, USM};
-use crate::extension::answers::numbered;
 use crate::extension::pointers::{kernel, mix_in};
 use crate::support::tables::{Misuse, pairs};
 use cl_utest::api::{UserEvent, clone_kernel, create_buffer, on};
@@ -138,7 +137,7 @@ make_utest!(atomic_access, requires = [USM], params = KINDS);
 
 fn set_exec_info(kernel: &impl Object, name: Constant<u32>, value: &Data<u8>) -> Outcome {
     // SAFETY: the size is that of the value.
-    unsafe { call!(clSetKernelExecInfo(kernel, numbered(name), value.size(), value)) }
+    unsafe { call!(clSetKernelExecInfo(kernel, name, value.size(), value)) }
 }
 
 /// Addresses as an array of pointers, or with `step` bytes for each.
@@ -200,7 +199,7 @@ const MISUSES: &[Misuse<Handle>] = &[
         let name = constant!(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL);
         let (kernel, allowed) = (kernel(t, "mix_in")?, Data::new(&[CL_TRUE]));
         // SAFETY: the size is less than that of the value.
-        unsafe { call!(clSetKernelExecInfo(&kernel, numbered(name), 1, &allowed)) }
+        unsafe { call!(clSetKernelExecInfo(&kernel, name, 1, &allowed)) }
     }),
 ];
 
