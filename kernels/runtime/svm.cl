@@ -15,3 +15,26 @@ kernel void follow_links(global const node *nodes, global ulong *dst) {
     size_t i = get_global_id(0);
     dst[i] = ((global const node *)(uintptr_t)nodes[i].next)->value;
 }
+
+kernel void copy_constants(constant uint *src, global uint *dst) {
+    size_t i = get_global_id(0);
+    dst[i] = src[i];
+}
+
+kernel void copy_words(global const uint *src, global uint *dst) {
+    size_t i = get_global_id(0);
+    dst[i] = src[i];
+}
+
+kernel void is_null(global const uint *pointer, global uint *dst) {
+    *dst = pointer == 0;
+}
+
+kernel void follow_pointer(global const ulong *address, global uint *dst) {
+    size_t i = get_global_id(0);
+    dst[i] = ((global uint *)(uintptr_t)*address)[i]++;
+}
+
+kernel void count_up(volatile global uint *counter) {
+    atomic_add(counter, 3);
+}

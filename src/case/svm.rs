@@ -3,14 +3,18 @@
 use super::Test;
 use crate::cl::api::SvmAllocation;
 use crate::cl::checks::Label;
-use crate::cl::{Svm, trace};
+use crate::cl::{Handle, Svm, trace};
 use crate::model::trace::{Action, Expectation};
 use crate::model::{Outcome, Result, Stop};
 
 impl<'t> Svm<'t> {
     /// Allocates `size` bytes; an `alignment` of 0 leaves that to the driver.
     pub fn new(t: &Test<'t>, flags: u64, size: usize, alignment: u32) -> Result<Self> {
-        let (pointer, made) = Self::allocate(t.session(), flags, size, alignment)?;
+        Self::new_in((t.context(), t.queue()), flags, size, alignment)
+    }
+
+    fn new_in(home: (&'t Handle, &'t Handle), flags: u64, size: usize, alignment: u32) -> Result<Self> {
+        let (pointer, made) = Self::allocate(home, flags, size, alignment)?;
         made.ok_or_else(|| {
             trace::record(|| Action::Mismatch(Some(pointer), vec![Expectation::NotNull(pointer)]));
             Stop::fail(format!("clSVMAlloc returned NULL for {size} bytes with the flags {flags:#x}"))
@@ -19,7 +23,7 @@ impl<'t> Svm<'t> {
 
     /// Checks that `clSVMAlloc` returns NULL for these arguments.
     pub fn expect_refused(t: &Test<'t>, flags: u64, size: usize, alignment: u32) -> Outcome {
-        let (pointer, made) = Self::allocate(t.session(), flags, size, alignment)?;
+        let (pointer, made) = Self::allocate((t.context(), t.queue()), flags, size, alignment)?;
         t.rule(Label::Title("clSVMAlloc"), made.is_none(), || {
             let mismatch = Action::Mismatch(Some(pointer), vec![Expectation::Null(pointer)]);
             (mismatch, "clSVMAlloc returned memory, expected NULL".into())
@@ -30,8 +34,15 @@ impl<'t> Svm<'t> {
 impl<'t> Test<'t> {
     /// `size` bytes from `clSVMAlloc`, for use in the case's queue.
     pub fn svm(&self, flags: u64, size: usize) -> Result<SvmAllocation<'t>> {
-        let memory = Svm::new(self, flags, size, 0)?;
-        // SAFETY: the flags and the size are those just used, and an `Svm` waits for its case's queue.
-        Ok(unsafe { SvmAllocation::new(memory, self.queue(), flags, size) })
+        SvmAllocation::in_context(self.context(), self.queue(), flags, size)
+    }
+}
+
+impl<'t> SvmAllocation<'t> {
+    /// As [`Test::svm`], for a context of the case's own and a queue of that context.
+    pub fn in_context(context: &'t Handle, queue: &'t Handle, flags: u64, size: usize) -> Result<Self> {
+        let memory = Svm::new_in((context, queue), flags, size, 0)?;
+        // SAFETY: the flags and the size are those just used, and the `Svm` waits for this queue.
+        Ok(unsafe { Self::new(memory, queue, flags, size) })
     }
 }

@@ -1,27 +1,28 @@
 //! Shared virtual memory.
 
 use super::state::{self, clean_up};
-use super::{Arg, At, Handle, Session, call, create, trace};
+use super::{Arg, At, Handle, call, create, trace};
 use crate::model::{Id, Outcome, Result};
 
-/// An allocation from `clSVMAlloc`. Dropping it waits for the case's queue and frees it, unless another of the case's
-/// queues has not been finished.
+/// An allocation from `clSVMAlloc`. Dropping it waits for the queue that it is for and frees it, unless another of the
+/// case's queues has not been finished.
 pub struct Svm<'t> {
     pointer: Handle,
-    session: &'t Session,
+    context: &'t Handle,
+    queue: &'t Handle,
 }
 
 impl<'t> Svm<'t> {
     /// Gives what the trace knows the returned pointer by, and the allocation if there is one.
     pub(crate) fn allocate(
-        session: &'t Session,
+        (context, queue): (&'t Handle, &'t Handle),
         flags: u64,
         size: usize,
         alignment: u32,
     ) -> Result<(Id, Option<Self>)> {
         // SAFETY: no host memory is passed.
-        let pointer = unsafe { create!(clSVMAlloc(&session.context, flags, size, alignment)) }?;
-        Ok((pointer.id, (!pointer.raw().is_null()).then(|| Self { pointer, session })))
+        let pointer = unsafe { create!(clSVMAlloc(context, flags, size, alignment)) }?;
+        Ok((pointer.id, (!pointer.raw().is_null()).then(|| Self { pointer, context, queue })))
     }
 
     /// The start of the allocation.
@@ -37,12 +38,12 @@ impl<'t> Svm<'t> {
 
     fn free(&self) -> Outcome {
         // SAFETY: no host memory is passed.
-        unsafe { call!(clFinish(&self.session.queue)) }?;
+        unsafe { call!(clFinish(self.queue)) }?;
         if !state::current().queues.are_idle() {
             return Ok(());
         }
         // SAFETY: the pointer came from `clSVMAlloc` in this context, and no command is left that could use it.
-        unsafe { call!(clSVMFree(&self.session.context, &self.pointer)) }
+        unsafe { call!(clSVMFree(self.context, &self.pointer)) }
     }
 }
 

@@ -3,7 +3,13 @@
 //! Kernel: runtime/steps.cl take_step
 //! Spec: OpenCL API, Event Objects
 
-use super::commands::{COMMANDS, CommandType};
+mod callbacks;
+mod effects;
+mod errors;
+mod native_kernels;
+mod wait_lists;
+
+use super::commands::{COMMANDS, CommandType, all_commands};
 use super::fixtures::{Queue, Steps, expect_complete, expect_waiting};
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{Info, UserEvent, finish, on, set_event_callback, wait};
@@ -25,12 +31,12 @@ fn event_query(t: &Test, kind: &CommandType) -> Outcome {
         t.check(&info.get(constant!(CL_EVENT_COMMAND_TYPE))?)
             .title("CL_EVENT_COMMAND_TYPE")
             .each(|_| either.clone())?;
-    } else {
+    } else if kind.code != CL_COMMAND_SVM_MIGRATE_MEM || t.device().supports(Need::OpenCl(3, 0)) {
         t.expect_info(info, constant!(CL_EVENT_COMMAND_TYPE), kind.code)?;
     }
     fixture.clean_up()
 }
-make_utest!(event_query, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
+make_utest!(event_query, requires = [Need::OpenCl(1, 2)], params = all_commands());
 
 fn waits_for_each(t: &Test, kind: &CommandType, flushes: bool) -> Outcome {
     let queue = Queue::new(t, 0)?;
@@ -58,7 +64,7 @@ fn waits_for_each(t: &Test, kind: &CommandType, flushes: bool) -> Outcome {
 fn wait_list(t: &Test, kind: &CommandType) -> Outcome {
     waits_for_each(t, kind, false)
 }
-make_utest!(wait_list, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
+make_utest!(wait_list, requires = [Need::OpenCl(1, 2)], params = all_commands());
 
 /// `clFlush` returns while a command waits for a user event, and the command goes on waiting.
 ///

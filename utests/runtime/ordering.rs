@@ -2,6 +2,8 @@
 //!
 //! Kernel: runtime/steps.cl take_step
 
+mod deprecated;
+
 use super::fixtures::{IN_ORDER, ITEMS, OUT_OF_ORDER, Queue, Steps, expect_complete, expect_waiting, steps_kernel};
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{Command, UserEvent, finish, on, wait};
@@ -115,6 +117,46 @@ make_utest!(
     requires = [Need::OpenCl(1, 2)],
     params = [Row("without_wait_list", false), Row("with_wait_list", true)]
 );
+
+/// A command waits for each of many user events, whichever is set last, and many commands can wait for one.
+///
+/// Spec: OpenCL API, Event Objects
+fn many_events(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
+    const COUNT: usize = 300;
+    let (steps, queue, mut step) = (Steps::new(t)?, Queue::new(t, properties)?, Handle::event());
+    let user_events = (0..COUNT).map(|_| UserEvent::new(t.context())).collect::<cl_utest::Result<Vec<_>>>()?;
+    let wait_list: Vec<&Handle> = user_events.iter().map(UserEvent::event).collect();
+    steps.take(on(&queue).after(&wait_list).recording(&mut step), 1)?;
+    let mut markers: Vec<Handle> = (0..COUNT).map(|_| Handle::event()).collect();
+    markers.iter_mut().try_for_each(|marker| on(&queue).after(&[&step]).recording(marker).marker())?;
+    let (last, others) = (&user_events[COUNT - 7], (1..COUNT).map(|turn| &user_events[(7 * turn + COUNT - 7) % COUNT]));
+    others.into_iter().try_for_each(UserEvent::complete)?;
+    expect_waiting(t, "while one event of many is not complete", &step)?;
+    last.complete()?;
+    wait(&markers.iter().collect::<Vec<_>>())?;
+    expect_complete(t, "after a wait for the commands behind it", &step)?;
+    steps.expect(t, &[1])
+}
+make_utest!(many_events, requires = [Need::OpenCl(1, 2)], params = [IN_ORDER, OUT_OF_ORDER]);
+
+/// A flush is enough for commands to complete, and neither it nor `clFinish` minds an empty queue.
+///
+/// Spec: OpenCL API, Flush and Finish
+fn flush_starts_commands(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
+    let (steps, queue, mut event) = (Steps::new(t)?, Queue::new(t, properties)?, Handle::event());
+    queue.flush()?;
+    finish(&queue)?;
+    // The first launch may have to compile the kernel, which takes no bounded time.
+    steps.take(on(&queue), 1)?;
+    finish(&queue)?;
+    steps.take(on(&queue).recording(&mut event), 2)?;
+    queue.flush()?;
+    Handle::poll_events(&[&event]);
+    expect_complete(t, "some time after a flush", &event)?;
+    finish(&queue)?;
+    steps.expect(t, &[1, 2])
+}
+make_utest!(flush_starts_commands, params = [IN_ORDER, OUT_OF_ORDER]);
 
 /// Releasing a queue flushes it, and its commands still run.
 ///

@@ -3,7 +3,7 @@
 //! Kernel: runtime/steps.cl take_step
 //! Spec: OpenCL API, Profiling Operations on Memory Objects and Kernels
 
-use super::commands::{COMMANDS, CommandType};
+use super::commands::{CommandType, all_commands};
 use super::fixtures::{Queue, Steps};
 use crate::support::tables::Row;
 use cl_utest::api::{Info, UserEvent, on, wait};
@@ -35,6 +35,9 @@ fn expect_ascending(t: &Test, moments: &[(&Handle, Constant<u32>)]) -> Outcome {
 
 /// A command is queued, submitted, started, ended and (from OpenCL 2.0 on) completed in that order.
 fn profiling(t: &Test, kind: &CommandType) -> Outcome {
+    if kind.code == CL_COMMAND_SVM_FREE {
+        t.require(Need::OpenCl(3, 0))?;
+    }
     let (fixture, queue, mut event) = (kind.prepare(t)?, Queue::new(t, CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
     kind.enqueue(&fixture, on(&queue).recording(&mut event))?;
     wait(&[&event])?;
@@ -42,7 +45,7 @@ fn profiling(t: &Test, kind: &CommandType) -> Outcome {
     expect_ascending(t, &STAGES.map(|stage| (&event, stage))[..stages])?;
     fixture.clean_up()
 }
-make_utest!(profiling, requires = [Need::OpenCl(1, 2)], params = &COMMANDS);
+make_utest!(profiling, requires = [Need::OpenCl(1, 2)], params = all_commands());
 
 /// In an in-order queue, a kernel starts no earlier than the one before it ends.
 fn profiling_in_sequence(t: &Test) -> Outcome {
@@ -56,6 +59,40 @@ fn profiling_in_sequence(t: &Test) -> Outcome {
     steps.expect(t, &[1, 2])
 }
 make_utest!(profiling_in_sequence);
+
+/// A command that waits for one of another queue starts no earlier than that ends, and was queued before then.
+fn profiling_across_queues(t: &Test) -> Outcome {
+    let new_queue = || Queue::new(t, CL_QUEUE_PROFILING_ENABLE);
+    let (steps, queues) = (Steps::new(t)?, [new_queue()?, new_queue()?]);
+    let (user_event, [mut first, mut second]) = (UserEvent::new(t.context())?, [Handle::event(), Handle::event()]);
+    steps.take(on(&queues[0]).after(&[user_event.event()]).recording(&mut first), 1)?;
+    steps.take(on(&queues[1]).after(&[&first]).recording(&mut second), 2)?;
+    // This sets the times well apart.
+    cl_utest::let_the_driver_run();
+    user_event.complete()?;
+    queues[0].flush()?;
+    wait(&[&first, &second])?;
+    let [queued, _, start, end, _] = STAGES;
+    expect_ascending(t, &[(&second, queued), (&first, end), (&second, start)])
+}
+make_utest!(profiling_across_queues, requires = [Need::OpenCl(1, 1)]);
+
+/// An event keeps its times after its queue has been released.
+fn profiling_after_queue(t: &Test) -> Outcome {
+    let (steps, queue, mut event) = (Steps::new(t)?, t.new_queue(CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
+    steps.take(on(&queue).recording(&mut event), 1)?;
+    wait(&[&event])?;
+    let [_, _, start, end, _] = STAGES;
+    let before = [time(t, &event, start)?, time(t, &event, end)?];
+    queue.release()?;
+    for (stage, before) in [start, end].into_iter().zip(&before) {
+        let (after, title) = (time(t, &event, stage)?, format!("{} before and after the release", stage.1));
+        t.expect_at_most(&title, (before, 0), (&after, 0))?;
+        t.expect_at_most(&title, (&after, 0), (before, 0))?;
+    }
+    Ok(())
+}
+make_utest!(profiling_after_queue);
 
 #[derive(Clone, Copy)]
 enum Untimed {

@@ -3,80 +3,19 @@
 //! Kernel: none
 //! Spec: OpenCL API, Shared Virtual Memory
 
+mod buffers;
+mod errors;
+mod kernels;
+mod shared;
+mod transfers;
+
+pub use shared::require_svm;
+
 use crate::support::tables::{Row, pairs};
-use cl_utest::api::{HostMemory, Info, SvmAllocation, finish, on, wait};
+use cl_utest::api::{HostMemory, Info, finish, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{
-    Data, Handle, Kernel, Named, Need, Outcome, Result, Source, Stop, Svm, Test, Type, constant, create, make_utest,
-};
-
-/// A kind of shared memory.
-#[derive(Clone, Copy)]
-struct Granularity {
-    name: &'static str,
-    capability: u64,
-    flags: u64,
-}
-
-impl Named for Granularity {
-    fn name(&self) -> String {
-        self.name.into()
-    }
-}
-
-const COARSE: Granularity =
-    Granularity { name: "coarse", capability: CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, flags: CL_MEM_READ_WRITE };
-const FINE: Granularity = Granularity {
-    name: "fine",
-    capability: CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
-    flags: CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER,
-};
-const SYSTEM: Granularity = Granularity { name: "system", capability: CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, flags: 0 };
-const GRANULARITIES: [Granularity; 2] = [COARSE, FINE];
-const SVM: Need = Need::OpenCl(2, 0);
-const SIZE: usize = 1024;
-
-fn require(t: &Test, Granularity { name, capability, .. }: Granularity) -> Outcome {
-    let is_mandatory = t.device().version.0 == 2 && capability == CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
-    let is_offered = is_mandatory || t.device().info::<u64>(CL_DEVICE_SVM_CAPABILITIES)? & capability != 0;
-    if is_offered { Ok(()) } else { Err(Stop::skip(format!("needs {name}-grained shared virtual memory"))) }
-}
-
-fn kernel<'t>(t: &Test<'t>, granularity: Granularity, name: &str) -> Result<Kernel<'t>> {
-    require(t, granularity)?;
-    t.kernel(Source::file("runtime/svm", name).newest_language())
-}
-
-/// An allocation of [`SIZE`] bytes with a host model of them.
-struct Shared<'t> {
-    memory: SvmAllocation<'t>,
-    model: Vec<u8>,
-}
-
-impl<'t> Shared<'t> {
-    fn new(t: &Test<'t>, granularity: Granularity) -> Result<Self> {
-        require(t, granularity)?;
-        let (mut memory, model) = (t.svm(granularity.flags, SIZE)?, t.random(SIZE));
-        memory.write(0, &model)?;
-        Ok(Self { memory, model })
-    }
-
-    fn at(&self, offset: usize) -> cl_utest::At {
-        self.memory.at(offset)
-    }
-
-    fn verify(&mut self, t: &Test, after: &str) -> Outcome {
-        let title = format!("the shared memory after {after}");
-        self.memory.inspect(|bytes| t.expect_bytes(title, bytes, &self.model))
-    }
-}
-
-/// What the kernel `add_index` does.
-fn add_index(bytes: &mut [u8]) {
-    for (word, amount) in bytes.as_chunks_mut::<4>().0.iter_mut().zip(1..) {
-        *word = u32::from_ne_bytes(*word).wrapping_add(amount).to_ne_bytes();
-    }
-}
+use cl_utest::{Data, Handle, Need, Outcome, Svm, Test, Type, constant, make_utest};
+use shared::{COARSE, GRANULARITIES, Granularity, SIZE, SVM, SYSTEM, Shared, add_index, kernel, require};
 
 /// A kernel argument may point anywhere into an allocation, and host and kernel see each other's stores.
 ///
@@ -193,9 +132,7 @@ make_utest!(svm_free, requires = [SVM], unnamed_params = pairs(["clEnqueueSVMFre
 /// Spec: OpenCL API, Creating Buffer Objects
 fn svm_under_buffer(t: &Test, granularity: Granularity) -> Outcome {
     let (kernel, mut shared) = (kernel(t, granularity, "add_index")?, Shared::new(t, granularity)?);
-    finish(t.queue())?;
-    // SAFETY: the allocation has `SIZE` bytes, and is dropped after the buffer.
-    let buffer = unsafe { create!(clCreateBuffer(t.context(), CL_MEM_USE_HOST_PTR, SIZE, shared.at(0))) }?;
+    let buffer = shared.under_buffer(t, SIZE)?;
     kernel.set_args((&buffer,))?;
     on(t.queue()).launch(&kernel, SIZE / 4)?;
     add_index(&mut shared.model);
@@ -217,7 +154,7 @@ fn svm_alignment(t: &Test, granularity: Granularity) -> Outcome {
 }
 make_utest!(svm_alignment, requires = [SVM], params = GRANULARITIES);
 
-/// `clSVMAlloc` returns NULL for a size of 0, an alignment that is no power of two, and flags that contradict.
+/// `clSVMAlloc` returns NULL for an impossible size, an alignment that is no power of two, and wrong flags.
 fn svm_refused(t: &Test, Row(_, (flags, size, alignment)): Row<(u64, usize, u32)>) -> Outcome {
     require(t, COARSE)?;
     Svm::expect_refused(t, flags, size, alignment)
@@ -229,6 +166,10 @@ make_utest!(
         Row("clSVMAlloc::error::size_0", (CL_MEM_READ_WRITE, 0, 0)),
         Row("clSVMAlloc::error::alignment_of_24", (CL_MEM_READ_WRITE, 64, 24)),
         Row("clSVMAlloc::error::read_only_and_write_only", (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 64, 0)),
+        Row("clSVMAlloc::error::read_write_and_read_only", (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY, 64, 0)),
+        Row("clSVMAlloc::error::read_write_and_write_only", (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY, 64, 0)),
+        Row("clSVMAlloc::error::flag_of_buffers", (CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 64, 0)),
+        Row("clSVMAlloc::error::largest_size", (CL_MEM_READ_WRITE, usize::MAX, 0)),
         Row("clSVMAlloc::error::atomics_without_fine_grain", (CL_MEM_SVM_ATOMICS, 64, 0)),
     ]
 );

@@ -3,6 +3,9 @@
 //! Kernel: none
 //! Spec: OpenCL API, Event Objects
 
+mod doomed;
+mod failed;
+
 use super::events::expect_called;
 use super::fixtures::{Queue, expect_complete, expect_status};
 use cl_utest::api::{Info, UserEvent, buffer_holding, create_context, create_queue, on, set_event_callback, wait};

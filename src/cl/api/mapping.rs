@@ -18,6 +18,13 @@ pub struct Mapping<'m> {
 /// What is left of a map whose bytes are not wanted: the right to [unmap](super::Command::unmap_pointer) it.
 pub struct MappedPointer(pub(super) Handle);
 
+impl MappedPointer {
+    /// The pointer that the map returned.
+    pub fn pointer(&self) -> &Handle {
+        &self.0
+    }
+}
+
 impl<'m> Mapping<'m> {
     /// # Safety
     /// `pointer` must come from a map of `memory` that spans `size` bytes, and that only the result can unmap.

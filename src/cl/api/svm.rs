@@ -5,8 +5,8 @@ use super::{finish, on};
 use crate::{AddressOf, At, Data, Handle, Object, Outcome, Result, Svm, call};
 use opencl_sys::{CL_KERNEL_EXEC_INFO_SVM_PTRS, CL_MAP_READ, CL_MAP_WRITE, CL_MEM_SVM_FINE_GRAIN_BUFFER};
 
-/// An [`Svm`] that commands and the host can use safely. It is freed once the case's queue is idle, so a command on
-/// it in another queue panics.
+/// An [`Svm`] that commands and the host can use safely. The host's accesses follow the commands of the queue that it
+/// was allocated for; those of other queues are for the test to wait for.
 pub struct SvmAllocation<'t> {
     pub(super) memory: Svm<'t>,
     queue: &'t Handle,
@@ -23,7 +23,12 @@ impl<'t> SvmAllocation<'t> {
 
     /// The address of a byte, as a kernel's argument.
     pub fn at(&self, offset: usize) -> At {
-        self.range(self.queue, offset, 0)
+        self.range(offset, 0)
+    }
+
+    /// The pointer that `clSVMAlloc` returned.
+    pub fn pointer(&self) -> &Handle {
+        self.memory.pointer()
     }
 
     /// Names this as the one allocation that the kernel reaches other than through its arguments.
@@ -49,16 +54,15 @@ impl<'t> SvmAllocation<'t> {
 
     /// The host reaches coarse-grained memory through a map, and fine-grained memory whenever the device is idle.
     fn access(&mut self, flags: u64, work: impl FnOnce(&mut Data<u8>) -> Outcome) -> Outcome {
-        if self.is_fine_grained { finish(self.queue) } else { on(self.queue).svm_map(self, flags, self.size) }?;
+        if self.is_fine_grained { finish(self.queue) } else { on(self.queue).svm_map((self, 0), flags, self.size) }?;
         // SAFETY: the allocation has `size` bytes, its commands have completed, and `&mut self` keeps new ones away.
         let view: Result<Data<u8>> = unsafe { Data::view(self.memory.pointer(), self.size) };
         work(&mut view?)?;
-        if self.is_fine_grained { Ok(()) } else { on(self.queue).svm_unmap(self) }
+        if self.is_fine_grained { Ok(()) } else { on(self.queue).svm_unmap((self, 0)) }
     }
 
-    /// The start of `size` bytes that a command in `queue` may use.
-    pub(super) fn range(&self, queue: &Handle, offset: usize, size: usize) -> At {
-        assert!(queue.raw() == self.queue.raw(), "shared virtual memory is used in the case's queue");
+    /// The start of `size` bytes that a command may use.
+    pub(super) fn range(&self, offset: usize, size: usize) -> At {
         assert_fits(offset.saturating_add(size), self.size);
         self.memory.pointer().at(offset)
     }

@@ -32,10 +32,13 @@ impl<'a> Command<'a> {
         Ok(self.using(host))
     }
 
-    /// `clEnqueueFillImage`, with the bits of the colour's components.
+    /// `clEnqueueFillImage`, with the bits of the colour's components. The driver has to copy them, so they are
+    /// overwritten after the call.
     pub fn fill_image(mut self, image: &Image, at: Texels, colour: [u32; 4]) -> Outcome {
-        let colour = Data::new(&colour);
-        enqueue!(self, clEnqueueFillImage(image, colour.lasting(), &at.origin, &at.region))
+        let mut passed = Data::new(&colour);
+        enqueue!(self, clEnqueueFillImage(image, passed.lasting(), &at.origin, &at.region))?;
+        passed.write(0, &colour.map(|bits| !bits));
+        Ok(())
     }
 
     /// `clEnqueueCopyImage`.

@@ -1,7 +1,7 @@
-//! Commands that run a kernel whose arguments are set.
+//! Commands that run a kernel whose arguments are set, or a native kernel.
 
 use super::Command;
-use crate::{NdRange, Object, Outcome};
+use crate::{AddToEach, Data, Handle, NdRange, Object, Outcome};
 
 impl Command<'_> {
     /// Launches `items` work-groups of one work-item.
@@ -34,5 +34,16 @@ impl Command<'_> {
     /// `clEnqueueTask`.
     pub fn task(mut self, kernel: &impl Object) -> Outcome {
         enqueue!(self, clEnqueueTask(kernel))
+    }
+
+    /// `clEnqueueNativeKernel` of [`AddToEach`] on the first `count` words of a buffer. The driver has to copy the
+    /// arguments, so the amount is overwritten after the call.
+    pub fn add_to_each(mut self, buffer: &Handle, count: usize, amount: u32) -> Outcome {
+        let mut arguments = Data::new(&[0, count, amount as usize]);
+        arguments.write_address(0, buffer);
+        let start = arguments.lasting().at(0);
+        enqueue!(self, clEnqueueNativeKernel(AddToEach, start, arguments.size(), 1, &[buffer], &[start]))?;
+        arguments.write(2, &[!amount as usize]);
+        Ok(())
     }
 }

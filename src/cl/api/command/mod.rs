@@ -12,12 +12,13 @@ pub struct Command<'a> {
     queue: &'a Handle,
     blocking: Constant<u32>,
     wait_list: Vec<&'a Handle>,
+    is_miscounted: bool,
     event: Option<&'a mut Handle>,
 }
 
 /// Begins a command for this queue.
 pub fn on(queue: &Handle) -> Command<'_> {
-    Command { queue, blocking: constant!(CL_TRUE), wait_list: Vec::new(), event: None }
+    Command { queue, blocking: constant!(CL_TRUE), wait_list: Vec::new(), is_miscounted: false, event: None }
 }
 
 /// `clFlush`.
@@ -41,7 +42,7 @@ macro_rules! enqueue {
             crate::$how!($function(
                 $command.queue,
                 $($argument,)*
-                $command.wait_list.len() as u32,
+                $command.count(),
                 &$command.wait_list[..],
                 $command.event.as_deref_mut()
             ))
@@ -73,6 +74,11 @@ impl<'a> Command<'a> {
         Self { wait_list: events.to_vec(), ..self }
     }
 
+    /// Gives the wait list a count that the driver has to refuse: 1 if the list is NULL, and otherwise 0.
+    pub fn miscounted(self) -> Self {
+        Self { is_miscounted: true, ..self }
+    }
+
     /// Asks for the command's event, in a [`Handle::event`].
     pub fn recording(self, event: &'a mut Handle) -> Self {
         Self { event: Some(event), ..self }
@@ -86,6 +92,28 @@ impl<'a> Command<'a> {
     /// `clEnqueueBarrierWithWaitList`.
     pub fn barrier(mut self) -> Outcome {
         enqueue!(self, clEnqueueBarrierWithWaitList())
+    }
+
+    /// `clEnqueueMarker`, which has no wait list.
+    pub fn legacy_marker(self) -> Outcome {
+        // SAFETY: no host memory is passed.
+        unsafe { call!(clEnqueueMarker(self.queue, self.event)) }
+    }
+
+    /// `clEnqueueBarrier`, which has neither a wait list nor an event.
+    pub fn legacy_barrier(self) -> Outcome {
+        // SAFETY: no host memory is passed.
+        unsafe { call!(clEnqueueBarrier(self.queue)) }
+    }
+
+    /// `clEnqueueWaitForEvents` for the wait list. It has no event.
+    pub fn wait_for_events(self) -> Outcome {
+        // SAFETY: the count exceeds the length of no list but NULL.
+        unsafe { call!(clEnqueueWaitForEvents(self.queue, self.count(), &self.wait_list[..])) }
+    }
+
+    fn count(&self) -> u32 {
+        if self.is_miscounted { self.wait_list.is_empty().into() } else { self.wait_list.len() as u32 }
     }
 
     /// For a command that has been enqueued.
