@@ -120,7 +120,10 @@ impl<'t> Fixture<'t> {
 
     pub(super) fn unmap(&self, command: Command) -> Outcome {
         let mapped = if self.effect == Effect::Unmaps { &self.target } else { &self.source };
-        self.map.take().map_or(Ok(()), |map| mapped.unmap(command, map))
+        let Some(map) = self.map.take() else { return Ok(()) };
+        // Shared memory must not be freed while it is mapped, so a refused unmap is left for the clean-up.
+        let if_refused = matches!(map, Map::Svm).then_some(Map::Svm);
+        mapped.unmap(command, map).inspect_err(|_| _ = self.map.replace(if_refused))
     }
 
     pub(super) fn free_spare(&self, command: Command) -> Outcome {
@@ -146,13 +149,10 @@ impl<'t> Fixture<'t> {
     /// Checks the effect of the command, which must have completed.
     pub fn expect_done(&self, t: &Test) -> Outcome {
         let (title, result) = ("what the command wrote", self.effect.result());
-        match &*self.map.borrow() {
-            // SAFETY: the command has mapped these bytes.
-            Some(map) => {
-                t.expect_bytes(title, &unsafe { Data::view(self.source.pointer(map), PART) }?, &result[..PART])
-            }
-            None => self.expect_target(t, title, &result),
-        }
+        let Some(map) = &*self.map.borrow() else { return self.expect_target(t, title, &result) };
+        // SAFETY: the command has mapped these bytes.
+        let mapped = unsafe { Data::view(self.source.pointer(map), PART) }?;
+        t.expect_bytes(title, &mapped, &result[..PART])
     }
 
     /// Checks that a command which was refused or terminated has had no effect.

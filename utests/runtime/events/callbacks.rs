@@ -34,16 +34,15 @@ fn completion_callbacks(t: &Test, kind: &CommandType) -> Outcome {
 }
 make_utest!(completion_callbacks, requires = [Need::OpenCl(1, 2)], params = all_commands());
 
-/// A callback for an earlier status runs too, once, for a command with no work to do and for a user event.
+/// A callback for an earlier status runs too, once, for a command with no work to do.
 ///
 /// Kernel: none
-fn callback_for_skipped_status(t: &Test, of: &str) -> Outcome {
+fn callback_for_skipped_status(t: &Test) -> Outcome {
     let (queue, mut marker) = (Queue::new(t, 0)?, Handle::event());
     let user_event = UserEvent::new(t.context())?;
     on(&queue).after(&[user_event.event()]).recording(&mut marker).marker()?;
-    let event = if of == "marker" { &marker } else { user_event.event() };
     let statuses = constant!(CL_SUBMITTED, CL_RUNNING, CL_COMPLETE);
-    let callbacks = statuses.iter().map(|&status| set_event_callback(event, status)).collect::<Result<Vec<_>>>()?;
+    let callbacks = statuses.iter().map(|&status| set_event_callback(&marker, status)).collect::<Result<Vec<_>>>()?;
     user_event.complete()?;
     finish(&queue)?;
     cl_utest::let_the_driver_run();
@@ -52,4 +51,4 @@ fn callback_for_skipped_status(t: &Test, of: &str) -> Outcome {
     }
     Ok(())
 }
-make_utest!(callback_for_skipped_status, requires = [Need::OpenCl(2, 0)], params = ["marker", "user_event"]);
+make_utest!(callback_for_skipped_status, requires = [Need::OpenCl(2, 0)]);

@@ -4,7 +4,7 @@
 //! Spec: OpenCL API, Executing Kernels
 
 use crate::runtime::commands::{require_native_kernels, small_image};
-use crate::support::tables::Misuse;
+use crate::support::tables::{Misuse, Row};
 use cl_utest::api::{buffer_holding, finish, on};
 use cl_utest::sys::*;
 use cl_utest::{AddToEach, At, Data, Handle, NULL, Need, Object, Outcome, Stop, Test, call, make_utest};
@@ -30,11 +30,11 @@ make_utest!(native_kernel_on_host_memory);
 
 /// Each memory object's address goes to the place that is given for it, wherever it is in the list, and also if the list
 /// has it twice.
-fn native_kernel_of_several_buffers(t: &Test, repeats: &str) -> Outcome {
+fn native_kernel_of_several_buffers(t: &Test, Row(_, repeats): Row<bool>) -> Outcome {
     require_native_kernels(t)?;
     let values = t.random::<u32>(WORDS);
-    let (used, unused) = (t.buffer(&values)?, t.buffer(&values)?);
-    let first = if repeats == "one_twice" { used.handle() } else { unused.handle() };
+    let (used, unused, spare) = (t.buffer(&values)?, t.buffer(&values)?, t.buffer(&values)?);
+    let first = if repeats { used.handle() } else { spare.handle() };
     let mut arguments = Data::new(&[0, WORDS, AMOUNT as usize, 0, 0]);
     let (buffers, places) = ([first, unused.handle(), used.handle()], [4, 3, 0]);
     buffers.iter().zip(places).for_each(|(&buffer, place)| arguments.write_address(place * WORD, buffer));
@@ -46,7 +46,7 @@ fn native_kernel_of_several_buffers(t: &Test, repeats: &str) -> Outcome {
     t.check(&used.read()?).title("the buffer that the kernel changes").each(|i| values[i].wrapping_add(AMOUNT))?;
     t.check(&unused.read()?).title("the other buffer").each(|i| values[i])
 }
-make_utest!(native_kernel_of_several_buffers, params = ["one_twice", "other_twice"]);
+make_utest!(native_kernel_of_several_buffers, params = [Row("all_different", false), Row("one_twice", true)]);
 
 /// Arguments that name a buffer and ask for no word of it to be changed.
 struct Arguments {

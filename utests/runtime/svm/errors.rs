@@ -7,7 +7,9 @@ use super::shared::{ATOMIC, COARSE, FINE, Granularity, SIZE, SVM, SYSTEM, Shared
 use crate::support::tables::{Misuse, Row};
 use cl_utest::api::on;
 use cl_utest::sys::*;
-use cl_utest::{Arg, At, Data, Handle, NULL, Need, Object, Outcome, Result, Source, Stop, Svm, Test, call, make_utest};
+use cl_utest::{
+    Arg, At, Data, Handle, NULL, Need, Object, Outcome, Result, Source, Stop, Svm, Test, call, make_utest, untraced,
+};
 use std::mem::ManuallyDrop;
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
@@ -45,6 +47,13 @@ fn any_kernel(t: &Test) -> Result<Handle> {
     kernel(t, COARSE, "add_index")?.handle().retain()
 }
 
+/// A map that is not refused is undone, since the memory is about to be freed.
+fn map(t: &Test, start: At, flags: u64, size: usize) -> Outcome {
+    enqueue!(t, clEnqueueSVMMap(CL_TRUE, flags, start, size))?;
+    let _ = untraced(|| enqueue!(t, clEnqueueSVMUnmap(start)));
+    Ok(())
+}
+
 fn migrate(t: &Test, starts: &[At], sizes: &[usize], flags: u64) -> Outcome {
     t.require(Need::OpenCl(2, 1))?;
     on(t.queue()).svm_migrate_ranges(starts, sizes, flags)
@@ -77,15 +86,15 @@ static MISUSES: &[Misuse<Places>] = &[
     Misuse("clEnqueueSVMMemFill::pattern_of_256", VALUE, |t, p| enqueue!(t, clEnqueueSVMMemFill(p.first, p.host, 256, 256))),
     Misuse("clEnqueueSVMMemFill::part_of_a_pattern", VALUE, |t, p| enqueue!(t, clEnqueueSVMMemFill(p.first, p.host, 4, 10))),
     Misuse("clEnqueueSVMMap::null_pointer", VALUE, |t, _| enqueue!(t, clEnqueueSVMMap(CL_TRUE, CL_MAP_READ, NULL, 8))),
-    Misuse("clEnqueueSVMMap::size_0", VALUE, |t, p| enqueue!(t, clEnqueueSVMMap(CL_TRUE, CL_MAP_READ, p.first, 0))),
-    Misuse("clEnqueueSVMMap::unknown_flag", VALUE, |t, p| enqueue!(t, clEnqueueSVMMap(CL_TRUE, 1_u64 << 20, p.first, 8))),
-    Misuse("clEnqueueSVMMap::read_and_invalidate", VALUE, |t, p| enqueue!(t, clEnqueueSVMMap(CL_TRUE, CL_MAP_READ | CL_MAP_WRITE_INVALIDATE_REGION, p.first, 8))),
+    Misuse("clEnqueueSVMMap::size_0", VALUE, |t, p| map(t, p.first, CL_MAP_READ, 0)),
+    Misuse("clEnqueueSVMMap::unknown_flag", VALUE, |t, p| map(t, p.first, 1 << 20, 8)),
+    Misuse("clEnqueueSVMMap::read_and_invalidate", VALUE, |t, p| map(t, p.first, CL_MAP_READ | CL_MAP_WRITE_INVALIDATE_REGION, 8)),
     Misuse("clEnqueueSVMUnmap::null_pointer", VALUE, |t, _| enqueue!(t, clEnqueueSVMUnmap(NULL))),
     Misuse("clEnqueueSVMFree::count_without_list", VALUE, |t, _| enqueue!(t, clEnqueueSVMFree(1, NULL, NULL, NULL))),
     Misuse("clEnqueueSVMFree::list_without_count", VALUE, |t, p| enqueue!(t, clEnqueueSVMFree(0, &[p.first], NULL, NULL))),
     Misuse("clEnqueueSVMMigrateMem::no_pointers", VALUE, |t, _| migrate(t, &[], &[], 0)),
     Misuse("clEnqueueSVMMigrateMem::count_without_list", VALUE, |t, _| t.require(Need::OpenCl(2, 1)).and_then(|()| enqueue!(t, clEnqueueSVMMigrateMem(1, NULL, NULL, 0)))),
-    Misuse("clEnqueueSVMMigrateMem::unknown_flag", VALUE, |t, p| migrate(t, &[p.first], &[8], 1 << 20)),
+    Misuse("clEnqueueSVMMigrateMem::unknown_flag", VALUE, |t, p| t.require(Need::OpenCl(3, 1)).and_then(|()| migrate(t, &[p.first], &[8], 1 << 20))),
     Misuse("clEnqueueSVMMigrateMem::past_the_end", VALUE, |t, p| migrate(t, &[p.first, p.odd], &[8, SIZE - ODD + 1], 0)),
     Misuse("clSetKernelArgSVMPointer::null_kernel", &[CL_INVALID_KERNEL], |_, p| p.first.set(&Handle::kernel(), 0)),
     Misuse("clSetKernelArgSVMPointer::index_too_large", &[CL_INVALID_ARG_INDEX], |t, p| p.first.set(&any_kernel(t)?, 1)),

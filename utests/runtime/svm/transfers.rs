@@ -115,11 +115,8 @@ fn svm_overlapping_maps(t: &Test, granularity: Granularity) -> Outcome {
     on(t.queue()).svm_unmap((&shared.memory, 101))?;
     finish(t.queue())?;
     // SAFETY: these bytes are mapped.
-    t.expect_bytes(
-        "the map that is left",
-        &unsafe { Data::view(shared.memory.pointer(), 200) }?,
-        &shared.model[..200],
-    )?;
+    let mapped = unsafe { Data::view(shared.memory.pointer(), 200) }?;
+    t.expect_bytes("the map that is left", &mapped, &shared.model[..200])?;
     on(t.queue()).svm_unmap((&shared.memory, 0))?;
     shared.verify(t, "the maps")
 }

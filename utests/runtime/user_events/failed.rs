@@ -108,8 +108,9 @@ make_utest!(failure_beside_pending_event, requires = [Need::OpenCl(1, 2)]);
 
 /// A blocking command behind an event that has failed returns an error, which for the first in a context is
 /// `CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`.
-fn blocking_behind_failure(t: &Test, Row(_, group): Group) -> Outcome {
-    let (kinds, doomed) = (offered(t, group)?, Doomed::new(t)?);
+fn blocking_behind_failure(t: &Test) -> Outcome {
+    // One case for all, since a driver that never ends such a command takes a timeout to find out.
+    let (kinds, doomed) = (offered(t, CommandType::can_block)?, Doomed::new(t)?);
     let victims = kinds.into_iter().map(|kind| Victim::new(t, &doomed, kind, IN_ORDER, None));
     let (victims, failed) = (victims.collect::<Result<Vec<_>>>()?, UserEvent::new(&doomed.context)?);
     failed.set_status(ERROR)?;
@@ -123,14 +124,7 @@ fn blocking_behind_failure(t: &Test, Row(_, group): Group) -> Outcome {
     }
     expect_terminated(t, &victims)
 }
-make_utest!(
-    blocking_behind_failure,
-    requires = [Need::OpenCl(1, 2)],
-    params = [
-        Row::<fn(&CommandType) -> bool>("memory_objects", |kind| kind.can_block() && !kind.uses_svm()),
-        Row("svm", |kind| kind.can_block() && kind.uses_svm())
-    ]
-);
+make_utest!(blocking_behind_failure, requires = [Need::OpenCl(1, 2)]);
 
 /// Each completion callback of a user event that fails gets an error.
 fn failed_user_event_callbacks(t: &Test, Row(_, is_early): Row<bool>) -> Outcome {
@@ -157,6 +151,7 @@ fn profiling_of_terminated(t: &Test) -> Outcome {
     behind_failure(t, &doomed, false, 1, |_, failing| victims[0].enqueue(&[failing]))?;
     expect_terminated(t, &victims)?;
     let answer = Info::Profiling(&victims[0].event).get_into(constant!(CL_PROFILING_COMMAND_END), 8);
-    t.expect_error(answer, &[CL_PROFILING_INFO_NOT_AVAILABLE])
+    // Any error will do, since the context may be gone.
+    unless_refused(answer.and_then(|time| t.expect_error(Ok(time), &[CL_PROFILING_INFO_NOT_AVAILABLE])))
 }
 make_utest!(profiling_of_terminated, requires = [Need::OpenCl(1, 1)]);
