@@ -158,6 +158,22 @@ fn flush_starts_commands(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
 }
 make_utest!(flush_starts_commands, params = [IN_ORDER, OUT_OF_ORDER]);
 
+/// `clFinish` waits for commands that have already been flushed.
+///
+/// Spec: OpenCL API, Flush and Finish
+fn finish_after_flush(t: &Test) -> Outcome {
+    let (steps, queue, mut last) = (Steps::new(t)?, Queue::new(t, 0)?, Handle::event());
+    let amounts = t.random::<u32>(200);
+    amounts[..199].iter().try_for_each(|&amount| steps.take(on(&queue), amount))?;
+    steps.take(on(&queue).recording(&mut last), amounts[199])?;
+    queue.flush()?;
+    finish(&queue)?;
+    expect_complete(t, "after clFinish", &last)?;
+    wait(&[&last])?;
+    steps.expect(t, &amounts)
+}
+make_utest!(finish_after_flush);
+
 /// Releasing a queue flushes it, and its commands still run.
 ///
 /// Spec: OpenCL API, Command-Queues

@@ -15,8 +15,6 @@ fn expect_one_call(t: &Test, title: String, callback: &Callback) -> Outcome {
 }
 
 /// A command's completion callbacks run once each, and by then it has had its effect.
-///
-/// Table: runtime/commands.rs COMMANDS
 fn completion_callbacks(t: &Test, kind: &CommandType) -> Outcome {
     let (fixture, queue, mut event) = (kind.prepare(t)?, Queue::new(t, 0)?, Handle::event());
     let user_event = UserEvent::new(t.context())?;

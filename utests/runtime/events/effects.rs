@@ -2,7 +2,6 @@
 //!
 //! Kernel: runtime/steps.cl take_step
 //! Spec: OpenCL API, Event Objects
-//! Table: runtime/commands.rs COMMANDS
 
 use crate::runtime::commands::{CommandType, Fixture, all_commands};
 use crate::runtime::fixtures::{OUT_OF_ORDER, Queue, expect_complete, expect_waiting};
@@ -66,7 +65,7 @@ fn without_events(t: &Test, kind: &CommandType) -> Outcome {
     let held = Held::new(t, kind, 0)?;
     kind.enqueue(&held.fixture, on(&held.queue))?;
     let_the_driver_run();
-    held.let_go()?;
+    held.gate.complete()?;
     finish(&held.queue)?;
     held.expect_done(t)
 }

@@ -64,8 +64,6 @@ static MISUSES: &[Misuse<Handle>] = &[
 ];
 
 /// Each call refuses the mistake that the case is named after, with the code that the specification lists.
-///
-/// Table: MISUSES
 fn event_misuse(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     let (queue, mut event) = (t.new_queue(CL_QUEUE_PROFILING_ENABLE)?, Handle::event());
     let buffer = buffer_holding(t.context(), 0, &[0; 8])?;

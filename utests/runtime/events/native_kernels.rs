@@ -80,8 +80,6 @@ static MISUSES: &[Misuse<Arguments>] = &[
 ];
 
 /// A native kernel is refused for the mistake that the case is named after.
-///
-/// Table: MISUSES
 fn native_kernel_misuse(t: &Test, misuse: &Misuse<Arguments>) -> Outcome {
     require_native_kernels(t)?;
     let (buffer, mut arguments) = (buffer_holding(t.context(), 0, &[0; 4])?, Data::new(&[0_usize; 3]));

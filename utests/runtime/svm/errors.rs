@@ -117,7 +117,6 @@ const ODD: usize = 33;
 /// Kernel: runtime/svm.cl add_index
 /// Spec: OpenCL API, Shared Virtual Memory
 /// Spec: OpenCL API, Setting Kernel Arguments
-/// Table: MISUSES
 fn svm_misuse(t: &Test, misuse: &Misuse<Places>) -> Outcome {
     let (mut shared, host) = (Shared::new(t, COARSE)?, Data::<u8>::poisoned(256));
     misuse.check(t, &Places { first: shared.at(0), odd: shared.at(ODD), host: host.lasting().at(0) })?;
@@ -172,7 +171,6 @@ static WITHOUT_SVM: &[Misuse<[At; 2]>] = &[
 /// An OpenCL 3.0 device without shared virtual memory refuses each call on it.
 ///
 /// Kernel: runtime/steps.cl take_step
-/// Table: WITHOUT_SVM
 fn svm_unsupported(t: &Test, misuse: &Misuse<[At; 2]>) -> Outcome {
     without(t, COARSE)?;
     let host = Data::<u8>::poisoned(64);
