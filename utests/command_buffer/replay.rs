@@ -1,0 +1,272 @@
+//! `clEnqueueCommandBufferKHR` among other commands, queues and events.
+//!
+//! Kernel: command_buffer.cl next_value
+//! Spec: OpenCL API, Enqueuing a Command-Buffer
+
+use super::support::calls::{create, enqueue, enqueue_with_event, finalize, replay};
+use super::support::counter::Counter;
+use super::support::device::{
+    ANY_SUPPORTED_QUEUE, OUT_OF_ORDER, other_context, queue, repeated_use, require_revision, simultaneous_use,
+};
+use super::support::memory::Kind;
+use super::support::recording::record;
+use super::support::samples::{COPY, Sample};
+use super::support::scene::Scene;
+use super::support::{COMMAND_BUFFER, poll};
+use crate::support::tables::Row;
+use cl_utest::api::{Info, UserEvent, finish, flush, on, set_event_callback, wait};
+use cl_utest::sys::*;
+use cl_utest::{Constant, Data, Handle, Outcome, Result, Test, constant, let_the_driver_run, make_utest};
+
+const QUEUES: [Row<u64>; 2] = [Row("in_order", 0), Row("out_of_order", OUT_OF_ORDER)];
+
+fn status(event: &Handle) -> Result<Data<i32>> {
+    Info::Event(event).get(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))
+}
+
+/// Checks that a replay has not started, though the driver has had the time.
+fn expect_waiting(t: &Test, queue: &Handle, event: &Handle) -> Outcome {
+    flush(queue)?;
+    let_the_driver_run();
+    t.expect_at_most("the status while waiting", (&Data::new(&[CL_SUBMITTED]), 0), (&status(event)?, 0))
+}
+
+/// Recording a copy and a launch runs neither. Each replay of the command buffer then runs both once, in the order of
+/// their sync point.
+///
+/// Spec: OpenCL API, Command-Buffers
+fn record_and_replay(t: &Test) -> Outcome {
+    let counter = Counter::new(t, 0)?;
+    let commands = counter.recorded(&[])?;
+    finish(&counter.queue)?;
+    counter.expect(t, "after recording", 0)?;
+    for round in 1..=2 {
+        replay(&commands, &counter.queue)?;
+        counter.expect(t, &format!("after replay {round}"), round)?;
+    }
+    commands.release()
+}
+make_utest!(record_and_replay, requires = [COMMAND_BUFFER]);
+
+/// Once a replay is over, by any way of waiting for it, the command buffer may be enqueued again.
+fn replay_again_after(t: &Test, Row(_, has_event): Row<bool>) -> Outcome {
+    const REPLAYS: usize = 300;
+    let counter = Counter::new(t, 0)?;
+    let commands = counter.recorded(&[])?;
+    for _ in 0..REPLAYS {
+        if has_event { wait(&[&enqueue_with_event(&commands, &[], &[])?]) } else { replay(&commands, &counter.queue) }?;
+    }
+    counter.expect(t, "after the replays", REPLAYS)
+}
+make_utest!(
+    replay_again_after,
+    requires = [COMMAND_BUFFER],
+    params = [Row("clFinish", false), Row("clWaitForEvents", true)]
+);
+
+/// A replay's event belongs to its queue and context, completes, and calls its callback once.
+fn replay_event(t: &Test) -> Outcome {
+    let counter = Counter::new(t, 0)?;
+    let commands = counter.recorded(&[])?;
+    let event = enqueue_with_event(&commands, &[], &[])?;
+    let callback = set_event_callback(&event, constant!(CL_COMPLETE))?;
+    wait(&[&event])?;
+    counter.expect(t, "after the wait", 1)?;
+    t.expect_info(Info::Event(&event), constant!(CL_EVENT_COMMAND_EXECUTION_STATUS), CL_COMPLETE)?;
+    t.expect_info_address(Info::Event(&event), constant!(CL_EVENT_COMMAND_QUEUE), &counter.queue)?;
+    t.expect_info_address(Info::Event(&event), constant!(CL_EVENT_CONTEXT), t.context())?;
+    t.check(callback.wait()).title("the callback").each(|field| [Some(1), Some(CL_COMPLETE), None][field])
+}
+make_utest!(replay_event, requires = [COMMAND_BUFFER]);
+
+/// The type of a replay's event is `CL_COMMAND_COMMAND_BUFFER_KHR`.
+fn replay_command_type(t: &Test) -> Outcome {
+    let counter = Counter::new(t, 0)?;
+    let event = enqueue_with_event(&counter.recorded(&[])?, &[], &[])?;
+    wait(&[&event])?;
+    t.expect_info(Info::Event(&event), constant!(CL_EVENT_COMMAND_TYPE), CL_COMMAND_COMMAND_BUFFER_KHR)
+}
+make_utest!(replay_command_type, requires = [COMMAND_BUFFER]);
+
+/// On a queue with profiling, a replay's times are in order, and it starts after the replay before it has ended.
+///
+/// Spec: OpenCL API, Profiling Operations on Memory Objects and Kernels
+fn replay_profiling(t: &Test) -> Outcome {
+    let counter = Counter::new(t, CL_QUEUE_PROFILING_ENABLE)?;
+    let commands = counter.recorded(&[])?;
+    let names = constant!(
+        CL_PROFILING_COMMAND_QUEUED,
+        CL_PROFILING_COMMAND_SUBMIT,
+        CL_PROFILING_COMMAND_START,
+        CL_PROFILING_COMMAND_END
+    );
+    let mut ended = Data::new(&[0u64]);
+    for _ in 0..2 {
+        let event = enqueue_with_event(&commands, &[], &[])?;
+        finish(&counter.queue)?;
+        let times = names.iter().map(|&name| Info::Profiling(&event).get(name)).collect::<Result<Vec<Data<u64>>>>()?;
+        for (pair, Constant(_, name)) in times.windows(2).zip(names) {
+            t.expect_at_most(name, (&pair[0], 0), (&pair[1], 0))?;
+        }
+        t.expect_at_most("the end of the replay before", (&ended, 0), (&times[2], 0))?;
+        ended = times.into_iter().last().expect("there are four times");
+    }
+    counter.expect(t, "after the replays", 2)
+}
+make_utest!(replay_profiling, requires = [COMMAND_BUFFER]);
+
+/// No command of a replay starts before every event of its wait list has completed.
+fn replay_behind_events(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
+    let counter = Counter::new(t, properties)?;
+    let (commands, other) = (counter.recorded(&[])?, t.new_queue(0)?);
+    let (complete, gate) = (UserEvent::completed(t.context())?, UserEvent::new(t.context())?);
+    let pending = counter.enqueue(&other, &[gate.event()])?;
+    flush(&other)?;
+    let event = enqueue_with_event(&commands, &[], &[complete.event(), &pending, complete.event()])?;
+    expect_waiting(t, &counter.queue, &event)?;
+    let last = counter.enqueue(&other, &[&event])?;
+    gate.complete()?;
+    wait(&[&last])?;
+    counter.expect(t, "after a pending event", 3)?;
+    finish(&counter.queue)?;
+    enqueue(&commands, &[], &[&pending, &event], None)?;
+    finish(&counter.queue)?;
+    counter.expect(t, "after complete events", 4)
+}
+make_utest!(replay_behind_events, requires = [COMMAND_BUFFER], params = QUEUES);
+
+/// A replay that waits for a user event is terminated when that event gets an error status.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Event Objects
+fn replay_behind_failed_event(t: &Test) -> Outcome {
+    // A terminated command may spoil its context.
+    let (context, queue) = other_context(t)?;
+    let scene = Scene::in_context(t, Sample(COPY, Kind::Buffer, Kind::Buffer), &context, queue)?;
+    let (commands, gate) = (scene.recorded()?, UserEvent::new(&context)?);
+    let event = enqueue_with_event(&commands, &[], &[gate.event()])?;
+    flush(&scene.queue)?;
+    gate.set_status(-1)?;
+    poll(|| Ok(status(&event)?[0] <= CL_COMPLETE))?;
+    t.expect_at_most("the status", (&status(&event)?, 0), (&Data::new(&[-1]), 0))
+}
+make_utest!(replay_behind_failed_event, requires = [COMMAND_BUFFER]);
+
+/// A command buffer with no command, or only a barrier, can be replayed, and still waits for its wait list.
+///
+/// Kernel: none
+fn empty(t: &Test, (Row(_, barriers), Row(_, properties)): (Row<usize>, Row<u64>)) -> Outcome {
+    let queue = queue(t, properties)?;
+    let (commands, gate) = (create(&[&queue], &[])?, UserEvent::new(t.context())?);
+    (0..barriers).try_for_each(|_| record(&commands).barrier())?;
+    finalize(&commands)?;
+    replay(&commands, &queue)?;
+    let event = enqueue_with_event(&commands, &[], &[gate.event()])?;
+    expect_waiting(t, &queue, &event)?;
+    gate.complete()?;
+    wait(&[&event])
+}
+make_utest!(
+    empty,
+    requires = [COMMAND_BUFFER],
+    params = crate::support::tables::pairs([Row("no_command", 0), Row("only_a_barrier", 1)], QUEUES)
+);
+
+/// In an in-order queue, replays run in turn with each other and with ordinary commands, which may also come while a
+/// command buffer is being recorded.
+fn replay_among_commands(t: &Test) -> Outcome {
+    let counter = Counter::new(t, 0)?;
+    let (first, second) = (counter.recorded(&[])?, create(&[&counter.queue], &[])?);
+    let gate = UserEvent::new(t.context())?;
+    counter.record(&second)?;
+    counter.enqueue(&counter.queue, &[gate.event()])?;
+    let event = enqueue_with_event(&first, &[], &[])?;
+    counter.record(&second)?;
+    counter.enqueue(&counter.queue, &[])?;
+    finalize(&second)?;
+    enqueue(&second, &[], &[], None)?;
+    let last = counter.enqueue(&counter.queue, &[])?;
+    expect_waiting(t, &counter.queue, &event)?;
+    gate.complete()?;
+    wait(&[&last])?;
+    counter.expect(t, "after all commands", 6)
+}
+make_utest!(replay_among_commands, requires = [COMMAND_BUFFER]);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chain {
+    InOrderQueue,
+    Events,
+    Barriers,
+}
+
+/// A command buffer may be enqueued while its earlier replays wait, if it is ordered behind them. Before revision 0.9.8
+/// that takes `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`.
+fn back_to_back(t: &Test, Row(_, chain): Row<Chain>) -> Outcome {
+    const REPLAYS: usize = 8;
+    let counter = Counter::new(t, if chain == Chain::InOrderQueue { 0 } else { OUT_OF_ORDER })?;
+    let (commands, gate) = (counter.recorded(repeated_use(t)?)?, UserEvent::new(t.context())?);
+    let mut last = enqueue_with_event(&commands, &[], &[gate.event()])?;
+    for _ in 1..REPLAYS {
+        if chain == Chain::Barriers {
+            on(&counter.queue).barrier()?;
+        }
+        let after: &[&Handle] = if chain == Chain::Events { &[&last] } else { &[] };
+        last = enqueue_with_event(&commands, &[], after)?;
+    }
+    expect_waiting(t, &counter.queue, &last)?;
+    gate.complete()?;
+    wait(&[&last])?;
+    counter.expect(t, "after the replays", REPLAYS)
+}
+make_utest!(
+    back_to_back,
+    requires = [COMMAND_BUFFER],
+    params =
+        [Row("in_order_queue", Chain::InOrderQueue), Row("events", Chain::Events), Row("barriers", Chain::Barriers)]
+);
+
+/// With simultaneous use, a command buffer may be pending in two queues with no order between the replays.
+fn simultaneous_replays(t: &Test) -> Outcome {
+    let counter = Counter::new(t, 0)?;
+    let (commands, other) = (counter.recorded(simultaneous_use(t)?)?, queue(t, 0)?);
+    let gates = [UserEvent::new(t.context())?, UserEvent::new(t.context())?];
+    let first = enqueue_with_event(&commands, &[], &[gates[0].event()])?;
+    let second = enqueue_with_event(&commands, &[&other], &[gates[1].event()])?;
+    gates[0].complete()?;
+    wait(&[&first])?;
+    expect_waiting(t, &other, &second)?;
+    gates[1].complete()?;
+    wait(&[&second])?;
+    counter.expect(t, "after both replays", 2)
+}
+make_utest!(simultaneous_replays, requires = [COMMAND_BUFFER]);
+
+/// A replay on a substitute queue is a command of that queue, and the next replay is on the original one again. From
+/// revision 0.9.7 on their properties may differ.
+fn substitute_queue(t: &Test, Row(_, [recorded, substitute]): Row<[u64; 2]>) -> Outcome {
+    if recorded != substitute {
+        require_revision(t, ANY_SUPPORTED_QUEUE)?;
+    }
+    let counter = Counter::new(t, recorded)?;
+    let (commands, other) = (counter.recorded(&[])?, queue(t, substitute)?);
+    let (named, default): (&[&Handle], &[&Handle]) = (&[&counter.queue], &[]);
+    for (runs, (queues, used)) in (1..).zip([(&[&other][..], &other), (default, named[0]), (named, named[0])]) {
+        let event = enqueue_with_event(&commands, queues, &[])?;
+        finish(used)?;
+        counter.expect(t, &format!("after replay {runs}"), runs)?;
+        t.expect_info_address(Info::Event(&event), constant!(CL_EVENT_COMMAND_QUEUE), used)?;
+    }
+    Ok(())
+}
+make_utest!(
+    substitute_queue,
+    requires = [COMMAND_BUFFER],
+    params = [
+        Row("in_order", [0, 0]),
+        Row("out_of_order", [OUT_OF_ORDER; 2]),
+        Row("with_profiling", [0, CL_QUEUE_PROFILING_ENABLE]),
+        Row("out_of_order_for_in_order", [0, OUT_OF_ORDER]),
+        Row("in_order_for_out_of_order", [OUT_OF_ORDER, 0]),
+    ]
+);
