@@ -51,4 +51,9 @@ kernel void shift_right(read_only image2d_t from, sampler_t sampler, write_only 
     int2 at = (int2)((int)get_global_id(0), (int)get_global_id(1));
     write_imageui(to, at, read_imageui(from, sampler, at - (int2)(1, 0)));
 }
+
+kernel void shift_right_without_sampler(read_only image2d_t from, write_only image2d_t to) {
+    int2 at = (int2)((int)get_global_id(0), (int)get_global_id(1));
+    write_imageui(to, at, read_imageui(from, (int2)(max(at.x - 1, 0), at.y)));
+}
 #endif

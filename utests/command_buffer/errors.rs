@@ -17,7 +17,7 @@ use super::support::{COMMAND_BUFFER, MULTI_DEVICE};
 use crate::support::tables::Misuse;
 use cl_utest::api::{UserEvent, finish};
 use cl_utest::sys::*;
-use cl_utest::{Data, Handle, NULL, Outcome, Test, call, constant, create, make_utest};
+use cl_utest::{Data, Handle, NULL, Outcome, Stop, Test, call, constant, create, make_utest};
 
 /// A finalized command buffer and its queue.
 struct Ready {
@@ -85,7 +85,7 @@ const MISUSES: [Misuse<Ready>; 25] = [
     Misuse("clEnqueueCommandBufferKHR::pending", OPERATION, |t, f| {
         require_revision_before(t, NO_PENDING_STATE)?;
         let gate = UserEvent::new(t.context())?;
-        enqueue(&f.commands, &[], &[gate.event()], None).map_err(|stop| cl_utest::Stop::fail(stop.to_string()))?;
+        enqueue(&f.commands, &[], &[gate.event()], None).map_err(|stop| Stop::fail(stop.to_string()))?;
         enqueue(&f.commands, &[], &[], None)
     }),
     Misuse("clEnqueueCommandBufferKHR::null_queues", VALUE, |_, f| {

@@ -12,7 +12,7 @@ use super::support::scene::Scene;
 use super::support::shapes::Shapes;
 use super::support::{COMMAND_BUFFER, kernel};
 use crate::support::tables::Row;
-use cl_utest::api::create_sampler;
+use cl_utest::api::{Info, create_sampler};
 use cl_utest::sys::*;
 use cl_utest::{NdRange, Need, Outcome, Source, Test, constant, make_utest};
 
@@ -94,14 +94,18 @@ make_utest!(kernel_recorded_twice, requires = [COMMAND_BUFFER]);
 
 /// A recorded launch may take images and a sampler, and the sampler outlives the command buffer.
 ///
-/// Kernel: command_buffer.cl shift_right
-fn image_arguments(t: &Test) -> Outcome {
-    let kernel = kernel(t, "shift_right")?;
+/// Kernel: command_buffer.cl shift_right shift_right_without_sampler
+fn image_arguments(t: &Test, Row(_, has_sampler): Row<bool>) -> Outcome {
+    let kernel = kernel(t, if has_sampler { "shift_right" } else { "shift_right_without_sampler" })?;
     let mut scene = Scene::new(t, Sample(Command::Barrier, Kind::Image2d, Kind::Image2d))?;
     let sampler =
         create_sampler(t.context(), false, constant!(CL_ADDRESS_CLAMP_TO_EDGE), constant!(CL_FILTER_NEAREST))?;
     let ([width, height, _], commands) = (Kind::Image2d.whole().region, create(&[&scene.queue], &[])?);
-    kernel.set_args((&scene.from, &sampler, &scene.to))?;
+    if has_sampler {
+        kernel.set_args((&scene.from, &sampler, &scene.to))
+    } else {
+        kernel.set_args((&scene.from, &scene.to))
+    }?;
     record(&commands).launch(&kernel, NdRange::any_local([width, height]))?;
     finalize(&commands)?;
     for round in 1..=2 {
@@ -112,10 +116,13 @@ fn image_arguments(t: &Test) -> Outcome {
         scene.expect_unchanged(t, &format!("after replay {round}"))?;
     }
     commands.release()?;
-    let sampler = cl_utest::api::Info::Sampler(&sampler);
-    t.expect_info(sampler, constant!(CL_SAMPLER_ADDRESSING_MODE), CL_ADDRESS_CLAMP_TO_EDGE)
+    t.expect_info(Info::Sampler(&sampler), constant!(CL_SAMPLER_ADDRESSING_MODE), CL_ADDRESS_CLAMP_TO_EDGE)
 }
-make_utest!(image_arguments, requires = [COMMAND_BUFFER, Need::Images]);
+make_utest!(
+    image_arguments,
+    requires = [COMMAND_BUFFER, Need::Images],
+    params = [Row("alone", false), Row("with_sampler", true)]
+);
 
 /// A kernel with a required work-group size may be recorded with that size.
 ///

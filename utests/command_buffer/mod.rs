@@ -3,6 +3,7 @@
 mod command_errors;
 mod commands;
 mod errors;
+mod events;
 mod launches;
 mod lifetime;
 mod multi_device;

@@ -21,8 +21,9 @@ use cl_utest::{Data, Device, Handle, NULL, Object, Outcome, Result, Test, consta
 /// Spec: cl_khr_command_buffer_multi_device
 fn multi_device_queries(t: &Test) -> Outcome {
     let device = Info::Device(t.device());
-    let listed = device.size(constant!(CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR))? / size_of::<usize>();
-    t.expect_info(device, constant!(CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR), listed as u32)?;
+    let count: u32 = device.value(constant!(CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR))?;
+    let size = device.size(constant!(CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR))?;
+    t.expect_eq("the size of the list of devices", size, count as usize * size_of::<usize>())?;
     let platform = Info::Platform(&t.device().platform);
     let bits: u64 = platform.value(constant!(CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR))?;
     let holds = bits & CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR == 0
@@ -34,14 +35,15 @@ make_utest!(multi_device_queries, requires = [MULTI_DEVICE]);
 /// Two devices, or one twice, in a context.
 struct Pair {
     context: Handle,
-    /// Empty for the device under test.
-    devices: Vec<Device>,
+    /// Empty for the device under test. Sub-devices are never released: a driver that frees one too early would crash
+    /// in its own time, during some later case.
+    devices: &'static [Device],
 }
 
 impl Pair {
     fn of_one_device(t: &Test) -> Result<Self> {
         require_capability(t, constant!(CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR))?;
-        Ok(Self { context: t.context().retain()?, devices: Vec::new() })
+        Ok(Self { context: t.context().retain()?, devices: &[] })
     }
 
     fn of_sub_devices(t: &Test) -> Result<Self> {
@@ -63,7 +65,7 @@ impl Pair {
         require_of_platform(t, constant!(CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR))?;
         // SAFETY: two devices are passed, as the count says.
         let context = unsafe { create!(clCreateContext(NULL, 2, &[&devices[0], &devices[1]], NULL, NULL)) }?;
-        Ok(Self { context, devices })
+        Ok(Self { context, devices: devices.leak() })
     }
 
     fn queue(&self, t: &Test, which: usize) -> Result<Handle> {

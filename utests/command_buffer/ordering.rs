@@ -13,6 +13,7 @@ use super::support::{COMMAND_BUFFER, kernel};
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{finish, wait};
 use cl_utest::{Data, Handle, NdRange, Outcome, Test, make_utest};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Order {
@@ -121,7 +122,7 @@ fn long_wait_list(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
     }
     scene.record(record(&commands).after(&sync_points))?;
     finalize(&commands)?;
-    let distinct: std::collections::BTreeSet<_> = sync_points.iter().collect();
+    let distinct: BTreeSet<_> = sync_points.iter().collect();
     t.expect_eq("distinct sync points", distinct.len(), FILLS)?;
     scene.expect_replay(t, &commands, "after the replay")
 }

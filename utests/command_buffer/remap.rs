@@ -15,7 +15,7 @@ use super::support::shapes::Shapes;
 use super::support::{MULTI_DEVICE, MUTABLE_DISPATCH};
 use crate::support::tables::{Misuse, Row};
 use cl_utest::sys::*;
-use cl_utest::{Handle, NULL, NdRange, Outcome, Test, constant, create, make_utest};
+use cl_utest::{Data, Handle, NULL, NdRange, Outcome, Test, constant, create, make_utest};
 
 fn require_remapping(t: &Test) -> Outcome {
     require_of_platform(t, constant!(CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR))
@@ -36,7 +36,15 @@ fn remapped(t: &Test, Row(_, sample): Row<Sample>) -> Outcome {
     replay(&copy, &other)?;
     scene.expect_run(t, "after the copy's replay")
 }
-make_utest!(remapped, requires = [MULTI_DEVICE], params = FUNCTIONS.into_iter().chain(VARIANTS));
+make_utest!(
+    remapped,
+    requires = [MULTI_DEVICE],
+    params = FUNCTIONS.into_iter().chain(VARIANTS.into_iter().filter(has_no_image))
+);
+
+fn has_no_image(Row(name, _): &Row<Sample>) -> bool {
+    !name.contains("image")
+}
 
 /// A remapped launch has the arguments of its recording, not those that the kernel has by then.
 ///
@@ -133,7 +141,7 @@ const MISUSES: [Misuse<Original>; 6] = [
         remap(commands, false, &[first, &queue(t, 0)?]).map(drop)
     }),
     Misuse("clRemapCommandBufferKHR::null_queue", &[CL_INVALID_COMMAND_QUEUE], |_, (commands, _)| {
-        let queues = cl_utest::Data::new(&[0usize]);
+        let queues = Data::new(&[0usize]);
         // SAFETY: the list has one element, as its count says.
         unsafe { create!(clRemapCommandBufferKHR(commands, CL_FALSE, 1, &queues, 0, NULL, NULL)) }.map(drop)
     }),

@@ -10,13 +10,13 @@ use super::{
 };
 use crate::command_buffer::support::MUTABLE_DISPATCH;
 use crate::command_buffer::support::arguments::Value;
-use crate::command_buffer::support::calls::create;
-use crate::command_buffer::support::device::skip_unless;
+use crate::command_buffer::support::calls::{create, finalize};
+use crate::command_buffer::support::device::{queue, skip_unless};
 use crate::command_buffer::support::info::Subject;
 use crate::command_buffer::support::recording::record;
-use crate::support::tables::Row;
+use crate::support::tables::{Misuse, Row};
 use cl_utest::sys::*;
-use cl_utest::{Data, NULL, NdRange, Outcome, Test, call, constant, make_utest};
+use cl_utest::{Data, Handle, NULL, NdRange, Outcome, Test, call, constant, make_utest};
 
 /// The codes, the fields that the launch is recorded with, and the mistake.
 type Mistake = (&'static [i32], u64, fn(&Test, &Dispatch) -> Outcome);
@@ -51,17 +51,14 @@ macro_rules! misuse {
     };
 }
 
-const MISTAKES: [Row<Mistake>; 27] = [
+const MISTAKES: [Row<Mistake>; 24] = [
     Row(
         "null_command_buffer",
         (&[CL_INVALID_COMMAND_BUFFER_KHR], 0, misuse!(|d, types, configs| NULL, 1, types, configs)),
     ),
-    Row("null_types", (VALUE, 0, misuse!(|d, _, configs| &d.commands, 1, NULL, configs))),
-    Row("null_configs", (VALUE, 0, misuse!(|d, types, _| &d.commands, 1, types, NULL))),
     Row("lists_of_0", (VALUE, 0, misuse!(|d, types, configs| &d.commands, 0, types, configs))),
     Row("unknown_type", (VALUE, 0, misuse!(|d, _, configs| &d.commands, 1, &Data::new(&[0x7654u32]), configs))),
     Row("null_config", (VALUE, 0, misuse!(|d, types, _| &d.commands, 1, types, &Data::new(&[0usize])))),
-    Row("null_command", (COMMAND, 0, |_, d| update(&d.commands, [Config::of_null()]))),
     Row(
         "command_of_other_buffer",
         (COMMAND, 0, |t, d| {
@@ -129,6 +126,36 @@ fn update_error(t: &Test, Row(_, (codes, fields, make)): Row<Mistake>) -> Outcom
     dispatch.expect_replay(t, "after the refused update", recorded_range())
 }
 make_utest!(update_error, requires = [MUTABLE_DISPATCH], params = MISTAKES);
+
+const NULLS: [Misuse<Handle>; 3] = [
+    Misuse(
+        "clUpdateMutableCommandsKHR::null_types",
+        &[CL_INVALID_VALUE, CL_INVALID_MUTABLE_COMMAND_KHR],
+        |_, commands| {
+            let config = Config::of_null();
+            // SAFETY: one config is passed, as the count says.
+            unsafe { call!(clUpdateMutableCommandsKHR(commands, 1, NULL, &[config.address()])) }
+        },
+    ),
+    Misuse("clUpdateMutableCommandsKHR::null_configs", VALUE, |_, commands| {
+        let types = Data::new(&[CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR]);
+        // SAFETY: one type is passed, as the count says.
+        unsafe { call!(clUpdateMutableCommandsKHR(commands, 1, &types, NULL)) }
+    }),
+    Misuse("clUpdateMutableCommandsKHR::null_command", COMMAND, |_, commands| update(commands, [Config::of_null()])),
+];
+
+/// An update refuses NULL for its lists and for a config's command.
+///
+/// Kernel: none
+/// Table: NULLS
+fn update_with_null(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
+    let queue = queue(t, 0)?;
+    let commands = create(&[&queue], MUTABLE)?;
+    finalize(&commands)?;
+    misuse.check(t, &commands)
+}
+make_utest!(update_with_null, requires = [MUTABLE_DISPATCH], unnamed_params = &NULLS);
 
 /// A launch cannot be recorded with a field as updatable that the device does not offer.
 ///

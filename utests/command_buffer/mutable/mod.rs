@@ -6,7 +6,7 @@ mod errors;
 mod queries;
 mod ranges;
 
-use super::support::calls::{create, finalize};
+use super::support::calls::{create, finalize, replay};
 use super::support::device::skip_unless;
 use super::support::recording::record;
 use super::support::shapes::Shapes;
@@ -56,7 +56,7 @@ impl<'t> Dispatch<'t> {
     }
 
     fn expect_replay(&self, t: &Test, title: &str, range: NdRange) -> Outcome {
-        super::support::calls::replay(&self.commands, &self.shapes.queue)?;
+        replay(&self.commands, &self.shapes.queue)?;
         self.shapes.expect(t, title, range)
     }
 }

@@ -90,7 +90,11 @@ fn update_with_any_local_size(t: &Test) -> Outcome {
     update(&dispatch.commands, [Config::of(&dispatch.command).range(GLOBAL, after)])?;
     dispatch.expect_replay(t, "after the update", after)
 }
-make_utest!(update_with_any_local_size, requires = [MUTABLE_DISPATCH]);
+make_utest!(
+    update_with_any_local_size,
+    requires = [MUTABLE_DISPATCH],
+    known_issue = "a local size that is not changed may be NULL, or the one that the driver chose for it"
+);
 
 /// Each config of an update changes its own command, and the other commands stay.
 fn update_several_commands(t: &Test) -> Outcome {

@@ -2,7 +2,7 @@
 
 use cl_utest::api::{Info, create_context, create_queue};
 use cl_utest::sys::*;
-use cl_utest::{Constant, Device, Handle, Outcome, Result, Revision, Stop, Test, constant};
+use cl_utest::{Constant, Device, Handle, Outcome, Result, Revision, Stop, Test, constant, untraced};
 
 pub const BASE: &str = "cl_khr_command_buffer";
 pub const MUTABLE: &str = "cl_khr_command_buffer_mutable_dispatch";
@@ -51,7 +51,8 @@ pub fn require_capability(t: &Test, Constant(capability, name): Constant<u64>) -
 
 pub fn require_of_platform(t: &Test, Constant(capability, name): Constant<u64>) -> Outcome {
     let platform = Info::Platform(&t.device().platform);
-    skip_unless(platform.value::<u64>(constant!(CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR))? & capability != 0, name)
+    let capabilities: u64 = untraced(|| platform.value(constant!(CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR)))?;
+    skip_unless(capabilities & capability != 0, name)
 }
 
 /// The properties of a command buffer that allow simultaneous use.

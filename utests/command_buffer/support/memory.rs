@@ -3,7 +3,7 @@
 use super::device::skip_unless;
 use cl_utest::api::{HostMemory, Image, Rect, SvmAllocation, Texels, create_buffer, create_sub_buffer, finish, on};
 use cl_utest::sys::*;
-use cl_utest::{Arg, At, Data, Handle, ImageDescription, Need, Outcome, Result, Test, Version, constant};
+use cl_utest::{Arg, At, Data, Handle, ImageDescription, NULL, Need, Outcome, Result, Test, Version, constant};
 
 pub const TEXEL: usize = 4;
 pub const SIZE: usize = 240 * TEXEL;
@@ -152,7 +152,7 @@ impl Arg for Memory<'_> {
         match (self.object(), self.address(0)) {
             (Some(object), _) => object.set(kernel, index),
             (_, Some(address)) => address.set(kernel, index),
-            _ => cl_utest::NULL.set(kernel, index),
+            _ => NULL.set(kernel, index),
         }
     }
 }

@@ -21,9 +21,9 @@ pub fn kernel<'t>(t: &Test<'t>, name: &str) -> Result<Kernel<'t>> {
     t.kernel(Source::file("command_buffer", name))
 }
 
-/// Waits for what a right driver does at once, but no call waits for. It gives up after two seconds.
+/// Waits for what a right driver does at once, but no call waits for. It gives up after a second.
 pub fn poll(has_happened: impl Fn() -> Result<bool>) -> Result<()> {
-    for _ in 0..200 {
+    for _ in 0..100 {
         if has_happened()? {
             break;
         }
