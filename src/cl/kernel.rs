@@ -50,7 +50,7 @@ impl<'t> Kernel<'t> {
             Some(Route::CommandBuffer) => {
                 let _binding = lock(&self.binding);
                 self.bind(arguments, Some(range))?;
-                route::command_buffer::launch(self.session, &self.handle, range, &mut event)?;
+                route::command_buffer::launch(&self.session.queue, &self.handle, range, &mut event)?;
             }
             Some(Route::OutOfOrder) => {
                 let written = arguments.list().into_iter().filter_map(Arg::writable_object).chain(self.variables);

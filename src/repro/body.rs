@@ -130,7 +130,11 @@ impl Body {
             }
         }
         if matches!(status, Status::Crash | Status::Timeout) {
-            threads.iter_mut().for_each(|thread| body.tolerate_refusals(thread));
+            for thread in &mut threads {
+                // The call that never returned may be one that a right driver refuses.
+                thread.refused.extend(thread.latest_call);
+                body.tolerate_refusals(thread);
+            }
         }
         let suspect = threads.iter().filter_map(|thread| thread.suspect).min();
         if status == Status::Fail && suspect.is_none() {

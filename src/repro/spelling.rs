@@ -51,7 +51,10 @@ pub fn unsigned(value: u64) -> String {
 
 /// Whether a constant's name ends in the tag of an extension.
 pub fn is_of_extension(constant: &str) -> bool {
-    constant.rsplit('_').next().is_some_and(|tag| ["KHR", "EXT", "INTEL", "NV", "AMD", "ARM", "IMG", "QCOM"].contains(&tag))
+    constant
+        .rsplit('_')
+        .next()
+        .is_some_and(|tag| ["KHR", "EXT", "INTEL", "NV", "AMD", "ARM", "IMG", "QCOM"].contains(&tag))
 }
 
 /// By name only if it is in `CL/cl.h`.

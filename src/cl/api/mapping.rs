@@ -41,6 +41,10 @@ impl<'m> Mapping<'m> {
         &self.pointer
     }
 
+    pub(super) fn into_pointer(self) -> MappedPointer {
+        MappedPointer(self.pointer)
+    }
+
     /// The row and slice pitches that the map of an image returned.
     pub fn pitches(&self) -> [usize; 2] {
         self.pitches
@@ -70,7 +74,7 @@ impl Pending<'_, Mapping<'_>> {
     /// Gives up the bytes, and with them the need to wait for the map.
     pub fn into_pointer(self) -> MappedPointer {
         // SAFETY: the mapped memory is the driver's, and the view of it is dropped unread.
-        MappedPointer(unsafe { self.assume_complete() }.pointer)
+        unsafe { self.assume_complete() }.into_pointer()
     }
 }
 

@@ -1,28 +1,44 @@
 //! The route on which a command is recorded in a command buffer, which is then enqueued in its place.
 
 use super::{cannot_carry, working};
-use crate::cl::{Handle, NULL, Session, call, create, state};
-use crate::model::{NdRange, Outcome};
+use crate::cl::{Device, Handle, NULL, call, create, state, trace};
+use crate::model::{NdRange, Outcome, Stop};
 use opencl_sys::CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR;
 
-pub(super) const EXTENSION: &str = "cl_khr_command_buffer";
+/// Whether the device has command buffers for a queue with no properties, as the case's is.
+pub(super) fn is_offered(device: &Device) -> bool {
+    let required = || device.info::<u64>(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR);
+    device.has("cl_khr_command_buffer") && !required().is_ok_and(|properties| properties != 0)
+}
 
-/// Of a kernel whose arguments are set.
-pub fn launch(session: &Session, kernel: &Handle, range: NdRange, event: &mut Handle) -> Outcome {
-    if session.device.info::<u64>(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR)? != 0 {
-        return Err(cannot_carry("has a queue without the properties that this device's command buffers need"));
-    }
-    let ([offset, global, local], dimensions) = (range.lists(), range.dimensions as u32);
-    // SAFETY: there is one queue, and each list of sizes is NULL or as long as `dimensions`.
+/// Enqueues a command buffer that holds what `record` puts into it.
+pub fn replay(queue: &Handle, event: Option<&mut Handle>, record: impl FnOnce(&Handle) -> Outcome) -> Outcome {
+    // SAFETY: there is one queue, as the count says.
     working(|| unsafe {
-        let commands = create!(clCreateCommandBufferKHR(1, &[&session.queue], NULL))?;
+        let commands = create!(clCreateCommandBufferKHR(1, &[queue], NULL))?;
         super::mark_taken();
-        call!(clCommandNDRangeKernelKHR(
-            &commands, NULL, NULL, kernel, dimensions, offset, global, local, 0, NULL, NULL, NULL
-        ))?;
+        record(&commands)?;
         call!(clFinalizeCommandBufferKHR(&commands))?;
         call!(clEnqueueCommandBufferKHR(0, NULL, &commands, 0, NULL, event))?;
         state::current().route.kept.push(commands);
         Ok(())
     })
+}
+
+/// Of a kernel whose arguments are set.
+pub fn launch(queue: &Handle, kernel: &Handle, range: NdRange, event: &mut Handle) -> Outcome {
+    let ([offset, global, local], dimensions) = (range.lists(), range.dimensions as u32);
+    // SAFETY: each list of sizes is NULL or as long as `dimensions`.
+    replay(queue, Some(event), |commands| unsafe {
+        call!(clCommandNDRangeKernelKHR(
+            commands, NULL, NULL, kernel, dimensions, offset, global, local, 0, NULL, NULL, NULL
+        ))
+    })
+}
+
+/// For a command that could not be replayed. If the driver refuses to enqueue it too, the case tests an error of the
+/// ordinary call, and says nothing about command buffers.
+pub fn unless_invalid(stop: Stop, enqueue: impl FnOnce() -> Outcome) -> Outcome {
+    let is_invalid = matches!(stop, Stop::Refused { .. }) && trace::paused(enqueue).is_err();
+    Err(if is_invalid { cannot_carry("makes an invalid call") } else { stop })
 }

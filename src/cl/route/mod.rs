@@ -124,7 +124,7 @@ pub fn require(device: &Device) -> Outcome {
         None | Some(Route::Binary | Route::SubDevice) => return Ok(()),
         Some(Route::Spirv) => (!device.spirv_versions().is_empty(), "SPIR-V"),
         Some(Route::Link) => (device.supports(Need::OpenCl(1, 2)), "OpenCL 1.2"),
-        Some(Route::CommandBuffer) => (device.has(command_buffer::EXTENSION), command_buffer::EXTENSION),
+        Some(Route::CommandBuffer) => (command_buffer::is_offered(device), "command buffers for a plain queue"),
         Some(Route::Usm) => (device.has(memory::USM_EXTENSION), memory::USM_EXTENSION),
         Some(Route::Svm) => (
             device.supports(Need::OpenCl(2, 0))

@@ -51,12 +51,15 @@ impl<'a> Command<'a> {
         (to, to_offset): (&Handle, usize),
         size: usize,
     ) -> Outcome {
-        enqueue!(self, clEnqueueCopyBuffer(from, to, from_offset, to_offset, size))
+        enqueue_or_record!(self, clEnqueueCopyBuffer | clCommandCopyBufferKHR(from, to, from_offset, to_offset, size))
     }
 
     /// `clEnqueueFillBuffer`, which copies the pattern before it returns.
     pub fn fill(mut self, buffer: &Handle, pattern: &Data<u8>, offset: usize, size: usize) -> Outcome {
-        enqueue!(self, clEnqueueFillBuffer(buffer, pattern.lasting(), pattern.size(), offset, size))
+        enqueue_or_record!(
+            self,
+            clEnqueueFillBuffer | clCommandFillBufferKHR(buffer, pattern.lasting(), pattern.size(), offset, size)
+        )
     }
 
     /// `clEnqueueReadBufferRect`.
@@ -118,19 +121,20 @@ impl<'a> Command<'a> {
         (target, to): (&Handle, Rect),
         region: [usize; 3],
     ) -> Outcome {
-        enqueue!(
+        enqueue_or_record!(
             self,
-            clEnqueueCopyBufferRect(
-                source,
-                target,
-                &from.origin,
-                &to.origin,
-                &region,
-                from.row,
-                from.slice,
-                to.row,
-                to.slice
-            )
+            clEnqueueCopyBufferRect
+                | clCommandCopyBufferRectKHR(
+                    source,
+                    target,
+                    &from.origin,
+                    &to.origin,
+                    &region,
+                    from.row,
+                    from.slice,
+                    to.row,
+                    to.slice
+                )
         )
     }
 
@@ -151,7 +155,9 @@ impl<'a> Command<'a> {
 
     /// `clEnqueueUnmapMemObject`.
     pub fn unmap(self, mapping: Mapping) -> Outcome {
-        self.unmap_pointer(mapping.memory, MappedPointer(mapping.pointer))
+        // The view ends first, since the driver may give its memory to another thread's map at once.
+        let (memory, pointer) = (mapping.memory, mapping.into_pointer());
+        self.unmap_pointer(memory, pointer)
     }
 
     /// As [`unmap`](Self::unmap), after [`Pending::into_pointer`].

@@ -36,24 +36,33 @@ impl<'a> Command<'a> {
     /// overwritten after the call.
     pub fn fill_image(mut self, image: &Image, at: Texels, colour: [u32; 4]) -> Outcome {
         let mut passed = Data::new(&colour);
-        enqueue!(self, clEnqueueFillImage(image, passed.lasting(), &at.origin, &at.region))?;
+        enqueue_or_record!(
+            self,
+            clEnqueueFillImage | clCommandFillImageKHR(image, passed.lasting(), &at.origin, &at.region)
+        )?;
         passed.write(0, &colour.map(|bits| !bits));
         Ok(())
     }
 
     /// `clEnqueueCopyImage`.
     pub fn copy_image(mut self, (from, at): (&Image, Texels), (to, origin): (&Image, [usize; 3])) -> Outcome {
-        enqueue!(self, clEnqueueCopyImage(from, to, &at.origin, &origin, &at.region))
+        enqueue_or_record!(self, clEnqueueCopyImage | clCommandCopyImageKHR(from, to, &at.origin, &origin, &at.region))
     }
 
     /// `clEnqueueCopyImageToBuffer`.
     pub fn image_to_buffer(mut self, (image, at): (&Image, Texels), buffer: &Handle, offset: usize) -> Outcome {
-        enqueue!(self, clEnqueueCopyImageToBuffer(image, buffer, &at.origin, &at.region, offset))
+        enqueue_or_record!(
+            self,
+            clEnqueueCopyImageToBuffer | clCommandCopyImageToBufferKHR(image, buffer, &at.origin, &at.region, offset)
+        )
     }
 
     /// `clEnqueueCopyBufferToImage`.
     pub fn buffer_to_image(mut self, buffer: &Handle, offset: usize, (image, at): (&Image, Texels)) -> Outcome {
-        enqueue!(self, clEnqueueCopyBufferToImage(buffer, image, offset, &at.origin, &at.region))
+        enqueue_or_record!(
+            self,
+            clEnqueueCopyBufferToImage | clCommandCopyBufferToImageKHR(buffer, image, offset, &at.origin, &at.region)
+        )
     }
 
     /// `clEnqueueMapImage`.

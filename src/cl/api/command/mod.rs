@@ -3,6 +3,8 @@
 use super::Pending;
 use super::host::assert_fits;
 use super::pending::Completion;
+use crate::cl::route;
+use crate::model::{Result, Route};
 use crate::{At, Constant, Data, Handle, Outcome, call, constant};
 use opencl_sys::{CL_FALSE, CL_TRUE};
 
@@ -49,6 +51,23 @@ macro_rules! enqueue {
         }
     };
     ($command:ident, $($rest:tt)*) => { enqueue!(call, $command, $($rest)*) };
+}
+
+/// As `enqueue!`, for a command that the `command_buffer` route records with the second function.
+macro_rules! enqueue_or_record {
+    ($command:ident, $enqueue:ident | $record:ident($($argument:expr),*)) => {
+        if $command.is_to_be_recorded()? {
+            // SAFETY: as in `enqueue!`.
+            let record = |commands: &Handle| unsafe {
+                crate::call!($record(commands, crate::NULL, crate::NULL, $($argument,)* 0, crate::NULL, crate::NULL, crate::NULL))
+            };
+            crate::cl::route::command_buffer::replay($command.queue, None, record).or_else(|stop| {
+                crate::cl::route::command_buffer::unless_invalid(stop, || enqueue!($command, $enqueue($($argument),*)))
+            })
+        } else {
+            enqueue!($command, $enqueue($($argument),*))
+        }
+    };
 }
 
 mod buffer;
@@ -114,6 +133,22 @@ impl<'a> Command<'a> {
 
     fn count(&self) -> u32 {
         if self.is_miscounted { self.wait_list.is_empty().into() } else { self.wait_list.len() as u32 }
+    }
+
+    /// A command buffer has events of its own, and needs a queue of the kind that it was made for.
+    fn is_to_be_recorded(&self) -> Result<bool> {
+        match route::current() {
+            Some(Route::CommandBuffer)
+                if self.queue.id.is_of_session()
+                    && self.count() == 0
+                    && self.wait_list.is_empty()
+                    && self.event.is_none() =>
+            {
+                Ok(true)
+            }
+            Some(Route::CommandBuffer) => Err(route::cannot_carry("gives a command an event or a queue of its own")),
+            _ => Ok(false),
+        }
     }
 
     /// For a command that has been enqueued.
