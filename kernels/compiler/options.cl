@@ -20,3 +20,14 @@ kernel void relaxed_macro(global uint *out, global const float *in) {
     out[get_global_id(0)] = 0;
 #endif
 }
+
+// template: lookalikes
+#define TEXT(words) #words
+#define EXPANDED_TEXT(words) TEXT(words)
+kernel void lookalikes(global uint *out, global const float *in) {
+#ifdef __FAST_RELAXED_MATH__
+    out[get_global_id(0)] = 0;
+#else
+    out[get_global_id(0)] = sizeof EXPANDED_TEXT(WORDS);
+#endif
+}

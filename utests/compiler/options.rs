@@ -2,8 +2,12 @@
 //!
 //! Kernel: compiler/options.cl evaluate
 
+mod effects;
+mod spelling;
+
 use cl_utest::sys::*;
-use cl_utest::{Named, NdRange, Need, Outcome, Source, Stop, Test, Type, make_utest};
+use cl_utest::{Named, NdRange, Need, Outcome, Result, Source, Stop, Test, Type, make_utest};
+use tempfile::TempDir;
 
 const FILE: &str = "compiler/options";
 const ITEMS: usize = 256;
@@ -54,18 +58,32 @@ make_utest!(
     ],
 );
 
+/// A temporary folder that holds these files, each with its text.
+fn folder_with(files: &[(&str, &str)]) -> Result<TempDir> {
+    let create = || -> std::io::Result<TempDir> {
+        let folder = tempfile::tempdir()?;
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
+            std::fs::write(path, text)?;
+        }
+        Ok(folder)
+    };
+    create().map_err(|error| Stop::skip(format!("needs a temporary folder: {error}")))
+}
+
+fn include_option(folder: &TempDir) -> String {
+    let path = folder.path().display().to_string();
+    if path.contains(' ') { format!("-I \"{path}\"") } else { format!("-I {path}") }
+}
+
 /// `-I` adds a folder to those searched for headers.
 ///
 /// Kernel: compiler/included.cl included
 /// Spec: OpenCL API, Preprocessor Options
 fn option_include(t: &Test) -> Outcome {
-    let folder = tempfile::tempdir().and_then(|folder| {
-        std::fs::write(folder.path().join("seven.h"), "#define SEVEN 7\n")?;
-        Ok(folder)
-    });
-    let folder = folder.map_err(|error| Stop::skip(format!("needs a temporary folder: {error}")))?;
-    let path = folder.path().display().to_string();
-    let option = if path.contains(' ') { format!("-I \"{path}\"") } else { format!("-I {path}") };
+    let folder = folder_with(&[("seven.h", "#define SEVEN 7\n")])?;
+    let option = include_option(&folder);
     // The folder goes with the case, so a reproducer would fail on every driver.
     cl_utest::untraced(|| expect_results(t, Source::file("compiler/included", "included").option(option), |_, _| 7))
 }
@@ -81,6 +99,9 @@ fn option_accepted(t: &Test, name: &'static str) -> Outcome {
             ("-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -cl-finite-math-only", Need::OpenCl(1, 0))
         }
         "unsafe_math" => ("-cl-unsafe-math-optimizations", Need::OpenCl(1, 0)),
+        "opt_disable" => ("-cl-opt-disable", Need::OpenCl(1, 0)),
+        "strict_aliasing" => ("-cl-strict-aliasing", Need::OpenCl(1, 0)),
+        "debugging" => ("-g", Need::OpenCl(2, 0)),
         "uniform_work_group_size" => ("-cl-uniform-work-group-size", Need::OpenCl(2, 0)),
         _ => ("-cl-no-subgroup-ifp", Need::OpenCl(2, 1)),
     };
@@ -89,7 +110,7 @@ fn option_accepted(t: &Test, name: &'static str) -> Outcome {
 }
 make_utest!(
     option_accepted,
-    params = ["no_warnings", "relaxations", "unsafe_math", "uniform_work_group_size", "no_subgroup_ifp"]
+    params = ["no_warnings", "relaxations", "unsafe_math", "uniform_work_group_size", "no_subgroup_ifp", "opt_disable", "strict_aliasing", "debugging"]
 );
 
 /// `__FAST_RELAXED_MATH__` is 1 with `-cl-fast-relaxed-math`, and undefined without it.

@@ -1,5 +1,7 @@
 //! Kernel objects: their creation, their arguments and their queries.
 
+mod objects;
+
 use super::fixtures::{ITEMS, Queue, Steps};
 use super::programs::built;
 use crate::support::tables::{Row, pairs};

@@ -4,13 +4,17 @@
 //! Kernel: runtime/callee.cl
 //! Spec: OpenCL API, Separate Compilation and Linking of Programs
 
+mod headers;
+mod options;
+mod unlike;
+
 use super::programs::{expect_answer, expect_build_state, from_text, reloaded, unbuilt};
 use crate::support::tables::Row;
 use cl_utest::api::{Info, compile_program, link_program};
 use cl_utest::sys::*;
 use cl_utest::{Handle, Need, Outcome, Result, Stop, Test, constant, make_utest};
 
-fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[(&Handle, &str)]) -> Outcome {
+pub fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[(&Handle, &str)]) -> Outcome {
     // A device that has a compiler must have a linker.
     if !t.device().has_compiler {
         return Err(Stop::skip("the device has no compiler"));
@@ -18,24 +22,24 @@ fn compile_with(t: &Test, program: &Handle, options: &str, headers: &[(&Handle, 
     compile_program(program, t.device(), options, headers)
 }
 
-fn object(t: &Test, file: &str, options: &str) -> Result<Handle> {
+pub fn object(t: &Test, file: &str, options: &str) -> Result<Handle> {
     let program = unbuilt(t, file)?;
     compile_with(t, &program, options, &[]).map(|()| program)
 }
 
-fn callee(t: &Test, factor: i32) -> Result<Handle> {
+pub fn callee(t: &Test, factor: i32) -> Result<Handle> {
     object(t, "callee", &format!("-DFACTOR={factor}"))
 }
 
-fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
+pub fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
     link_program(t.context(), t.device(), options, inputs)
 }
 
-fn library(t: &Test, factor: i32) -> Result<Handle> {
+pub fn library(t: &Test, factor: i32) -> Result<Handle> {
     link(t, &[&callee(t, factor)?], "-create-library")
 }
 
-type Maker = fn(&Test, i32) -> Result<Handle>;
+pub type Maker = fn(&Test, i32) -> Result<Handle>;
 
 /// A kernel links with a function of another program, which may be an object or a library,
 /// and may have come from its binary.

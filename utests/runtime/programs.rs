@@ -3,6 +3,16 @@
 //! Kernel: runtime/programs.cl answer
 //! Spec: OpenCL API, Building Program Executables
 
+mod binaries;
+mod errors;
+mod failures;
+mod names;
+mod never_ending;
+mod queries;
+mod routes;
+pub mod sample;
+mod text;
+
 use super::kernels::answer_with;
 use crate::support::tables::Row;
 use cl_utest::api::{

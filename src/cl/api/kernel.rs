@@ -1,7 +1,8 @@
 //! Kernel objects as bare handles, for tests of the objects themselves.
 
 use super::host::assert_fits;
-use crate::{Data, Device, Handle, NULL, Object, Outcome, Result, call, create};
+use crate::model::ObjectKind;
+use crate::{Data, Device, Handle, NULL, Object, Outcome, Program, Result, Stop, call, create};
 
 /// `clCreateKernel`.
 pub fn create_kernel(program: &Handle, name: &str) -> Result<Handle> {
@@ -29,6 +30,21 @@ pub fn create_only_kernel(program: &Handle) -> Result<Handle> {
     // SAFETY: there is room for one kernel, as the count says.
     unsafe { call!(clCreateKernelsInProgram(program, 1, &mut kernel, NULL)) }?;
     Ok(kernel)
+}
+
+impl Program {
+    /// `clCreateKernelsInProgram` with room for `room` kernels. Gives as many as the driver has counted.
+    pub fn create_kernels(&self, room: u32) -> Result<Vec<Handle>> {
+        // The spare entries are for a faulty driver.
+        let mut list = Data::<usize>::new(&vec![0; room as usize + 64]);
+        let mut count = Data::<u32>::poisoned(1);
+        // SAFETY: the list has more room than the driver is told.
+        unsafe { call!(clCreateKernelsInProgram(self, room, &mut list, &mut count)) }?;
+        if count[0] > room {
+            return Err(Stop::fail(format!("clCreateKernelsInProgram made {} kernels in room for {room}", count[0])));
+        }
+        Ok((0..count[0] as usize).map(|index| Handle::from_list(ObjectKind::Kernel, &list, index)).collect())
+    }
 }
 
 /// `clGetKernelSubGroupInfo`. The input and the answer each come with the size in bytes that the driver is told.
