@@ -99,8 +99,6 @@ fn option_accepted(t: &Test, name: &'static str) -> Outcome {
             ("-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero -cl-finite-math-only", Need::OpenCl(1, 0))
         }
         "unsafe_math" => ("-cl-unsafe-math-optimizations", Need::OpenCl(1, 0)),
-        "opt_disable" => ("-cl-opt-disable", Need::OpenCl(1, 0)),
-        "strict_aliasing" => ("-cl-strict-aliasing", Need::OpenCl(1, 0)),
         "debugging" => ("-g", Need::OpenCl(2, 0)),
         "uniform_work_group_size" => ("-cl-uniform-work-group-size", Need::OpenCl(2, 0)),
         _ => ("-cl-no-subgroup-ifp", Need::OpenCl(2, 1)),
@@ -110,7 +108,7 @@ fn option_accepted(t: &Test, name: &'static str) -> Outcome {
 }
 make_utest!(
     option_accepted,
-    params = ["no_warnings", "relaxations", "unsafe_math", "uniform_work_group_size", "no_subgroup_ifp", "opt_disable", "strict_aliasing", "debugging"]
+    params = ["no_warnings", "relaxations", "unsafe_math", "uniform_work_group_size", "no_subgroup_ifp", "debugging"]
 );
 
 /// `__FAST_RELAXED_MATH__` is 1 with `-cl-fast-relaxed-math`, and undefined without it.

@@ -35,11 +35,11 @@ pub fn link(t: &Test, inputs: &[&Handle], options: &str) -> Result<Handle> {
     link_program(t.context(), t.device(), options, inputs)
 }
 
-pub fn library(t: &Test, factor: i32) -> Result<Handle> {
+fn library(t: &Test, factor: i32) -> Result<Handle> {
     link(t, &[&callee(t, factor)?], "-create-library")
 }
 
-pub type Maker = fn(&Test, i32) -> Result<Handle>;
+type Maker = fn(&Test, i32) -> Result<Handle>;
 
 /// A kernel links with a function of another program, which may be an object or a library,
 /// and may have come from its binary.

@@ -5,7 +5,6 @@
 typedef struct { uchar tag; int weight; short tail; } record;
 
 constant int primes[4] = {2, 3, 5, SEED};
-constant int *constant last_prime = &primes[3];
 constant char word[] = "constant";
 
 kernel void inner(global int *dst, int x) {
@@ -13,11 +12,11 @@ kernel void inner(global int *dst, int x) {
 }
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-kernel void outer(global int *dst, local int *passed, record given, uchar3 bytes) {
+kernel void outer(global int *dst, local int *passed, record given, uchar4 bytes) {
     local int declared[100];
     size_t item = get_local_id(0), opposite = ITEMS - 1 - item;
     declared[33 * item] = given.weight * (int)item;
-    passed[item] = *last_prime + bytes.z * (int)item;
+    passed[item] = primes[given.tag % 6] + bytes.z * (int)item;
     barrier(CLK_LOCAL_MEM_FENCE);
     dst[item] = declared[33 * opposite] + passed[opposite] + given.tag;
     inner(dst, given.tail);

@@ -1,13 +1,15 @@
-// OpenCL C has no C library, so these names are the program's own. None does what the C function does, and the
-// kernel has the loops that a compiler may turn into calls of the real ones.
+// C reserves these names only for external linkage. None does what the C function does, and the kernel has loops
+// that a compiler may turn into calls of the real ones.
 
-int memcpy(int x) { return x + 1; }
-int memset(int x) { return x + 20; }
-int strlen(constant char *text) { return text[0]; }
-int puts(constant char *text) { return text[1]; }
-float sqrtf(float x) { return x + 300; }
-float fabsf(float x) { return x - 4000; }
-int malloc(int x) { return 2 * x; }
+#define OWN static __attribute__((noinline))
+
+OWN int memcpy(int x) { return x + 1; }
+OWN int memset(int x) { return x + 20; }
+OWN int strlen(constant char *text) { return text[0]; }
+OWN int puts(constant char *text) { return text[1]; }
+OWN float sqrtf(float x) { return x + 300; }
+OWN float fabsf(float x) { return x - 4000; }
+OWN int malloc(int x) { return 2 * x; }
 
 kernel void answer(global int *dst, int x) {
     int cleared[200], copied[200];

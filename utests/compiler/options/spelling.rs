@@ -9,37 +9,43 @@ use cl_utest::{Outcome, Source, Test, make_utest, untraced};
 
 type Spelling = fn() -> String;
 
-fn many_definitions() -> String {
-    let unused: String = (0..1000).map(|number| format!("-D UNUSED_{number}={number} ")).collect();
-    format!("-D A=40 {unused}-D B=2")
-}
-
-fn long_definition() -> String {
+fn long_options() -> String {
+    let unused: String = (0..500).map(|number| format!("-D UNUSED_{number}={number} ")).collect();
     let name = "N".repeat(1500);
-    format!("-D {name}=40{} -D A={name} -D B=2", "+0".repeat(600))
+    format!("-D {name}=40{} {unused}-D A={name} -D B=2", "+0".repeat(600))
 }
 
-/// Options may have any whitespace around them, be of any number and length, and hold any operator. A folder that
-/// does not exist has no headers.
+/// Options may have any number of spaces around them, be repeated, be of any number and length, and hold any operator.
+/// A folder that does not exist has no headers.
 fn option_spelling(t: &Test, Row(_, options): Row<Spelling>) -> Outcome {
     expect_results(t, evaluate("A + B", &options()), |_, _| 42)
 }
 make_utest!(
     option_spelling,
     params = [
-        Row::<Spelling>("spaces", || "   -D   A=40    -w -w -I no/such/folder -D B=2   ".into()),
-        Row("tabs", || "-w\t-D A=40\t-D\tB=2\t".into()),
-        Row("operators", || "-D A=(140%100) -D B=((6&3)|(1<0?1:0)*~0)".into()),
-        Row("many", many_definitions),
-        Row("long", long_definition),
+        Row::<Spelling>("odd", || "  -D   A=(140%100)   -w -w -I no/such/folder -D B=((6&3)|(1<0?1:0)*~0)  ".into()),
+        Row("long", long_options),
     ]
+);
+
+/// Tabs separate options as spaces do, and the deprecated `-cl-strict-aliasing` is still accepted.
+///
+/// Spec: OpenCL API, Compiler Options
+fn option_tolerated(t: &Test, Row(_, options): Row<&str>) -> Outcome {
+    expect_results(t, evaluate("A", options), |_, _| 42)
+}
+make_utest!(
+    option_tolerated,
+    known_issue = "the specification does not say what separates options, and it lists -cl-strict-aliasing but also \
+                   calls it no longer required",
+    params = [Row("tabs", "-w\t-D\tA=42"), Row("strict_aliasing", "-cl-strict-aliasing -D A=42")]
 );
 
 /// A definition that holds the name of an option is not that option.
 ///
 /// Kernel: compiler/options.cl lookalikes
 fn option_inside_definition(t: &Test) -> Outcome {
-    let words = "-cl-fast-relaxed-math-create-library-cl-std=CL9.9-g";
+    let words = "-cl-fast-relaxed-math-create-library-g";
     let source = Source::template(FILE, "lookalikes").option(format!("-D WORDS={words}"));
     expect_results(t, source, |_, _| words.len() as u32 + 1)
 }

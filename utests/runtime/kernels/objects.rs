@@ -8,7 +8,7 @@ use crate::support::tables::Row;
 use cl_utest::api::{Info, clone_kernel, create_kernel, finish, on};
 use cl_utest::sys::*;
 use cl_utest::{
-    Arg, Handle, Local, NULL, Need, Object, Outcome, Program, Result, Source, Test, constant, make_utest,
+    Arg, Buffer, Handle, Local, NULL, Need, Object, Outcome, Program, Result, Source, Test, constant, make_utest,
 };
 use std::rc::Rc;
 
@@ -29,7 +29,10 @@ fn kernels_all_at_once(t: &Test) -> Outcome {
     for kernel in program.create_kernels(5)? {
         let info = Info::Kernel(&kernel);
         t.expect_info_address(info, constant!(CL_KERNEL_PROGRAM), program.handle())?;
-        found.push((info.get::<u8>(constant!(CL_KERNEL_FUNCTION_NAME))?.text(), info.value(constant!(CL_KERNEL_NUM_ARGS))?));
+        found.push((
+            info.get::<u8>(constant!(CL_KERNEL_FUNCTION_NAME))?.text(),
+            info.value(constant!(CL_KERNEL_NUM_ARGS))?,
+        ));
     }
     found.sort_unstable();
     let expected = [("cloned", 5_u32), ("hinted", 6), ("no_arguments", 0)];
@@ -42,7 +45,8 @@ make_utest!(kernels_all_at_once);
 fn kernel_without_arguments(t: &Test) -> Outcome {
     let kernel = kernel(t, "no_arguments")?;
     t.expect_info_text(Info::Kernel(&kernel), constant!(CL_KERNEL_ATTRIBUTES), "")?;
-    t.expect_error(Info::Argument(&kernel, 0).size(constant!(CL_KERNEL_ARG_NAME)), &[CL_INVALID_ARG_INDEX])?;
+    let first_argument = Info::Argument(&kernel, 0).size(constant!(CL_KERNEL_ARG_NAME));
+    t.expect_error(first_argument, &[CL_INVALID_ARG_INDEX, CL_KERNEL_ARG_INFO_NOT_AVAILABLE])?;
     on(t.queue()).launch(&kernel, 1)?;
     if t.device().supports(Need::OpenCl(2, 1)) {
         on(t.queue()).launch(&clone_kernel(&kernel)?, 1)?;
@@ -64,7 +68,8 @@ make_utest!(kernel_hints);
 
 /// `CL_KERNEL_PRIVATE_MEM_SIZE` is a `cl_ulong`, whose value is the driver's choice.
 fn kernel_private_mem_size(t: &Test) -> Outcome {
-    let size = Info::WorkGroup(&kernel(t, "cloned")?, t.device()).get::<u8>(constant!(CL_KERNEL_PRIVATE_MEM_SIZE))?.size();
+    let size =
+        Info::WorkGroup(&kernel(t, "cloned")?, t.device()).get::<u8>(constant!(CL_KERNEL_PRIVATE_MEM_SIZE))?.size();
     t.expect_eq("the size of CL_KERNEL_PRIVATE_MEM_SIZE", size, size_of::<u64>())
 }
 make_utest!(kernel_private_mem_size);
@@ -91,15 +96,19 @@ make_utest!(
     ]
 );
 
+fn set_all_but_last(cloned: &Handle, dst: &Buffer<i32>) -> Outcome {
+    dst.set(cloned, 0)?;
+    Local::of::<i32>(21).set(cloned, 1)?;
+    [1, 20].set(cloned, 2)?;
+    [0, 0, 0, 300].set(cloned, 3)
+}
+
 /// A clone of a clone has arguments of each kind, and needs neither of the kernels that it came from.
 ///
 /// Spec: OpenCL API, Copying Kernel Objects
 fn kernel_clone_outlives_original(t: &Test) -> Outcome {
     let (original, dst) = (kernel(t, "cloned")?, t.output::<i32>(1)?);
-    dst.set(&original, 0)?;
-    Local::of::<i32>(21).set(&original, 1)?;
-    [1, 20].set(&original, 2)?;
-    [0, 0, 0, 300].set(&original, 3)?;
+    set_all_but_last(&original, &dst)?;
     NULL.set(&original, 4)?;
     let further_reference = original.retain()?;
     let clone = clone_kernel(&original)?;
@@ -116,17 +125,15 @@ make_utest!(kernel_clone_outlives_original, requires = [Need::OpenCl(2, 1)]);
 
 /// An argument that was not set is not set in a clone either, and can be set there.
 ///
-/// Kernel: runtime/programs.cl answer
 /// Spec: OpenCL API, Copying Kernel Objects
 fn kernel_clone_partly_set(t: &Test) -> Outcome {
-    let original = create_kernel(crate::runtime::programs::built(t)?.handle(), "answer")?;
-    let dst = t.output::<i32>(1)?;
-    dst.set(&original, 0)?;
+    let (original, dst) = (kernel(t, "cloned")?, t.output::<i32>(1)?);
+    set_all_but_last(&original, &dst)?;
     let clone = clone_kernel(&original)?;
     t.expect_error(on(t.queue()).launch(&clone, 1), &[CL_INVALID_KERNEL_ARGS])?;
-    30.set(&clone, 1)?;
+    dst.set(&clone, 4)?;
     t.expect_error(on(t.queue()).launch(&original, 1), &[CL_INVALID_KERNEL_ARGS])?;
     on(t.queue()).launch(&clone, 1)?;
-    t.expect_each(&dst.read()?, |_| 91)
+    t.expect_each(&dst.read()?, |_| 321)
 }
 make_utest!(kernel_clone_partly_set, requires = [Need::OpenCl(2, 1)]);

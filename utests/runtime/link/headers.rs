@@ -25,11 +25,10 @@ const RIGHT: &str = "#define VALUE 7\n";
 const WRONG: &str = "#define VALUE 8\n";
 
 #[rustfmt::skip]
-const INCLUSIONS: [Row<(&str, Headers)>; 4] = [
-    Row("angle_brackets", ("<a/b/c/value.h>", &[("value.h", WRONG), ("a/b/c/value.h", RIGHT)])),
-    Row("from_another_header", ("\"outer.h\"", &[("inner.h", RIGHT), ("outer.h", "#include \"inner.h\"\n")])),
+const INCLUSIONS: [Row<(&str, Headers)>; 3] = [
+    Row("nested_folders", ("<a/b/c/value.h>", &[("value.h", WRONG), ("a/b/c/value.h", RIGHT)])),
+    Row("from_another_header", ("\"outer.h\"", &[("unused.h", "#error never included\n"), ("inner.h", RIGHT), ("outer.h", "#include \"inner.h\"\n")])),
     Row("first_of_one_name", ("\"value.h\"", &[("value.h", RIGHT), ("value.h", WRONG)])),
-    Row("beside_unused", ("\"value.h\"", &[("unused.h", "#error never included\n"), ("value.h", RIGHT)])),
 ];
 
 /// A header is found by its whole name, from the source or from another header. Of two with one name, the first is used.

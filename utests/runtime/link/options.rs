@@ -6,31 +6,28 @@
 
 use super::{callee, link, object};
 use crate::runtime::programs::expect_answer;
+use crate::support::tables::Row;
 use cl_utest::api::Info;
 use cl_utest::sys::*;
-use cl_utest::{Need, Outcome, Test, constant, make_utest};
+use cl_utest::{Need, Outcome, Stop, Test, constant, make_utest};
 
-/// Each option for executables is accepted and reported.
+const RELAXATIONS: &str =
+    "-cl-denorms-are-zero -cl-unsafe-math-optimizations -cl-finite-math-only -cl-fast-relaxed-math";
+
+/// The options for executables are accepted and reported.
 ///
 /// Kernel: runtime/programs.cl answer
-fn link_option(t: &Test, name: &str) -> Outcome {
-    if name == "no-subgroup-ifp" {
-        t.require(Need::OpenCl(2, 1))?;
-    }
-    let option = format!("-cl-{name}");
-    let program = link(t, &[&object(t, "programs", "")?], &option)?;
-    t.expect_info_text(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), &option)
+fn link_option(t: &Test, Row(_, (options, since)): Row<(&str, Need)>) -> Outcome {
+    t.require(since)?;
+    let program = link(t, &[&object(t, "programs", "")?], options)?;
+    t.expect_info_text(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), options)
 }
 make_utest!(
     link_option,
-    requires = [Need::OpenCl(1, 2)],
     params = [
-        "denorms-are-zero",
-        "no-signed-zeros",
-        "unsafe-math-optimizations",
-        "finite-math-only",
-        "fast-relaxed-math",
-        "no-subgroup-ifp",
+        Row("relaxations", (RELAXATIONS, Need::OpenCl(1, 2))),
+        Row("no_signed_zeros", ("-cl-no-signed-zeros", Need::OpenCl(1, 2))),
+        Row("no_subgroup_ifp", ("-cl-no-subgroup-ifp", Need::OpenCl(2, 1))),
     ]
 );
 
@@ -50,7 +47,7 @@ make_utest!(link_options_enabled, requires = [Need::OpenCl(1, 2)]);
 /// Kernel: runtime/programs/exact_library.cl
 fn link_options_not_enabled(t: &Test) -> Outcome {
     if t.device().info::<u64>(CL_DEVICE_SINGLE_FP_CONFIG)? & CL_FP_INF_NAN == 0 {
-        return Err(cl_utest::Stop::skip("needs CL_FP_INF_NAN"));
+        return Err(Stop::skip("needs CL_FP_INF_NAN"));
     }
     let library = link(t, &[&object(t, "programs/exact_library", "")?], "-create-library")?;
     let program = link(t, &[&object(t, "caller", "")?, &library], "-cl-fast-relaxed-math")?;

@@ -50,9 +50,10 @@ make_utest!(
     requires = [Need::OpenCl(1, 2), Need::Language(1, 2)],
     params = [
         Row::<Options>("relaxed_and_unoptimised", |_| given(["-cl-fast-relaxed-math", "-cl-opt-disable"])),
-        Row("unoptimised_and_plain", |_| given(["-cl-opt-disable -cl-kernel-arg-info", ""])),
-        Row("debugging_and_plain", |t| t.require(Need::OpenCl(2, 0)).and(given(["-g", ""]))),
-        Row("languages", |t| t.require(Need::Language(2, 0)).and(given(["-cl-std=CL1.2", &newest_language(t)]))),
+        Row("languages_and_debugging", |t| {
+            t.require(Need::Language(2, 0))?;
+            given(["-cl-std=CL1.2 -cl-opt-disable", &format!("{} -g", newest_language(t))])
+        }),
     ]
 );
 

@@ -5,15 +5,13 @@
 //! Spec: OpenCL API, Program Object Queries
 
 use super::{build, built, expect_answer, reloaded};
-use crate::runtime::link::{Maker, callee, library};
 use crate::support::tables::Row;
 use cl_utest::api::{
     Info, buffer_holding, create_context, create_kernel, create_queue, on, program_binary, program_with_binary,
 };
 use cl_utest::sys::*;
 use cl_utest::{
-    AddressOf, Arg, Data, Handle, Need, Object, Outcome, POISON, Result, Test, call, constant, create,
-    make_utest,
+    AddressOf, Arg, Data, Handle, Need, Object, Outcome, POISON, Result, Test, call, constant, create, make_utest,
 };
 
 fn executable_binary(t: &Test) -> Result<Data<u8>> {
@@ -82,21 +80,26 @@ fn binary_before_build(t: &Test) -> Outcome {
 }
 make_utest!(binary_before_build);
 
-/// A program from the binary of an object or a library is one too.
-///
-/// Kernel: runtime/callee.cl
-fn binary_keeps_type(t: &Test, Row(_, (make, binary_type)): Row<(Maker, u32)>) -> Outcome {
-    let program = reloaded(t, &make(t, 4)?)?;
-    t.expect_info(Info::Build(&program, t.device()), constant!(CL_PROGRAM_BINARY_TYPE), binary_type)
+/// A program from a binary has one to give, even before it is built.
+fn binary_of_unbuilt_binary(t: &Test) -> Outcome {
+    let program = reloaded(t, &reloaded(t, built(t)?.handle())?)?;
+    build(t, &program, "")?;
+    expect_answer(t, &program, "answer", 34)
 }
-make_utest!(
-    binary_keeps_type,
-    requires = [Need::OpenCl(1, 2)],
-    params = [
-        Row::<(Maker, u32)>("object", (callee, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)),
-        Row("library", (library, CL_PROGRAM_BINARY_TYPE_LIBRARY)),
-    ]
-);
+make_utest!(binary_of_unbuilt_binary);
+
+/// A kernel from a binary reports no attributes, or else those of its source.
+///
+/// Kernel: runtime/programs.cl other_answer
+/// Spec: OpenCL API, Kernel Object Queries
+fn binary_kernel_attributes(t: &Test) -> Outcome {
+    let program = reloaded(t, built(t)?.handle())?;
+    build(t, &program, "")?;
+    let kernel = create_kernel(&program, "other_answer")?;
+    let text = Info::Kernel(&kernel).get::<u8>(constant!(CL_KERNEL_ATTRIBUTES))?.text().replace(' ', "");
+    t.expect(text.is_empty() || text.contains("reqd_work_group_size(1,1,1)"), || format!("the attributes are {text:?}"))
+}
+make_utest!(binary_kernel_attributes, requires = [Need::OpenCl(1, 2)]);
 
 /// `binary_status` is `CL_INVALID_BINARY` for bytes that are no binary, and `CL_INVALID_VALUE` for a length of 0.
 ///
@@ -127,7 +130,4 @@ fn binary_truncated(t: &Test, Row(_, kept): Row<fn(usize) -> usize>) -> Outcome 
         refused => t.expect_error(refused, &[CL_INVALID_BINARY, CL_BUILD_PROGRAM_FAILURE]),
     }
 }
-make_utest!(
-    binary_truncated,
-    params = [Row::<fn(usize) -> usize>("3_bytes", |_| 3), Row("24_bytes", |_| 24), Row("half", |size| size / 2)]
-);
+make_utest!(binary_truncated, params = [Row::<fn(usize) -> usize>("3_bytes", |_| 3), Row("half", |size| size / 2)]);

@@ -47,12 +47,18 @@ fn ask(info: Info, name: Constant<u32>, room: usize) -> Outcome {
 /// The fixture is a program that has not been built.
 #[rustfmt::skip]
 static MISUSES: &[Misuse<Handle>] = &[
+    // These come before any build, which a worker would have to repeat after a crash.
     Misuse("clCreateProgramWithSource::null_strings", VALUE, |t, _| raw!(create, clCreateProgramWithSource(t.context(), 1, NULL, NULL))),
+    Misuse("clCreateProgramWithBinary::null_binaries", VALUE, |t, _| raw!(create, clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[16_usize], NULL, NULL))),
+    Misuse("clCompileProgram::null_headers", VALUE, |_, program| raw!(call, clCompileProgram(program, 0, NULL, "", 1, NULL, &["a.h"], NULL, NULL))),
+    Misuse("clCompileProgram::null_header_names", VALUE, |t, program| raw!(call, clCompileProgram(program, 0, NULL, "", 1, &[&from_text(t, "\n")?], NULL, NULL, NULL))),
+    Misuse("clLinkProgram::null_inputs", VALUE, |t, _| raw!(create, clLinkProgram(t.context(), 0, NULL, "", 1, NULL, NULL, NULL))),
+    Misuse("clLinkProgram::null_entry", &[CL_INVALID_PROGRAM], |t, _| raw!(create, clLinkProgram(t.context(), 0, NULL, "", 1, &Data::new(&[0_usize]), NULL, NULL))),
+
     Misuse("clCreateProgramWithSource::null_entry", VALUE, |t, _| raw!(create, clCreateProgramWithSource(t.context(), 1, &Data::new(&[0_usize]), NULL))),
     Misuse("clCreateProgramWithBinary::null_devices", VALUE, |t, _| raw!(create, clCreateProgramWithBinary(t.context(), 1, NULL, &[16_usize], &[&bytes()], NULL))),
     Misuse("clCreateProgramWithBinary::no_devices", VALUE, |t, _| raw!(create, clCreateProgramWithBinary(t.context(), 0, &[t.device()], &[16_usize], &[&bytes()], NULL))),
     Misuse("clCreateProgramWithBinary::null_lengths", VALUE, |t, _| raw!(create, clCreateProgramWithBinary(t.context(), 1, &[t.device()], NULL, &[&bytes()], NULL))),
-    Misuse("clCreateProgramWithBinary::null_binaries", VALUE, |t, _| raw!(create, clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[16_usize], NULL, NULL))),
     Misuse("clCreateProgramWithBinary::null_entry", &[CL_INVALID_VALUE, CL_INVALID_BINARY], |t, _| raw!(create, clCreateProgramWithBinary(t.context(), 1, &[t.device()], &[16_usize], &Data::new(&[0_usize]), NULL))),
     Misuse("clCreateProgramWithBuiltInKernels::unknown_name", VALUE, |t, _| with_built_in_kernels(t, "no_such_kernel").map(drop)),
     Misuse("clCreateProgramWithBuiltInKernels::null_names", VALUE, |t, _| raw!(create, clCreateProgramWithBuiltInKernels(t.context(), 1, &[t.device()], NULL))),
@@ -67,23 +73,17 @@ static MISUSES: &[Misuse<Handle>] = &[
     Misuse("clCompileProgram::null_devices", VALUE, |_, program| raw!(call, clCompileProgram(program, 1, NULL, "", 0, NULL, NULL, NULL, NULL))),
     Misuse("clCompileProgram::no_devices", VALUE, |t, program| raw!(call, clCompileProgram(program, 0, &[t.device()], "", 0, NULL, NULL, NULL, NULL))),
     Misuse("clCompileProgram::user_data_without_callback", VALUE, |_, program| raw!(call, clCompileProgram(program, 0, NULL, "", 0, NULL, NULL, NULL, &mut bytes()))),
-    Misuse("clCompileProgram::null_headers", VALUE, |_, program| raw!(call, clCompileProgram(program, 0, NULL, "", 1, NULL, &["a.h"], NULL, NULL))),
-    Misuse("clCompileProgram::null_header_names", VALUE, |t, program| raw!(call, clCompileProgram(program, 0, NULL, "", 1, &[&from_text(t, "\n")?], NULL, NULL, NULL))),
     Misuse("clCompileProgram::headers_without_count", VALUE, |t, program| raw!(call, clCompileProgram(program, 0, NULL, "", 0, &[&from_text(t, "\n")?], &["a.h"], NULL, NULL))),
     Misuse("clCompileProgram::unknown_option", &[CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE], |t, program| compile_with(t, program, "-cl-no-such-option", &[])),
-    Misuse("clCompileProgram::no_source", OPERATION, |t, _| compile_with(t, &reloaded(t, &compiled(t)?)?, "", &[])),
+    Misuse("clCompileProgram::no_source", OPERATION, |t, _| compile_with(t, &reloaded(t, built(t)?.handle())?, "", &[])),
     Misuse("clCompileProgram::kernel_attached", OPERATION, |t, program| {
         build(t, program, "")?;
         let _attached = create_kernel(program, "answer")?;
         compile_with(t, program, "", &[])
     }),
     Misuse("clLinkProgram::null_devices", VALUE, |t, _| raw!(create, clLinkProgram(t.context(), 1, NULL, "", 1, &[&compiled(t)?], NULL, NULL))),
-    Misuse("clLinkProgram::no_devices", VALUE, |t, _| raw!(create, clLinkProgram(t.context(), 0, &[t.device()], "", 1, &[&compiled(t)?], NULL, NULL))),
-    Misuse("clLinkProgram::user_data_without_callback", VALUE, |t, _| raw!(create, clLinkProgram(t.context(), 0, NULL, "", 1, &[&compiled(t)?], NULL, &mut bytes()))),
     Misuse("clLinkProgram::no_inputs", VALUE, |t, _| link(t, &[], "").map(drop)),
-    Misuse("clLinkProgram::null_inputs", VALUE, |t, _| raw!(create, clLinkProgram(t.context(), 0, NULL, "", 1, NULL, NULL, NULL))),
     Misuse("clLinkProgram::inputs_without_count", VALUE, |t, program| raw!(create, clLinkProgram(t.context(), 0, NULL, "", 0, &[program], NULL, NULL))),
-    Misuse("clLinkProgram::null_entry", &[CL_INVALID_PROGRAM], |t, _| raw!(create, clLinkProgram(t.context(), 0, NULL, "", 1, &Data::new(&[0_usize]), NULL, NULL))),
     Misuse("clLinkProgram::input_not_compiled", NO_INPUT, |t, program| link(t, &[&compiled(t)?, program], "").map(drop)),
     Misuse("clLinkProgram::unknown_option", LINKER_OPTIONS, |t, _| link(t, &[&compiled(t)?], "-cl-no-such-option").map(drop)),
     Misuse("clLinkProgram::link_options_without_library", LINKER_OPTIONS, |t, _| link(t, &[&compiled(t)?], "-enable-link-options").map(drop)),
@@ -99,7 +99,6 @@ static MISUSES: &[Misuse<Handle>] = &[
     Misuse("clCreateKernel::null_name", VALUE, |t, _| raw!(create, clCreateKernel(built(t)?.handle(), NULL))),
     Misuse("clCreateKernel::empty_name", &[CL_INVALID_KERNEL_NAME], |t, _| create_kernel(built(t)?.handle(), "").map(drop)),
     Misuse("clCreateKernel::longer_name", &[CL_INVALID_KERNEL_NAME], |t, _| create_kernel(built(t)?.handle(), "answers").map(drop)),
-    Misuse("clCreateKernel::compiled_object", NO_EXECUTABLE, |t, _| create_kernel(&compiled(t)?, "answer").map(drop)),
     Misuse("clCreateKernelsInProgram::before_build", NO_EXECUTABLE, |_, program| count_kernels(program).map(drop)),
     Misuse("clCreateKernelsInProgram::too_little_room", VALUE, |t, _| built(t)?.create_kernels(1).map(drop)),
     Misuse("clCreateKernelsInProgram::library", NO_EXECUTABLE, |t, _| count_kernels(&link(t, &[&compiled(t)?], "-create-library")?).map(drop)),

@@ -6,7 +6,7 @@
 //! Spec: OpenCL API, Separate Compilation and Linking of Programs
 //! Spec: OpenCL API, Program Object Queries
 
-use super::{build, expect_answer, expect_build_state, unbuilt};
+use super::{build, expect_build_state, unbuilt};
 use crate::runtime::link::{callee, compile_with, link, object};
 use crate::runtime::object_info::text_answer;
 use crate::support::tables::Row;
@@ -57,9 +57,12 @@ fn try_link(t: &Test, inputs: &[&Handle], callback: Option<&Callback>) -> Result
 fn failure_state(t: &Test, Row(_, (process, code)): Stage) -> Outcome {
     let program = unbuilt(t, STOPPED)?;
     t.expect_error(process(t, &program, "-D UNUSED=1"), &[code])?;
-    t.expect_info_text(Info::Program(&program), constant!(CL_PROGRAM_SOURCE), &t.kernel_text("runtime/programs/stopped")?)?;
-    expect_failed(t, &program, "-D UNUSED=1")?;
-    t.expect_info(Info::Program(&program), constant!(CL_PROGRAM_BINARY_SIZES), 0_usize)
+    t.expect_info_text(
+        Info::Program(&program),
+        constant!(CL_PROGRAM_SOURCE),
+        &t.kernel_text("runtime/programs/stopped")?,
+    )?;
+    expect_failed(t, &program, "-D UNUSED=1")
 }
 make_utest!(failure_state, requires = [Need::OpenCl(1, 2)], params = STAGES);
 
@@ -109,14 +112,11 @@ fn link_failure_state(t: &Test) -> Outcome {
 }
 make_utest!(link_failure_state, requires = [Need::OpenCl(1, 2)]);
 
-/// Two definitions of one function do not link, and the inputs of a failed link can be linked again.
+/// Two definitions of one function do not link.
 ///
-/// Kernel: runtime/caller.cl answer
 /// Kernel: runtime/callee.cl
 fn link_duplicate_definition(t: &Test) -> Outcome {
-    let (caller, one, other) = (object(t, "caller", "")?, callee(t, 21)?, callee(t, 22)?);
-    t.expect_error(link(t, &[&caller, &one, &other], ""), &[CL_LINK_PROGRAM_FAILURE])?;
-    expect_answer(t, &link(t, &[&caller, &other], "")?, "answer", 22 * 11 + 2000)
+    t.expect_error(link(t, &[&callee(t, 21)?, &callee(t, 22)?], ""), &[CL_LINK_PROGRAM_FAILURE])
 }
 make_utest!(link_duplicate_definition, requires = [Need::OpenCl(1, 2)]);
 

@@ -49,9 +49,8 @@ make_utest!(
     program_names,
     requires = [Need::OpenCl(1, 2)],
     params = [
-        Row::<fn() -> Names>("250_characters", || of_length(250)),
-        Row("1100_characters", || of_length(1100)),
-        Row("c_library", || ["write", "exit", "free", "environ", "errno", "stdout"].map(Into::into)),
+        Row::<fn() -> Names>("1100_characters", || of_length(1100)),
+        Row("c_library", || ["write", "index", "getpid", "environ", "optind", "stdout"].map(Into::into)),
         Row("like_generated", || ["k", "k_workgroup", "k_kernel", "local_id_x", "context", "K"].map(Into::into)),
     ]
 );
@@ -60,7 +59,7 @@ make_utest!(
 ///
 /// Spec: OpenCL API, Creating Program Objects
 fn binary_with_long_names(t: &Test) -> Outcome {
-    let names = of_length(300);
+    let names = of_length(250);
     let (program, answer) = named(t, &names)?;
     let program = reloaded(t, &program)?;
     build_program(&program, &[], None, None)?;
@@ -68,13 +67,13 @@ fn binary_with_long_names(t: &Test) -> Outcome {
 }
 make_utest!(binary_with_long_names, requires = [Need::OpenCl(1, 2)]);
 
-/// A function that has the name of one in the C library does what the program says.
+/// A `static` function that has the name of one in the C library does what the program says.
 ///
 /// Kernel: runtime/programs/library_functions.cl answer
-/// Spec: OpenCL C, Restrictions
+/// Spec: OpenCL C, Storage-Class Specifiers
 fn functions_named_as_c_library(t: &Test) -> Outcome {
     let program = unbuilt(t, "programs/library_functions")?;
     build(t, &program, "")?;
     expect_answer(t, &program, "answer", 12 + 31 + 65 + 66 + 311 - 3989 + 22)
 }
-make_utest!(functions_named_as_c_library);
+make_utest!(functions_named_as_c_library, requires = [Need::Language(1, 2)]);

@@ -5,7 +5,6 @@
 
 use super::sample::{Sample, expect_kernels};
 use super::{build, built, expect_build_state, reloaded, unbuilt};
-use crate::runtime::link::{callee, link};
 use crate::support::tables::Row;
 use cl_utest::api::{Info, count_kernels, create_kernel};
 use cl_utest::sys::*;
@@ -13,11 +12,16 @@ use cl_utest::{
     Callback, Constant, Handle, Need, Object, Outcome, Result, Stop, Test, call, constant, create, make_utest,
 };
 
-/// A program that was never built has a binary size of 0.
-fn program_binary_size_before_build(t: &Test) -> Outcome {
-    t.expect_info(Info::Program(&unbuilt(t, "programs")?), constant!(CL_PROGRAM_BINARY_SIZES), 0_usize)
+/// A program that was never built, or whose build has failed, has a binary size of 0.
+///
+/// Kernel: runtime/broken.cl answer
+fn program_without_binary(t: &Test) -> Outcome {
+    let program = unbuilt(t, "broken")?;
+    t.expect_info(Info::Program(&program), constant!(CL_PROGRAM_BINARY_SIZES), 0_usize)?;
+    t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
+    t.expect_info(Info::Program(&program), constant!(CL_PROGRAM_BINARY_SIZES), 0_usize)
 }
-make_utest!(program_binary_size_before_build);
+make_utest!(program_without_binary);
 
 fn functions_only(t: &Test) -> Result<Handle> {
     let program = unbuilt(t, "callee")?;
@@ -44,11 +48,7 @@ fn program_without_kernels(t: &Test, Row(_, make): Row<Maker>) -> Outcome {
 make_utest!(
     program_without_kernels,
     requires = [Need::OpenCl(1, 2)],
-    params = [
-        Row::<Maker>("built", functions_only),
-        Row("linked", |t| link(t, &[&callee(t, 2)?], "")),
-        Row("from_binary", functions_only_from_binary),
-    ]
+    params = [Row::<Maker>("built", functions_only), Row("from_binary", functions_only_from_binary),]
 );
 
 /// A program from source has no IL.

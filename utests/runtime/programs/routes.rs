@@ -14,9 +14,9 @@ use Sample::*;
 use Step::*;
 use cl_utest::api::{Info, build_program, finish, unload_compiler};
 use cl_utest::sys::*;
-use cl_utest::{Handle, Named, Need, Outcome, Stop, Test, constant, let_the_driver_run, make_utest};
+use cl_utest::{Handle, Named, Need, Outcome, Result, Stop, Test, constant, let_the_driver_run, make_utest};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Step {
     /// Later builds and compiles get options that change the results.
     ChangeSeed,
@@ -46,21 +46,16 @@ impl Named for Route {
 
 #[rustfmt::skip]
 static ROUTES: &[Route] = &[
-    Route("size_before_launch", &[Build, AskBinarySize, Run], &[Constants, Variables]),
-    Route("size_between_launches", &[Build, Run, AskBinarySize, Run], &[Variables]),
-    Route("binary_before_launch", &[Build, Reload, Build, Run, Run], &[Constants, Variables, Printing]),
-    Route("binary_after_launch", &[Build, Run, AskBinarySize, Reload, BuildAsBefore, Run], &[Constants, Variables]),
-    Route("binary_of_binary", &[Build, Reload, Reload, Build, Build, Run, Reload, BuildAsBefore, Run], &[Constants]),
-    Route("binary_unoptimised", &[AddOption("-cl-opt-disable"), Build, Reload, Build, Run], &[Constants]),
+    Route("size_before_launch", &[Build, AskBinarySize, Run], &[Variables]),
+    Route("binary_before_launch", &[Build, Reload, Build, Run], &[Printing]),
+    Route("binary_after_launch", &[Build, Run, AskBinarySize, Run, Reload, BuildAsBefore, Run, Run], &[Variables]),
+    Route("binary_of_binary", &[Build, Run, Reload, Build, Build, Run, Reload, BuildAsBefore, Run], &[Constants]),
     Route("binary_after_rebuild", &[Build, AskBinarySize, ChangeSeed, Build, Reload, Build, Run], &[Constants]),
     Route("rebuilt_after_launch", &[Build, Run, ChangeSeed, Build, Run], &[Constants, Variables]),
-    Route("compiled_then_built", &[Compile, AskBinarySize, ChangeSeed, Build, Run], &[Constants]),
-    Route("built_then_compiled", &[Build, ChangeSeed, Compile, Link, Run], &[Constants]),
-    Route("compiled_twice", &[Compile, ChangeSeed, Compile, Link, Run, Run], &[Variables]),
-    Route("binary_of_link", &[Compile, Link, Reload, BuildAsBefore, Run], &[Constants]),
-    Route("binary_of_object", &[Compile, Reload, Reload, Link, Run], &[Constants, Variables, Printing]),
-    Route("library_of_library", &[Compile, Library, Reload, Library, Link, Run], &[Constants]),
-    Route("compiler_unloaded", &[Compile, UnloadCompiler, Link, UnloadCompiler, Run], &[Constants]),
+    Route("compiled_then_built", &[Compile, ChangeSeed, Build, Run], &[Constants]),
+    Route("built_then_compiled", &[Build, ChangeSeed, Compile, UnloadCompiler, Link, UnloadCompiler, Run], &[Constants]),
+    Route("binary_of_link", &[AddOption("-cl-opt-disable"), Compile, Link, Reload, BuildAsBefore, Run], &[Constants]),
+    Route("library_of_library", &[Compile, Reload, Library, Reload, Library, Link, Run], &[Variables]),
 ];
 
 /// A launch that has finished may hold its kernel for a while, and a program with a kernel cannot be built.
@@ -76,6 +71,16 @@ fn build_when_idle(t: &Test, program: &Handle, options: &str) -> Outcome {
     build(t, program, options)
 }
 
+/// The binary of an object or a library makes one again. An executable's has no type until it is built.
+fn reloaded_as_same_type(t: &Test, program: &Handle) -> Result<Handle> {
+    let (loaded, name) = (reloaded(t, program)?, constant!(CL_PROGRAM_BINARY_TYPE));
+    let binary_type: u32 = Info::Build(program, t.device()).value(name)?;
+    if binary_type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE {
+        t.expect_info(Info::Build(&loaded, t.device()), name, binary_type)?;
+    }
+    Ok(loaded)
+}
+
 /// By whatever route a program becomes an executable, it computes the same and its kernels have the same description.
 /// Each executable has variables of its own, which start as their initialisers and which only its kernels change.
 ///
@@ -84,7 +89,7 @@ fn program_route(t: &Test, (&Route(_, steps, _), sample): (&Route, Sample)) -> O
     let mut program = sample.unbuilt(t)?;
     // The kernels of all routes have the same names, so no two may compute the same.
     let new_seed = || i32::from(t.random::<u16>(1)[0]);
-    let (mut history, mut added) = (History { seed: new_seed(), runs: 0, through_binary: false }, "");
+    let (mut history, mut added) = (History { seed: new_seed(), runs: 0, is_derived: false }, "");
     for &step in steps {
         let options = format!("{} {added}", sample.options(t, history.seed));
         match step {
@@ -98,10 +103,10 @@ fn program_route(t: &Test, (&Route(_, steps, _), sample): (&Route, Sample)) -> O
                 let next = match step {
                     Link => link(t, &[&program], ""),
                     Library => link(t, &[&program], "-create-library"),
-                    _ => reloaded(t, &program),
+                    _ => reloaded_as_same_type(t, &program),
                 }?;
                 std::mem::replace(&mut program, next).release()?;
-                history = History { runs: 0, through_binary: history.through_binary || step == Reload, ..history };
+                history = History { runs: 0, is_derived: true, ..history };
             }
             AskBinarySize => drop(Info::Program(&program).get::<usize>(constant!(CL_PROGRAM_BINARY_SIZES))?),
             UnloadCompiler => unload_compiler(&t.device().platform)?,

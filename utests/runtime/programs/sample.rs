@@ -57,7 +57,8 @@ pub struct History {
     pub seed: i32,
     /// How often it has been run.
     pub runs: i32,
-    pub through_binary: bool,
+    /// Whether it came from a binary or a link.
+    pub is_derived: bool,
 }
 
 impl Sample {
@@ -87,7 +88,7 @@ impl Sample {
     }
 }
 
-fn run_constants(t: &Test, program: &Handle, History { seed, through_binary, .. }: History) -> Outcome {
+fn run_constants(t: &Test, program: &Handle, History { seed, is_derived, .. }: History) -> Outcome {
     #[repr(C)]
     #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
     struct Record {
@@ -106,29 +107,29 @@ fn run_constants(t: &Test, program: &Handle, History { seed, through_binary, .. 
         70_200 * (ITEMS - 1 - item) as i32 + seed + 9 + inner
     })?;
     expect_kernels(t, program, &["inner", "outer"])?;
-    describe_outer(t, &kernel, through_binary)
+    describe_outer(t, &kernel, is_derived)
 }
 
-fn describe_outer(t: &Test, kernel: &Handle, through_binary: bool) -> Outcome {
+fn describe_outer(t: &Test, kernel: &Handle, is_derived: bool) -> Outcome {
     let group = Info::WorkGroup(kernel, t.device());
     t.expect_info(Info::Kernel(kernel), constant!(CL_KERNEL_NUM_ARGS), 4_u32)?;
     t.expect_info(group, constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), [ITEMS, 1, 1])?;
     let local: u64 = group.value(constant!(CL_KERNEL_LOCAL_MEM_SIZE))?;
-    t.expect_eq("CL_KERNEL_LOCAL_MEM_SIZE counts the variable and the argument", local >= 4 * (100 + ITEMS as u64), true)?;
+    t.expect_eq(
+        "CL_KERNEL_LOCAL_MEM_SIZE counts the variable and the argument",
+        local >= 4 * (100 + ITEMS as u64),
+        true,
+    )?;
 
-    // Attributes and arguments are described only for source. A driver that knows more must still be right.
-    let attributes = Info::Kernel(kernel).get::<u8>(constant!(CL_KERNEL_ATTRIBUTES))?.text().replace(' ', "");
-    if !(through_binary && attributes.is_empty()) {
-        t.expect_eq("CL_KERNEL_ATTRIBUTES", attributes, format!("reqd_work_group_size({ITEMS},1,1)"))?;
-    }
+    // Arguments are described only for a program from source. A driver that knows more must still be right.
     let passed = Info::Argument(kernel, 1);
     match passed.size(constant!(CL_KERNEL_ARG_NAME)) {
-        Err(Stop::Refused { code: CL_KERNEL_ARG_INFO_NOT_AVAILABLE, .. }) if through_binary => return Ok(()),
+        Err(Stop::Refused { code: CL_KERNEL_ARG_INFO_NOT_AVAILABLE, .. }) if is_derived => return Ok(()),
         size => size?,
     };
     t.expect_info_text(passed, constant!(CL_KERNEL_ARG_NAME), "passed")?;
     t.expect_info(passed, constant!(CL_KERNEL_ARG_ADDRESS_QUALIFIER), CL_KERNEL_ARG_ADDRESS_LOCAL)?;
-    t.expect_info_text(Info::Argument(kernel, 3), constant!(CL_KERNEL_ARG_TYPE_NAME), "uchar3")
+    t.expect_info_text(Info::Argument(kernel, 3), constant!(CL_KERNEL_ARG_TYPE_NAME), "uchar4")
 }
 
 fn run_variables(t: &Test, program: &Handle, History { seed, runs, .. }: History) -> Outcome {

@@ -4,12 +4,12 @@
 //! Spec: OpenCL API, Creating Program Objects
 
 use super::{build, expect_answer, from_text};
-use crate::support::tables::Row;
 use cl_utest::api::{Info, program_with_source};
 use cl_utest::sys::*;
 use cl_utest::{Handle, Outcome, Test, constant, make_utest};
 
 const FILE: &str = "runtime/programs/lines";
+const ODD_COMMENTS: &str = "// Größe, 大小, 🙂\n/* %s%n \" ' kernel void other(\n#include <none.h> */\n";
 
 fn expect_program(t: &Test, program: &Handle, text: &str) -> Outcome {
     t.expect_info_text(Info::Program(program), constant!(CL_PROGRAM_SOURCE), text)?;
@@ -19,26 +19,18 @@ fn expect_program(t: &Test, program: &Handle, text: &str) -> Outcome {
     expect_answer(t, program, "answer", 11_000 + offset + line)
 }
 
-type Rewrite = fn(&str) -> String;
-
-/// Source comes back as it was given, and compiles with its own line numbers, whatever ends its lines and whatever
-/// its comments hold.
-fn source_text(t: &Test, Row(_, rewrite): Row<Rewrite>) -> Outcome {
-    let text = rewrite(&t.kernel_text(FILE)?);
+/// Source comes back as it was given, and compiles with its own line numbers, however long it is and whatever its
+/// comments hold.
+fn source_with_odd_comments(t: &Test) -> Outcome {
+    let text = format!("/*{}*/{}{}", "x".repeat(4000), ODD_COMMENTS.repeat(1000), t.kernel_text(FILE)?);
     expect_program(t, &from_text(t, &text)?, &text)
 }
-make_utest!(
-    source_text,
-    params = [
-        Row::<Rewrite>("crlf_without_final_newline", |text| text.replace('\n', "\r\n") + "// The end"),
-        Row("odd_comments", |text| format!("// Größe, 大小, 🙂\n/* %s%n \" ' kernel void other(\n#include <none.h> */\n{text}")),
-        Row("long", |text| format!("/*{}*/{}{text}", "x".repeat(4000), "// A line.\n".repeat(7000))),
-    ]
-);
+make_utest!(source_with_odd_comments);
 
-/// Strings are joined with nothing between them, even if each has one character or none.
+/// Strings are joined with nothing between them, even if each has one character or none. Lines may end in CR LF, and
+/// the last in nothing.
 fn source_in_many_strings(t: &Test) -> Outcome {
-    let text = t.kernel_text(FILE)?;
+    let text = t.kernel_text(FILE)?.replace('\n', "\r\n") + "// The end";
     drop(from_text(t, &text)?);
     let strings: Vec<&str> = text.split("").collect();
     expect_program(t, &program_with_source(t.context(), &strings, &[])?, &text)
