@@ -2,7 +2,7 @@
 //   SEED   a number that no other build of this file has
 //   ITEMS  the size of the work-group
 
-typedef struct { uchar tag; int weight; short tail; } record;
+typedef struct { uchar tag; short factor; int weight; } record;
 
 constant int primes[4] = {2, 3, 5, SEED};
 constant char word[] = "constant";
@@ -19,5 +19,5 @@ kernel void outer(global int *dst, local int *passed, record given, uchar4 bytes
     passed[item] = primes[given.tag % 6] + bytes.z * (int)item;
     barrier(CLK_LOCAL_MEM_FENCE);
     dst[item] = declared[33 * opposite] + passed[opposite] + given.tag;
-    inner(dst, given.tail);
+    inner(dst, given.factor);
 }

@@ -88,6 +88,17 @@ fn binary_of_unbuilt_binary(t: &Test) -> Outcome {
 }
 make_utest!(binary_of_unbuilt_binary);
 
+/// A program from a binary may be built again.
+///
+/// Spec: OpenCL API, Building Program Executables
+fn binary_twice_built(t: &Test) -> Outcome {
+    let program = reloaded(t, built(t)?.handle())?;
+    build(t, &program, "")?;
+    build(t, &program, "")?;
+    expect_answer(t, &program, "answer", 34)
+}
+make_utest!(binary_twice_built);
+
 /// A kernel from a binary reports no attributes, or else those of its source.
 ///
 /// Kernel: runtime/programs.cl other_answer

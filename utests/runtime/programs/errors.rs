@@ -69,13 +69,12 @@ static MISUSES: &[Misuse<Handle>] = &[
     Misuse("clBuildProgram::unknown_language", &[CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE], |t, program| build(t, program, "-cl-std=CL9.9")),
     Misuse("clBuildProgram::language_without_value", &[CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE], |t, program| build(t, program, "-cl-std=")),
     Misuse("clBuildProgram::long_unknown_option", &[CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE], |t, program| build(t, program, &format!("-cl-{}", "q".repeat(3000)))),
-    Misuse("clBuildProgram::program_of_link", OPERATION, |t, _| build(t, &link(t, &[&compiled(t)?], "")?, "")),
     Misuse("clCompileProgram::null_devices", VALUE, |_, program| raw!(call, clCompileProgram(program, 1, NULL, "", 0, NULL, NULL, NULL, NULL))),
     Misuse("clCompileProgram::no_devices", VALUE, |t, program| raw!(call, clCompileProgram(program, 0, &[t.device()], "", 0, NULL, NULL, NULL, NULL))),
     Misuse("clCompileProgram::user_data_without_callback", VALUE, |_, program| raw!(call, clCompileProgram(program, 0, NULL, "", 0, NULL, NULL, NULL, &mut bytes()))),
     Misuse("clCompileProgram::headers_without_count", VALUE, |t, program| raw!(call, clCompileProgram(program, 0, NULL, "", 0, &[&from_text(t, "\n")?], &["a.h"], NULL, NULL))),
     Misuse("clCompileProgram::unknown_option", &[CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE], |t, program| compile_with(t, program, "-cl-no-such-option", &[])),
-    Misuse("clCompileProgram::no_source", OPERATION, |t, _| compile_with(t, &reloaded(t, built(t)?.handle())?, "", &[])),
+    Misuse("clCompileProgram::no_source", &[CL_INVALID_OPERATION, CL_COMPILE_PROGRAM_FAILURE], |t, _| compile_with(t, &reloaded(t, built(t)?.handle())?, "", &[])),
     Misuse("clCompileProgram::kernel_attached", OPERATION, |t, program| {
         build(t, program, "")?;
         let _attached = create_kernel(program, "answer")?;

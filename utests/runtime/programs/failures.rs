@@ -112,11 +112,13 @@ fn link_failure_state(t: &Test) -> Outcome {
 }
 make_utest!(link_failure_state, requires = [Need::OpenCl(1, 2)]);
 
-/// Two definitions of one function do not link.
+/// Two definitions of one function that a kernel calls do not link.
 ///
+/// Kernel: runtime/caller.cl answer
 /// Kernel: runtime/callee.cl
 fn link_duplicate_definition(t: &Test) -> Outcome {
-    t.expect_error(link(t, &[&callee(t, 21)?, &callee(t, 22)?], ""), &[CL_LINK_PROGRAM_FAILURE])
+    let (caller, callee) = (object(t, "caller", "")?, [callee(t, 21)?, callee(t, 22)?]);
+    t.expect_error(link(t, &[&caller, &callee[0], &callee[1]], ""), &[CL_LINK_PROGRAM_FAILURE])
 }
 make_utest!(link_duplicate_definition, requires = [Need::OpenCl(1, 2)]);
 

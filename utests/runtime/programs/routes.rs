@@ -49,7 +49,7 @@ static ROUTES: &[Route] = &[
     Route("size_before_launch", &[Build, AskBinarySize, Run], &[Variables]),
     Route("binary_before_launch", &[Build, Reload, Build, Run], &[Printing]),
     Route("binary_after_launch", &[Build, Run, AskBinarySize, Run, Reload, BuildAsBefore, Run, Run], &[Variables]),
-    Route("binary_of_binary", &[Build, Run, Reload, Build, Build, Run, Reload, BuildAsBefore, Run], &[Constants]),
+    Route("binary_of_binary", &[Build, Run, Reload, Build, Run, Reload, BuildAsBefore, Run], &[Constants]),
     Route("binary_after_rebuild", &[Build, AskBinarySize, ChangeSeed, Build, Reload, Build, Run], &[Constants]),
     Route("rebuilt_after_launch", &[Build, Run, ChangeSeed, Build, Run], &[Constants, Variables]),
     Route("compiled_then_built", &[Compile, ChangeSeed, Build, Run], &[Constants]),

@@ -92,14 +92,15 @@ fn run_constants(t: &Test, program: &Handle, History { seed, is_derived, .. }: H
     #[repr(C)]
     #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
     struct Record {
-        tag: [u8; 4],
+        tag: u8,
+        padding: u8,
+        factor: i16,
         weight: i32,
-        tail: [i16; 2],
     }
     let (kernel, dst) = (create_kernel(program, "outer")?, t.output::<i32>(ITEMS)?);
     dst.set(&kernel, 0)?;
     Local::of::<i32>(ITEMS).set(&kernel, 1)?;
-    ByValue(Record { tag: [9, 0, 0, 0], weight: 70_000, tail: [-13, 0] }).set(&kernel, 2)?;
+    ByValue(Record { tag: 9, padding: 0, factor: -13, weight: 70_000 }).set(&kernel, 2)?;
     [1_u8, 2, 200, 0].set(&kernel, 3)?;
     on(t.queue()).launch_range(&kernel, NdRange::new([ITEMS], [ITEMS]))?;
     t.check(&dst.read()?).title("the results").each(|item| {
