@@ -5,7 +5,6 @@
 //! Spec: OpenCL API, Program Object Queries
 
 use super::{build, built, expect_answer, reloaded};
-use crate::support::tables::Row;
 use cl_utest::api::{
     Info, buffer_holding, create_context, create_kernel, create_queue, on, program_binary, program_with_binary,
 };
@@ -126,10 +125,7 @@ fn binary_status(t: &Test, mistake: &str) -> Outcome {
 }
 make_utest!(binary_status, params = ["not_a_binary", "length_0"]);
 
-/// The start of a binary is refused when it is loaded or built, unless the driver can do without the rest.
-fn binary_truncated(t: &Test, Row(_, kept): Row<fn(usize) -> usize>) -> Outcome {
-    let mut binary = executable_binary(t)?;
-    let length = kept(binary.size()).min(binary.size());
+fn expect_start_refused(t: &Test, mut binary: Data<u8>, length: usize) -> Outcome {
     // A driver that reads past the length then finds the same in every run.
     binary.write(length, &vec![0; binary.size() - length]);
     let program = match load_first(t, &binary, length).0 {
@@ -141,4 +137,12 @@ fn binary_truncated(t: &Test, Row(_, kept): Row<fn(usize) -> usize>) -> Outcome 
         refused => t.expect_error(refused, &[CL_INVALID_BINARY, CL_BUILD_PROGRAM_FAILURE]),
     }
 }
-make_utest!(binary_truncated, params = [Row::<fn(usize) -> usize>("3_bytes", |_| 3), Row("half", |size| size / 2)]);
+
+/// The start of a binary is refused when it is loaded or built, unless the driver can do without the rest.
+fn binary_truncated(t: &Test) -> Outcome {
+    let size = executable_binary(t)?.size();
+    // A driver that trusts a whole header can spend seconds on what follows it.
+    let mut lengths = [size.min(3)].into_iter().chain(t.thorough().then_some(size.div_ceil(2)));
+    lengths.try_for_each(|length| expect_start_refused(t, executable_binary(t)?, length))
+}
+make_utest!(binary_truncated);

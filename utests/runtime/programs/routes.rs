@@ -45,7 +45,7 @@ impl Named for Route {
 }
 
 #[rustfmt::skip]
-static ROUTES: &[Route] = &[
+const ROUTES: &[Route] = &[
     Route("size_before_launch", &[Build, AskBinarySize, Run], &[Variables]),
     Route("binary_before_launch", &[Build, Reload, Build, Run], &[Printing]),
     Route("binary_after_launch", &[Build, Run, AskBinarySize, Run, Reload, BuildAsBefore, Run, Run], &[Variables]),
