@@ -42,7 +42,7 @@ fn macro_language_version(t: &Test, version: Version) -> Outcome {
     rows.extend((version >= Version(1, 2)).then(|| ("__OPENCL_C_VERSION__".into(), number(version))));
     expect_values(t, values().language(version), Type::Uint, &rows)
 }
-make_utest!(macro_language_version, params = VERSIONS.into_iter().skip(1));
+make_utest!(macro_language_version, requires = [Need::FrontEnd], params = VERSIONS.into_iter().skip(1));
 
 /// Without `-cl-std`, the language is the newest 1.x that the device has.
 ///
@@ -50,7 +50,7 @@ make_utest!(macro_language_version, params = VERSIONS.into_iter().skip(1));
 fn macro_default_language(t: &Test) -> Outcome {
     expect_values(t, values().own_options_only(), Type::Uint, &[("__OPENCL_C_VERSION__", 120)])
 }
-make_utest!(macro_default_language, requires = [Need::Language(1, 2)]);
+make_utest!(macro_default_language, requires = [Need::FrontEnd, Need::Language(1, 2)]);
 
 /// `__OPENCL_VERSION__` is the device's version up to 2.0, and above 200 after it. `__ENDIAN_LITTLE__` and
 /// `__IMAGE_SUPPORT__` are defined just where they are true.
@@ -64,7 +64,11 @@ fn macro_device(t: &Test, name: &'static str) -> Outcome {
     };
     expect_values(t, values(), Type::Uint, &[row])
 }
-make_utest!(macro_device, params = ["__OPENCL_VERSION__", "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__"]);
+make_utest!(
+    macro_device,
+    requires = [Need::FrontEnd],
+    params = ["__OPENCL_VERSION__", "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__"]
+);
 
 const FEATURES: [&str; 14] = [
     "__opencl_c_3d_image_writes",
@@ -112,6 +116,7 @@ fn macro_capabilities(t: &Test, (kind, state): (&'static str, &'static str)) -> 
 }
 make_utest!(
     macro_capabilities,
+    requires = [Need::FrontEnd],
     params = ["extensions", "features"].into_iter().flat_map(|kind| [(kind, "listed"), (kind, "unlisted")]),
 );
 
@@ -128,7 +133,7 @@ fn macro_integer_limits(t: &Test) -> Outcome {
     }
     expect_values(t, values(), Type::Long, &rows)
 }
-make_utest!(macro_integer_limits);
+make_utest!(macro_integer_limits, requires = [Need::FrontEnd]);
 
 /// The limits of a floating-point type are IEEE 754's, and its mathematical constants are the nearest values.
 ///
@@ -165,4 +170,8 @@ fn macro_float_constants(t: &Test, element: Type) -> Outcome {
     let rows: Vec<_> = constants.chain(limits).map(|(name, value)| (name, element.bits_of(value))).collect();
     expect_values(t, values(), element, &rows)
 }
-make_utest!(macro_float_constants, requires = [Need::Language(1, 1)], params = [Type::Float, Type::Double]);
+make_utest!(
+    macro_float_constants,
+    requires = [Need::FrontEnd, Need::Language(1, 1)],
+    params = [Type::Float, Type::Double]
+);

@@ -48,6 +48,7 @@ fn option_define(t: &Test, Use(_, expression, value): Use) -> Outcome {
 }
 make_utest!(
     option_define,
+    requires = [Need::FrontEnd],
     params = [
         Use("bare", "BARE", 1),
         Use("number", "NUMBER", 42),
@@ -87,7 +88,7 @@ fn option_include(t: &Test) -> Outcome {
     // The folder goes with the case, so a reproducer would fail on every driver.
     cl_utest::untraced(|| expect_results(t, Source::file("compiler/included", "included").option(option), |_, _| 7))
 }
-make_utest!(option_include);
+make_utest!(option_include, requires = [Need::FrontEnd]);
 
 /// Each standard option is accepted, and leaves exact arithmetic on small whole numbers right.
 ///
@@ -108,6 +109,7 @@ fn option_accepted(t: &Test, name: &'static str) -> Outcome {
 }
 make_utest!(
     option_accepted,
+    requires = [Need::FrontEnd],
     params = ["no_warnings", "relaxations", "unsafe_math", "uniform_work_group_size", "no_subgroup_ifp", "debugging"]
 );
 
@@ -119,7 +121,7 @@ fn option_fast_relaxed_math(t: &Test, state: &'static str) -> Outcome {
     let option = if state == "on" { "-cl-fast-relaxed-math" } else { "" };
     expect_results(t, Source::template(FILE, "relaxed_macro").option(option), |_, _| u32::from(state == "on"))
 }
-make_utest!(option_fast_relaxed_math, params = ["on", "off"]);
+make_utest!(option_fast_relaxed_math, requires = [Need::FrontEnd], params = ["on", "off"]);
 
 /// A literal such as `0.1` is a `double`, and with `-cl-single-precision-constant` a `float`.
 ///
@@ -130,7 +132,7 @@ fn option_single_precision_constant(t: &Test, state: &'static str) -> Outcome {
 }
 make_utest!(
     option_single_precision_constant,
-    requires = [Need::Type(Type::Double), Need::Language(1, 2)],
+    requires = [Need::FrontEnd, Need::Type(Type::Double), Need::Language(1, 2)],
     params = ["on", "off"],
 );
 
@@ -156,4 +158,4 @@ fn option_werror(t: &Test) -> Outcome {
     expect_results(t, source.clone(), |_, _| 7)?;
     t.expect_error(t.program(source.option("-Werror").own_options_only()), &[CL_BUILD_PROGRAM_FAILURE])
 }
-make_utest!(option_werror);
+make_utest!(option_werror, requires = [Need::FrontEnd]);

@@ -7,7 +7,7 @@
 //! Spec: OpenCL C, Implicit Conversions
 
 use cl_utest::sys::CL_BUILD_PROGRAM_FAILURE;
-use cl_utest::{Named, Outcome, Source, Test, make_utest};
+use cl_utest::{Named, Need, Outcome, Source, Test, make_utest};
 
 /// A name, a statement that is illegal, and the nearest one that is legal.
 #[derive(Clone, Copy)]
@@ -27,6 +27,7 @@ fn rejected(t: &Test, Mistake(_, illegal, legal): Mistake) -> Outcome {
 }
 make_utest!(
     rejected,
+    requires = [Need::FrontEnd],
     params = [
         Mistake("store_to_constant", "fixed[0] = 1", "out[1] = fixed[0]"),
         Mistake("pointer_into_other_space", "callee(shared)", "callee(out)"),

@@ -21,7 +21,7 @@ fn option_unlisted_language(t: &Test, version: Version) -> Outcome {
 }
 make_utest!(
     option_unlisted_language,
-    requires = [Need::OpenCl(1, 1)],
+    requires = [Need::FrontEnd, Need::OpenCl(1, 1)],
     params = [Version(2, 0), Version(3, 0), Version(3, 1)]
 );
 
@@ -35,7 +35,7 @@ fn option_correctly_rounded_unsupported(t: &Test) -> Outcome {
     }
     t.expect_error(t.program(evaluate("x / y", "-cl-fp32-correctly-rounded-divide-sqrt")), REFUSED)
 }
-make_utest!(option_correctly_rounded_unsupported, requires = [Need::OpenCl(1, 2)]);
+make_utest!(option_correctly_rounded_unsupported, requires = [Need::FrontEnd, Need::OpenCl(1, 2)]);
 
 /// `-w` keeps a warning out of the log.
 ///
@@ -46,7 +46,7 @@ fn option_inhibits_warnings(t: &Test) -> Outcome {
     let log = Info::Build(program.handle(), t.device()).get::<u8>(constant!(CL_PROGRAM_BUILD_LOG))?.text();
     t.expect(!log.contains("cl_utest_no_such_extension"), || format!("the log has the warning: {log}"))
 }
-make_utest!(option_inhibits_warnings);
+make_utest!(option_inhibits_warnings, requires = [Need::FrontEnd]);
 
 /// `-cl-denorms-are-zero` holds only for its own program: a kernel that runs after one of those keeps denormals.
 ///
@@ -85,4 +85,4 @@ fn option_include_after_embedded_headers(t: &Test) -> Outcome {
         t.expect_error(compile_program(&program, t.device(), &option, &[(&header, "seven.h")]), &[CL_SUCCESS])
     })
 }
-make_utest!(option_include_after_embedded_headers, requires = [Need::OpenCl(1, 2)]);
+make_utest!(option_include_after_embedded_headers, requires = [Need::FrontEnd, Need::OpenCl(1, 2)]);

@@ -5,7 +5,7 @@
 
 use super::{FILE, evaluate, expect_results, folder_with};
 use crate::support::tables::Row;
-use cl_utest::{Outcome, Source, Test, make_utest, untraced};
+use cl_utest::{Need, Outcome, Source, Test, make_utest, untraced};
 
 type Spelling = fn() -> String;
 
@@ -22,6 +22,7 @@ fn option_spelling(t: &Test, Row(_, options): Row<Spelling>) -> Outcome {
 }
 make_utest!(
     option_spelling,
+    requires = [Need::FrontEnd],
     params = [
         Row::<Spelling>("odd", || "  -D   A=(140%100)   -w -w -I no/such/folder -D B=((6&3)|(1<0?1:0)*~0)  ".into()),
         Row("long", long_options),
@@ -36,6 +37,7 @@ fn option_tolerated(t: &Test, Row(_, options): Row<&str>) -> Outcome {
 }
 make_utest!(
     option_tolerated,
+    requires = [Need::FrontEnd],
     known_issue = "the specification does not say what separates options, and it lists -cl-strict-aliasing but also \
                    calls it no longer required",
     params = [Row("tabs", "-w\t-D\tA=42"), Row("strict_aliasing", "-cl-strict-aliasing -D A=42")]
@@ -49,7 +51,7 @@ fn option_inside_definition(t: &Test) -> Outcome {
     let source = Source::template(FILE, "lookalikes").option(format!("-D WORDS={words}"));
     expect_results(t, source, |_, _| words.len() as u32 + 1)
 }
-make_utest!(option_inside_definition);
+make_utest!(option_inside_definition, requires = [Need::FrontEnd]);
 
 /// `-I` may be repeated, and a folder in double quotes may have spaces in its name.
 ///
@@ -63,4 +65,4 @@ fn option_include_quoted(t: &Test) -> Outcome {
     // The folder goes with the case, so a reproducer would fail on every driver.
     untraced(|| expect_results(t, Source::file("compiler/included", "included").option(options), |_, _| 7))
 }
-make_utest!(option_include_quoted);
+make_utest!(option_include_quoted, requires = [Need::FrontEnd]);
