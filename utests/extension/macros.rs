@@ -1,7 +1,7 @@
 //! The macros of extensions, beyond those of floating-point types and atomics that the compiler's family checks.
 
 use crate::support::groups::any_groups;
-use cl_utest::{Outcome, Source, Test, make_utest};
+use cl_utest::{Need, Outcome, Source, Test, make_utest};
 
 const LANGUAGE_EXTENSIONS: [&str; 27] = [
     "cl_ext_float_atomics",
