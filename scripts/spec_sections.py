@@ -17,6 +17,14 @@ DOCUMENTS = {
         [f"api/opencl_{part}.asciidoc" for part in ("architecture", "platform_layer", "runtime_layer")]
         + ["api/appendix_a.asciidoc"],
     ),
+    "SPIR-V Environment": (
+        "OpenCL_Env.html",
+        [
+            f"env/{part}.asciidoc"
+            for part in ("common_properties", "required_capabilities", "validation_rules", "numerical_compliance")
+        ]
+        + ["env/extensions.asciidoc"],
+    ),
 }
 HEADING = re.compile(r"^(?:\[\[([^,\]\n]+).*\]\]\n+)?(={1,5}) +([^^\n]+)$", re.MULTILINE)
 
@@ -28,7 +36,7 @@ def automatic_anchor(title):
 
 def sections(text):
     """The anchor of each title. Of several sections with one title, the outermost has it."""
-    headings = HEADING.findall(text)
+    headings = HEADING.findall(re.sub(r"\{(cl_\w+)_EXT\}", r"\1", text))
     automatic = collections.Counter(title for anchor, _, title in headings if not anchor)
     anchors, depths = {}, {}
     for anchor, level, title in headings:

@@ -14,6 +14,7 @@ mod lifetime;
 mod memory;
 mod ndrange;
 mod runtime;
+mod spirv;
 mod structs;
 mod subgroup;
 mod support;

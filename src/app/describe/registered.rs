@@ -24,8 +24,11 @@ pub fn describe(suite: &Suite, kernels: &KernelFolder, test: &Registration, case
     description
 }
 
-/// `declared` is `none`, or a file and its kernels. `*` is the kernel that a segment of each case's name names.
+/// `declared` is `none`, `SPIR-V`, or a file and its kernels. `*` is the kernel that a segment of each case's name names.
 fn locate_kernels(folder: &KernelFolder, declared: &str, cases: &[&str]) -> Vec<String> {
+    if declared == "SPIR-V" {
+        return vec!["a SPIR-V module, whose assembly is in the test".to_owned()];
+    }
     let mut words = declared.split_whitespace();
     let Some(file) = words.next().filter(|&word| word != "none") else { return vec![declared.to_owned()] };
     let Ok(text) = folder.text(file) else { return vec![format!("kernels/{file} ({NOT_FOUND})")] };
