@@ -98,7 +98,7 @@ fn float_instructions(t: &Test, element: Type) -> Outcome {
         ("OpFRem %@ %a %b", |p, q| p % q),
         ("OpFMod %@ %a %b", modulo),
         (
-            "%vector = OpCompositeConstruct %v3@ %b %b %a
+            "%vector = OpCompositeInsert %v3@ %a %null_v3@ 2
              %scaled = OpVectorTimesScalar %v3@ %vector %b
              OpCompositeExtract %@ %scaled 2",
             |p, q| p * q,
@@ -115,7 +115,7 @@ fn float_instructions(t: &Test, element: Type) -> Outcome {
     }
     // An embedded device may have no NaN.
     if !t.device().embedded {
-        let is_nan = |it: &Item| it.i % 3 == 0;
+        let is_nan = |it: &Item| it.i.is_multiple_of(3);
         let is_less = |it: &Item| small_operands(it).0 < small_operands(it).1;
         probe = probe
             .code(&typed(&format!(

@@ -27,8 +27,8 @@ fn built_ins_without_source_language(t: &Test) -> Outcome {
 }
 make_utest!(built_ins_without_source_language);
 
-/// Instructions that define `%VARIABLE.uint` as its component `%axis`.
-fn component(variable: &str, access: &str) -> String {
+/// Instructions that store the variable's component `%axis` in a column of the work-item's row.
+fn component(variable: &str, access: &str, column: usize) -> String {
     let text = match access {
         "whole" => {
             "%@.all = OpLoad %v3size_t %@
@@ -41,15 +41,21 @@ fn component(variable: &str, access: &str) -> String {
              %@.0 = OpLoad %size_t %@.at0
              %@.1 = OpLoad %size_t %@.at1
              %@.2 = OpLoad %size_t %@.at2
-             %@.all = OpCompositeConstruct %v3size_t %@.0 %@.1 %@.2
-             %@.one = OpVectorExtractDynamic %size_t %@.all %axis"
+             %@.later = OpSelect %size_t %is_y %@.1 %@.2
+             %@.one = OpSelect %size_t %is_x %@.0 %@.later"
         }
         _ => {
             "%@.at = OpInBoundsAccessChain %input_size_t %@ %axis
              %@.one = OpLoad %size_t %@.at"
         }
     };
-    format!("{text}\n%@.uint = OpUConvert %uint %@.one").replace('@', variable)
+    format!(
+        "{text}
+         %@.uint = OpUConvert %uint %@.one
+         %@.slot = OpInBoundsPtrAccessChain %global_uint %out %item %uint_{column}
+         OpStore %@.slot %@.uint"
+    )
+    .replace('@', variable)
 }
 
 /// Each built-in variable of a work-item has its value, whether it is loaded whole or by component.
@@ -65,27 +71,26 @@ fn built_in_variables(t: &Test, access: &str) -> Outcome {
         ("WorkgroupId", |range, item| range.group_id(item)),
         ("NumWorkgroups", |range, _| range.num_groups()),
     ];
+    let stores: Vec<String> = (0..).zip(VECTORS).map(|(column, (name, _))| component(name, access, column)).collect();
     let name = format!("spirv_built_in_variables_{access}");
     let text = format!(
         "{SOURCE_LANGUAGE}
          OpEntryPoint Kernel %{name} \"{name}\"
-         %{name} = OpFunction %void None %void(global_v8uint,global_uint,uint)
-         %out = OpFunctionParameter %global_v8uint
+         %{name} = OpFunction %void None %void(global_uint[8],global_uint,uint)
+         %out = OpFunctionParameter %global_uint[8]
          %dimensions = OpFunctionParameter %global_uint
          %axis = OpFunctionParameter %uint
          %entry = OpLabel
-         {reads}
-         %all = OpCompositeConstruct %v8uint {values}
          %item = OpLoad %size_t %GlobalLinearId
-         %slot = OpInBoundsPtrAccessChain %global_v8uint %out %item
-         OpStore %slot %all
+         %is_x = OpIEqual %bool %axis %uint_0
+         %is_y = OpIEqual %bool %axis %uint_1
+         {stores}
          %work_dim = OpLoad %uint %WorkDim
          %dimensions.slot = OpInBoundsPtrAccessChain %global_uint %dimensions %item
          OpStore %dimensions.slot %work_dim
          OpReturn
          OpFunctionEnd",
-        reads = VECTORS.map(|(name, _)| component(name, access)).join("\n"),
-        values = VECTORS.map(|(name, _)| format!("%{name}.uint")).join(" "),
+        stores = stores.join("\n"),
     );
     let kernel = t.kernel_of(&Module::new(t, ANY_VERSION, &text)?.built(t)?, &name)?;
     let range = NdRange::of_groups([3, 5, 2], kernel.fit([4, 2, 3])?).offset([7, 100, 11]);

@@ -61,7 +61,9 @@ fn vector_values(t: &Test) -> Outcome {
              %all = OpLoad %v16uint %pointer
              %pick = OpUMod %uint %i %uint_16
              %changed = OpVectorInsertDynamic %v16uint %all %uint_7 %pick
-             %three = OpCompositeConstruct %v3uint %i %y %x
+             %three.0 = OpCompositeInsert %v3uint %i %null_v3uint 0
+             %three.1 = OpCompositeInsert %v3uint %y %three.0 1
+             %three = OpCompositeInsert %v3uint %x %three.1 2
              %eight = OpVectorShuffle %v8uint %all %all 15 0xffffffff 3 3 20 0 9 31
              %bytes = OpBitcast %v4uchar %y
              %reversed = OpVectorShuffle %v4uchar %bytes %bytes 3 2 1 0

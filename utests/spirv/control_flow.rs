@@ -45,7 +45,8 @@ fn phis(t: &Test) -> Outcome {
         .gives("%before_the_last_increment = OpCopyObject %uint %turn", |it| it.x % 7)
         .gives(
             "%Pair = OpTypeStruct %uchar %uint
-             %pair = OpCompositeConstruct %Pair %uchar_3 %y
+             %pair.0 = OpCompositeInsert %Pair %uchar_3 %null_Pair 0
+             %pair = OpCompositeInsert %Pair %y %pair.0 1
              %third = OpInBoundsPtrAccessChain %global_uint %mine %uint_2
              OpBranchConditional %odd %detour %merged
              %detour = OpLabel

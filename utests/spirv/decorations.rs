@@ -97,15 +97,35 @@ fn decoration_groups(t: &Test) -> Outcome {
 }
 make_utest!(decoration_groups);
 
-/// A variable is as aligned as `Alignment` asks, and true promises about pointers change nothing.
+/// True promises about the alignment and the use of a pointer change no result.
 ///
 /// Spec: SPIR-V Environment, Alignment of Types
-fn alignment_and_promises(t: &Test) -> Outcome {
-    let mut probe = Probe::new("alignment_and_promises").code(
-        "OpDecorate %data Restrict
-         OpDecorate %data Alignment 64
-         OpDecorate %data FuncParamAttr NoCapture
-         %private.before = OpVariable %private_uchar Function
+fn pointer_promises(t: &Test) -> Outcome {
+    Probe::new("pointer_promises")
+        .code(
+            "OpDecorate %data Restrict
+             OpDecorate %data Alignment 64
+             OpDecorate %data FuncParamAttr NoCapture
+             OpDecorate %vector.pointer Alignment 16
+             %vectors = OpBitcast %global_v4uint %mine
+             %vector.pointer = OpInBoundsPtrAccessChain %global_v4uint %vectors %uint_1
+             %vector = OpLoad %v4uint %vector.pointer Aligned|Nontemporal 16",
+        )
+        .gives("OpCompositeExtract %uint %vector 3", |it| it.words[7])
+        .gives("OpLoad %uint %mine Aligned 64", |it| it.x)
+        .gives("OpLoad %uint %y.pointer Volatile|Aligned 4", |it| it.y)
+        .code("OpStore %vectors %vector Aligned|Nontemporal 64")
+        .leaves(|_, words| words.copy_within(4..8, 0))
+        .run(t)
+}
+make_utest!(pointer_promises);
+
+/// A variable is as aligned as its `Alignment` says.
+///
+/// Spec: SPIR-V Environment, Alignment of Types
+fn aligned_variables(t: &Test) -> Outcome {
+    let mut probe = Probe::new("aligned_variables").code(
+        "%private.before = OpVariable %private_uchar Function
          %private = OpVariable %private_uchar Function
          %local.before = OpVariable %local_uchar Workgroup
          %local = OpVariable %local_uchar Workgroup
@@ -127,12 +147,12 @@ fn alignment_and_promises(t: &Test) -> Outcome {
             OpUMod %uint @.low %uint_64";
         probe = probe.gives(&text.replace('@', variable), |_| 0u32);
     }
-    probe
-        .gives("OpLoad %uint %mine Aligned 64", |it| it.x)
-        .gives("OpLoad %uint %y.pointer Volatile|Aligned|Nontemporal 4", |it| it.y)
-        .run(t)
+    probe.run(t)
 }
-make_utest!(alignment_and_promises);
+make_utest!(
+    aligned_variables,
+    known_issue = "front ends ask for an alignment this way, but it may be read as their promise and not the driver's",
+);
 
 /// `NoSignedWrap` and `NoUnsignedWrap` each promise only their own kind, so the other kind still wraps.
 fn without_wrapping(name: &str) -> Probe {

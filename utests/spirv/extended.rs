@@ -3,8 +3,10 @@
 //! Kernel: SPIR-V
 //! Spec: SPIR-V Environment, Extended Instruction Sets
 
+use super::module::device::require_listed;
 use super::module::{ANY_VERSION, Module};
 use super::probe::{Item, Probe};
+use crate::support::tables::Row;
 use cl_utest::{NdRange, Outcome, Test, f16, make_utest};
 
 /// An extended instruction has the sign in its name, and takes pointers to any storage class that it allows.
@@ -39,7 +41,8 @@ fn extended_instructions(t: &Test) -> Outcome {
         )
         .gives(
             "%three = OpExtInst %v3uint %std vloadn %size_t_1 %mine 3
-             %mask = OpCompositeConstruct %v2uint %y %x
+             %mask.0 = OpCompositeInsert %v2uint %y %null_v2uint 0
+             %mask = OpCompositeInsert %v2uint %x %mask.0 1
              %four = OpVectorShuffle %v4uint %three %three 2 1 0 0
              %picked = OpExtInst %v2uint %std shuffle %four %mask
              %stored = OpExtInst %void %std vstoren %three %size_t_3 %mine
@@ -167,3 +170,48 @@ fn expect_and_assume(t: &Test) -> Outcome {
         .run(t)
 }
 make_utest!(expect_and_assume);
+
+/// An extension, and text that uses it and ends in a copy of `%y`.
+const HINTS: [Row<&str>; 3] = [
+    Row(
+        "SPV_KHR_non_semantic_info",
+        "%notes = OpExtInstImport \"NonSemantic.Unknown\"
+         %note = OpExtInst %void %notes 7 %x
+         OpCopyObject %uint %y",
+    ),
+    Row(
+        "SPV_EXT_arithmetic_fence",
+        "OpCapability ArithmeticFenceEXT
+         %low = OpUConvert %ushort %y
+         %real = OpConvertUToF %float %low
+         %fenced = OpArithmeticFenceEXT %float %real
+         %same = OpFOrdEqual %bool %fenced %real
+         OpSelect %uint %same %y %x",
+    ),
+    Row(
+        "SPV_EXT_optnone",
+        "OpCapability OptNoneEXT
+         OpFunctionCall %uint %identity %y",
+    ),
+];
+
+/// An extension that the device lists, and that only guides its compiler, changes no result.
+///
+/// Table: HINTS
+/// Spec: SPIR-V Environment, cl_khr_spirv_queries
+fn listed_extension(t: &Test, Row(extension, text): Row<&str>) -> Outcome {
+    require_listed(t, extension)?;
+    let control = if text.contains("OptNoneEXT") { "DontInline|OptNoneEXT" } else { "None" };
+    Probe::new(extension)
+        .declare(&format!(
+            "OpExtension \"{extension}\"
+             %identity = OpFunction %uint {control} %uint(uint)
+             %value = OpFunctionParameter %uint
+             %start = OpLabel
+             OpReturnValue %value
+             OpFunctionEnd"
+        ))
+        .gives(text, |it| it.y)
+        .run(t)
+}
+make_utest!(listed_extension, params = HINTS);

@@ -48,7 +48,8 @@ fn parameters_by_value(t: &Test) -> Outcome {
              %old = OpLoad %Pair %given
              %left = OpCompositeExtract %uint %old 0
              %right = OpCompositeExtract %uint %old 1
-             %new = OpCompositeConstruct %Pair %right %left
+             %new.0 = OpCompositeInsert %Pair %right %null_Pair 0
+             %new = OpCompositeInsert %Pair %left %new.0 1
              OpStore %given %null_Pair Volatile
              OpStore %returned %new
              OpReturn
@@ -72,7 +73,8 @@ fn parameters_by_value(t: &Test) -> Outcome {
         .code(
             "%source = OpVariable %private_Pair Function
              %target = OpVariable %private_Pair Function
-             %pair = OpCompositeConstruct %Pair %x %y
+             %pair.0 = OpCompositeInsert %Pair %x %null_Pair 0
+             %pair = OpCompositeInsert %Pair %y %pair.0 1
              OpStore %source %pair
              %nothing = OpFunctionCall %void %swap %target %source
              %kept = OpLoad %Pair %source
@@ -99,16 +101,20 @@ fn kernel_arguments(t: &Test, form: &str) -> Outcome {
         "struct_value" => ("Record", "%record = OpCopyObject %Record %given"),
         _ => ("private_Record", "%record = OpLoad %Record %given\nOpDecorate %given FuncParamAttr ByVal"),
     };
+    let store = |(index, value)| {
+        format!("%slot{index} = OpPtrAccessChain %global_uint %out %uint_{index}\nOpStore %slot{index} %{value}\n")
+    };
+    let stores: String = ('a'..='h').enumerate().map(store).collect();
     let text = format!(
         "%Record = OpTypeStruct %ushort %ushort %uint %uint %uint %uint
          OpEntryPoint Kernel %spirv_{form} \"spirv_{form}\"
-         %spirv_{form} = OpFunction %void None %void(uchar,{parameter},v3uint,local_uint,constant_uint,global_v8uint)
+         %spirv_{form} = OpFunction %void None %void(uchar,{parameter},v3uint,local_uint,constant_uint,global_uint)
          %byte = OpFunctionParameter %uchar
          %given = OpFunctionParameter %{parameter}
          %vector = OpFunctionParameter %v3uint
          %local = OpFunctionParameter %local_uint
          %constant = OpFunctionParameter %constant_uint
-         %out = OpFunctionParameter %global_v8uint
+         %out = OpFunctionParameter %global_uint
          %entry = OpLabel
          {load}
          %a = OpUConvert %uint %byte
@@ -121,8 +127,7 @@ fn kernel_arguments(t: &Test, form: &str) -> Outcome {
          %g = OpLoad %uint %constant
          OpStore %local %uint_99 Volatile
          %h = OpLoad %uint %local Volatile
-         %all = OpCompositeConstruct %v8uint %a %b %c %d %e %f %g %h
-         OpStore %out %all
+         {stores}
          OpReturn
          OpFunctionEnd"
     );

@@ -23,8 +23,10 @@ const NON_UNIFORM_FOLDS: [Fold; 4] = [
     ("BitwiseXor", 0, |a, b| a ^ b),
 ];
 
-/// Each group operation, and how many of the group's members it takes in.
-const OPERATIONS: [(&str, fn(&Item) -> usize); 3] =
+/// A group operation, and how many of the group's members it takes in.
+type Operation = (&'static str, fn(&Item) -> usize);
+
+const OPERATIONS: [Operation; 3] =
     [("Reduce", |it| it.group.len()), ("InclusiveScan", |it| it.lane + 1), ("ExclusiveScan", |it| it.lane)];
 
 /// Defines `%small`, of which no sum overflows with either sign.
@@ -201,6 +203,24 @@ fn non_uniform_arithmetic(t: &Test) -> Outcome {
     with_folds(probe, ("OpGroupNonUniform", "%Subgroup"), &[&FOLDS[..], &NON_UNIFORM_FOLDS].concat(), is_active).run(t)
 }
 make_utest!(non_uniform_arithmetic);
+
+/// A clustered reduction combines each run of lanes of the cluster's size.
+///
+/// Spec: SPIR-V Environment, cl_khr_subgroup_clustered_reduce
+fn non_uniform_clustered(t: &Test) -> Outcome {
+    non_uniform("non_uniform_clustered", "GroupNonUniformClustered")
+        .gives(
+            "%has_room = OpUGreaterThanEqual %bool %max_size %uint_4
+             OpBranchConditional %has_room %reduce %too_small
+             %too_small = OpLabel
+             OpReturn
+             %reduce = OpLabel
+             OpGroupNonUniformUMax %uint %Subgroup ClusteredReduce %x %uint_4",
+            |it| it.group.iter().skip(it.lane / 4 * 4).take(4).max().copied().filter(|_| it.max_size >= 4),
+        )
+        .run(t)
+}
+make_utest!(non_uniform_clustered);
 
 /// A shuffle reads the lane that its operand selects. Where there is no such lane, the result is undefined.
 ///

@@ -177,8 +177,10 @@ fn forward_and_opaque_pointers(t: &Test) -> Outcome {
         .gives(
             "%head = OpVariable %Link Function
              %tail = OpVariable %Link Function
-             %head.value = OpCompositeConstruct %Node %x %tail
-             %tail.value = OpCompositeConstruct %Node %y %head
+             %head.value.0 = OpCompositeInsert %Node %x %null_Node 0
+             %head.value = OpCompositeInsert %Node %tail %head.value.0 1
+             %tail.value.0 = OpCompositeInsert %Node %y %null_Node 0
+             %tail.value = OpCompositeInsert %Node %head %tail.value.0 1
              OpStore %head %head.value
              OpStore %tail %tail.value
              %field = OpAccessChain %private_Link %head %uint_1

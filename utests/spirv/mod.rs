@@ -1,7 +1,7 @@
 //! Programs made from SPIR-V, with what front ends other than Clang's OpenCL C emit.
 //!
 //! Each module is assembled here from the text in its test, so the family needs no tool. `module/implicit.rs` lists the
-//! names that need no definition, and `probe.rs` the kernel that most tests add their instructions to.
+//! names that need no definition, and `probe/mod.rs` the kernel that most tests add their instructions to.
 
 mod arithmetic;
 mod barriers;

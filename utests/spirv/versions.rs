@@ -3,13 +3,13 @@
 //! Kernel: SPIR-V
 //! Spec: SPIR-V Environment, Supported SPIR-V Versions
 
-use super::module::device::{self, CAPABILITIES, EXTENSIONS, IL_CALLS};
+use super::module::device::{self, *};
 use super::probe::Probe;
 use cl_utest::api::Info;
 use cl_utest::sys::{CL_DEVICE_IL_VERSION, CL_DEVICE_ILS_WITH_VERSION};
-use cl_utest::{Constant, Named, Need, Outcome, Result, Stop, Test, Version, bytemuck, constant, make_utest};
+use cl_utest::{Named, Need, Outcome, Stop, Test, Version, bytemuck, constant, make_utest};
 use rspirv::spirv::Capability;
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 
 #[derive(Clone, Copy)]
 struct Numbered(Version);
@@ -119,16 +119,6 @@ fn listed_versions(t: &Test) -> Outcome {
 }
 make_utest!(listed_versions, requires = [IL_CALLS]);
 
-/// An answer that is an array of pointers to strings. A reproducer could not follow them, so it is not recorded.
-fn strings(t: &Test, query: u32) -> Result<Vec<String>> {
-    let text = |address: usize| match std::ptr::with_exposed_provenance::<c_char>(address) {
-        pointer if pointer.is_null() => Err(Stop::fail(format!("clGetDeviceInfo({query:#x}) lists a null string"))),
-        // SAFETY: the driver gives strings with a NUL, which it keeps.
-        pointer => Ok(unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into_owned()),
-    };
-    t.device().info_list::<usize>(query)?.into_iter().map(text).collect()
-}
-
 /// The device lists each instruction set, extension and capability that the environment requires of it.
 ///
 /// Kernel: none
@@ -136,18 +126,19 @@ fn strings(t: &Test, query: u32) -> Result<Vec<String>> {
 /// Spec: SPIR-V Environment, Required Capabilities
 fn spirv_queries(t: &Test) -> Outcome {
     use Capability::*;
-    const INSTRUCTION_SETS: u32 = 0x12B9;
-    const SPIRV_EXTENSIONS: u32 = 0x12BA;
-    const SPIRV_CAPABILITIES: Constant<u32> = Constant(0x12BB, "0x12BB");
     let newest = device::versions(t)?.pop().ok_or_else(|| Stop::skip("needs SPIR-V"))?;
     let supports = |need: Need| t.device().supports(need);
 
-    t.expect_eq("OpenCL.std is listed", strings(t, INSTRUCTION_SETS)?.iter().any(|it| it == "OpenCL.std"), true)?;
-    let extensions = strings(t, SPIRV_EXTENSIONS)?;
+    t.expect_eq(
+        "OpenCL.std is listed",
+        strings(t, CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS)?.iter().any(|it| it == "OpenCL.std"),
+        true,
+    )?;
+    let extensions = strings(t, CL_DEVICE_SPIRV_EXTENSIONS)?;
     for &(name, _) in EXTENSIONS.iter().filter(|&&(_, need)| supports(need)) {
         t.expect_eq(&format!("{name} is listed"), extensions.iter().any(|it| it == name), true)?;
     }
-    let capabilities = Info::Device(t.device()).get::<u32>(SPIRV_CAPABILITIES)?;
+    let capabilities = t.device().info_list::<u32>(CL_DEVICE_SPIRV_CAPABILITIES)?;
     let optional = CAPABILITIES.iter().filter(|&&(_, need)| supports(need)).map(|&(capability, _)| capability);
     // The non-uniform capabilities came with SPIR-V 1.3.
     let optional = optional.filter(|&it| newest >= Version(1, 3) || (it as u32) < GroupNonUniform as u32);
@@ -156,4 +147,4 @@ fn spirv_queries(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(spirv_queries, requires = [Need::AnyOf(&[Need::Extension("cl_khr_spirv_queries"), Need::OpenCl(3, 1)])]);
+make_utest!(spirv_queries, requires = [SPIRV_QUERIES]);

@@ -4,6 +4,11 @@ use cl_utest::sys::CL_DEVICE_IL_VERSION;
 use cl_utest::{Need, Outcome, Result, Stop, Test, Type, Version};
 use rspirv::dr;
 use rspirv::spirv::Capability;
+use std::ffi::{CStr, c_char};
+
+pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS: u32 = 0x12B9;
+pub const CL_DEVICE_SPIRV_EXTENSIONS: u32 = 0x12BA;
+pub const CL_DEVICE_SPIRV_CAPABILITIES: u32 = 0x12BB;
 
 pub const SUB_GROUPS: Need =
     Need::AnyOf(&[Need::Extension("cl_khr_subgroups"), Need::Extension("__opencl_c_subgroups")]);
@@ -16,6 +21,8 @@ macro_rules! core_in_3_1 {
         Need::AnyOf(&[Need::Extension($extension), Need::OpenCl(3, 1)])
     };
 }
+
+pub const SPIRV_QUERIES: Need = core_in_3_1!("cl_khr_spirv_queries");
 
 /// What makes a device support each capability that not every device has.
 pub const CAPABILITIES: &[(Capability, Need)] = &[
@@ -85,4 +92,23 @@ pub fn require_declared(t: &Test, module: &dr::Module) -> Outcome {
     let capabilities = CAPABILITIES.iter().filter(|&&(it, _)| declares(it.into())).map(|&(_, need)| need);
     let extensions = EXTENSIONS.iter().filter(|&&(it, _)| declares(it.into())).map(|&(_, need)| need);
     capabilities.chain(extensions).try_for_each(|need| t.require(need))
+}
+
+/// An answer that is an array of pointers to strings. A reproducer could not follow them, so it is not recorded.
+pub fn strings(t: &Test, query: u32) -> Result<Vec<String>> {
+    let text = |address: usize| match std::ptr::with_exposed_provenance::<c_char>(address) {
+        pointer if pointer.is_null() => Err(Stop::fail(format!("clGetDeviceInfo({query:#x}) lists a null string"))),
+        // SAFETY: the driver gives strings with a NUL, which it keeps.
+        pointer => Ok(unsafe { CStr::from_ptr(pointer) }.to_string_lossy().into_owned()),
+    };
+    t.device().info_list::<usize>(query)?.into_iter().map(text).collect()
+}
+
+/// Skips the case unless the device lists a SPIR-V extension that no OpenCL extension brings.
+pub fn require_listed(t: &Test, extension: &str) -> Outcome {
+    let has_list = t.device().supports(SPIRV_QUERIES);
+    if has_list && strings(t, CL_DEVICE_SPIRV_EXTENSIONS)?.iter().any(|listed| listed == extension) {
+        return Ok(());
+    }
+    Err(Stop::skip(format!("needs {extension}")))
 }

@@ -11,43 +11,19 @@
 //! | `%lane` | with [`Probe::in_sub_groups`], the id within the sub-group |
 //! | `%fence` | the memory semantics of a barrier for local and global memory |
 
+mod item;
+
+pub use item::{Item, Words};
+
 use super::module::device::SUB_GROUPS;
 use super::module::{ANY_VERSION, Module, build};
 use crate::support::collective::Layout;
-use cl_utest::bytemuck::{self, Pod};
 use cl_utest::{Arg, Buffer, IntoWant, Kernel, NdRange, Outcome, Program, Result, Scalar, Test, Type, Version, Want};
+use item::{ITEMS, inputs, items};
 use rspirv::spirv::MemorySemantics;
 
-pub const ITEMS: usize = 72;
 /// The local size, unless the device's groups are smaller. Its halves divide [`ITEMS`] too.
 const LOCAL: usize = 24;
-pub type Words = [u32; 16];
-
-/// What one work-item starts with.
-pub struct Item {
-    pub i: u32,
-    pub x: u32,
-    pub y: u32,
-    pub words: Words,
-    /// Its place in `group`.
-    pub lane: usize,
-    /// The `x` of each member of its work-group, or with [`Probe::in_sub_groups`] of its sub-group.
-    pub group: Vec<u32>,
-    /// With [`Probe::in_sub_groups`], the largest size of a sub-group.
-    pub max_size: usize,
-}
-
-impl Item {
-    /// The value at a byte offset in its words.
-    pub fn at<T: Pod>(&self, offset: usize) -> T {
-        bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&self.words)[offset..][..size_of::<T>()])
-    }
-
-    /// The `x` of the member that comes `steps` later in its group, going round.
-    pub fn neighbour(&self, steps: usize) -> u32 {
-        self.group[(self.lane + steps) % self.group.len()]
-    }
-}
 
 type PerItem<R> = Box<dyn Fn(&Item) -> R>;
 
@@ -98,7 +74,9 @@ impl Probe {
             "%sub_group = OpLoad %uint %SubgroupId
              %lane = OpLoad %uint %SubgroupLocalInvocationId
              %max_size = OpLoad %uint %SubgroupMaxSize
-             %place = OpCompositeConstruct %v4uint %sub_group %lane %max_size %uint_0
+             %place.0 = OpCompositeInsert %v4uint %sub_group %null_v4uint 0
+             %place.1 = OpCompositeInsert %v4uint %lane %place.0 1
+             %place = OpCompositeInsert %v4uint %max_size %place.1 2
              %my_place = OpInBoundsPtrAccessChain %global_v4uint %places %i
              OpStore %my_place %place",
         )
@@ -259,25 +237,4 @@ fn fence(t: &Test) -> MemorySemantics {
     let is_1x = t.device().version < Version(2, 0);
     let order = if is_1x { MemorySemantics::SEQUENTIALLY_CONSISTENT } else { MemorySemantics::ACQUIRE_RELEASE };
     order | MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::CROSS_WORKGROUP_MEMORY
-}
-
-/// Random words. The first work-items have boundary values for `x`, and the last has two equal values.
-fn inputs(t: &Test) -> Vec<Words> {
-    let mut words = t.random::<Words>(ITEMS);
-    words.iter_mut().zip(Type::Uint.boundaries()).for_each(|(words, boundary)| words[0] = boundary as u32);
-    words[ITEMS - 1][1] = words[ITEMS - 1][0];
-    words
-}
-
-fn items(words: &[Words], range: NdRange, sub_groups: Option<&Layout>) -> Vec<Item> {
-    let groups = sub_groups.map_or_else(|| range.groups(), |layout| layout.groups.clone());
-    let member = |members: &[usize], lane: usize| {
-        let i = members[lane];
-        let group = members.iter().map(|&member| words[member][0]).collect();
-        let max_size = sub_groups.map_or(members.len(), |layout| layout.max_of(i));
-        Item { i: i as u32, x: words[i][0], y: words[i][1], words: words[i], lane, group, max_size }
-    };
-    let mut items: Vec<Item> = groups.iter().flat_map(|it| (0..it.len()).map(|lane| member(it, lane))).collect();
-    items.sort_by_key(|item| item.i);
-    items
 }
