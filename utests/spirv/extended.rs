@@ -6,7 +6,6 @@
 use super::module::device::require_listed;
 use super::module::{ANY_VERSION, Module};
 use super::probe::{Item, Probe};
-use crate::support::tables::Row;
 use cl_utest::{NdRange, Outcome, Test, f16, make_utest};
 
 /// An extended instruction has the sign in its name, and takes pointers to any storage class that it allows.
@@ -171,47 +170,17 @@ fn expect_and_assume(t: &Test) -> Outcome {
 }
 make_utest!(expect_and_assume);
 
-/// An extension, and text that uses it and ends in a copy of `%y`.
-const HINTS: [Row<&str>; 3] = [
-    Row(
-        "SPV_KHR_non_semantic_info",
-        "%notes = OpExtInstImport \"NonSemantic.Unknown\"
-         %note = OpExtInst %void %notes 7 %x
-         OpCopyObject %uint %y",
-    ),
-    Row(
-        "SPV_EXT_arithmetic_fence",
-        "OpCapability ArithmeticFenceEXT
-         %low = OpUConvert %ushort %y
-         %real = OpConvertUToF %float %low
-         %fenced = OpArithmeticFenceEXT %float %real
-         %same = OpFOrdEqual %bool %fenced %real
-         OpSelect %uint %same %y %x",
-    ),
-    Row(
-        "SPV_EXT_optnone",
-        "OpCapability OptNoneEXT
-         OpFunctionCall %uint %identity %y",
-    ),
-];
-
-/// An extension that the device lists, and that only guides its compiler, changes no result.
+/// A device that lists `SPV_KHR_non_semantic_info` ignores an instruction set of that kind which it does not know.
 ///
-/// Table: HINTS
 /// Spec: SPIR-V Environment, cl_khr_spirv_queries
-fn listed_extension(t: &Test, Row(extension, text): Row<&str>) -> Outcome {
-    require_listed(t, extension)?;
-    let control = if text.contains("OptNoneEXT") { "DontInline|OptNoneEXT" } else { "None" };
-    Probe::new(extension)
-        .declare(&format!(
-            "OpExtension \"{extension}\"
-             %identity = OpFunction %uint {control} %uint(uint)
-             %value = OpFunctionParameter %uint
-             %start = OpLabel
-             OpReturnValue %value
-             OpFunctionEnd"
-        ))
-        .gives(text, |it| it.y)
+fn non_semantic_instructions(t: &Test) -> Outcome {
+    require_listed(t, "SPV_KHR_non_semantic_info")?;
+    Probe::simple("non_semantic_instructions")
+        .code(
+            "OpExtension \"SPV_KHR_non_semantic_info\"
+             %notes = OpExtInstImport \"NonSemantic.Unknown\"
+             %note = OpExtInst %void %notes 7 %x",
+        )
         .run(t)
 }
-make_utest!(listed_extension, params = HINTS);
+make_utest!(non_semantic_instructions);

@@ -94,11 +94,12 @@ impl Assembler {
     }
 
     fn finish(mut self) -> Module {
-        // Outside a function, the loader takes these in their order, and they are all that it takes for global values.
+        // The loader would take a module-scope variable that stands in a function for one of the function's.
         self.instructions.sort_by_key(|it| {
             let opcode = it.class.opcode;
             !(opcode.is_type() || opcode.is_constant() || opcode == Op::Variable && !is_function_variable(it))
         });
+        // It knows no place for this instruction.
         let is_mode_with_ids = |it: &Instruction| it.class.opcode == Op::ExecutionModeId;
         let (modes, loadable): (Vec<_>, Vec<_>) = self.instructions.into_iter().partition(is_mode_with_ids);
         let mut loader = Loader::new();
@@ -186,10 +187,10 @@ fn enumerant(kind: OperandKind, token: &str) -> Option<Operand> {
         };
     }
     parse! {
-        values: AccessQualifier AddressingModel BuiltIn Capability Decoration Dim ExecutionMode ExecutionModel
-            FPRoundingMode FunctionParameterAttribute GroupOperation ImageFormat LinkageType MemoryModel
-            PackedVectorFormat SamplerAddressingMode SamplerFilterMode SourceLanguage StorageClass;
-        masks: FPFastMathMode FunctionControl ImageOperands LoopControl MemoryAccess SelectionControl;
+        values: AddressingModel BuiltIn Capability Decoration ExecutionMode ExecutionModel FPRoundingMode
+            FunctionParameterAttribute GroupOperation LinkageType MemoryModel PackedVectorFormat SourceLanguage
+            StorageClass;
+        masks: FunctionControl LoopControl MemoryAccess SelectionControl;
     }
 }
 
