@@ -87,11 +87,12 @@ impl<'a> DriverCache<'a> {
 
     /// Starts a process that makes these launches, in order.
     pub fn start(&self, launches: &[CachedLaunch]) -> Result<CachingProcess<'a>> {
-        let (setup, working_folder) = (self.test.setup().clone(), self.working_folder().to_owned());
+        let (setup, working_folder) = (Setup::clone(&self.test.worker().setup), self.working_folder().to_owned());
         let mut command = setup.command();
         let order = NamedTempFile::new_in(&working_folder).map_err(cannot)?;
         crate::text::write_line(&order, &Order { setup, working_folder, launches: launches.to_vec() })
             .map_err(cannot)?;
+        command.envs(self.test.worker().variables.iter().cloned());
         command.arg(FLAG).arg(order.path()).stdin(Stdio::null()).envs(CACHES_ON);
         command.envs(CACHE_FOLDERS.into_iter().chain([CLVK_CACHE_FOLDER]).map(|name| (name, self.cache.path())));
         Ok(CachingProcess { test: self.test, child: command.spawn().map_err(cannot)?, order })

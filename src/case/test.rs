@@ -9,6 +9,7 @@ use bytemuck::Pod;
 use once_cell::sync::OnceCell;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use std::ffi::OsString;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::{self, ThreadId};
@@ -22,6 +23,8 @@ pub struct WorkerState {
     pub session: Session,
     pub kernels: KernelFolder,
     pub setup: Arc<Setup>,
+    /// From before the driver was loaded. Khronos's loader cuts `OCL_ICD_FILENAMES` short as it reads it.
+    pub variables: Vec<(OsString, OsString)>,
 }
 
 /// The device, the helpers and the checks of one running case.
@@ -166,7 +169,7 @@ impl<'t> Test<'t> {
     }
 
     fn resolve(&self, source: Source) -> Result<Unit> {
-        source.resolve(&self.worker.kernels, self.device(), &self.setup().build_options)
+        source.resolve(&self.worker.kernels, self.device(), &self.worker.setup.build_options)
     }
 
     fn build(&self, units: &[Unit], may_defer: bool) -> Result<Vec<super::programs::Built>> {
@@ -214,8 +217,8 @@ impl<'t> Test<'t> {
         Buffer::adopt(self.session, memory, len)
     }
 
-    pub(super) fn setup(&self) -> &'t Setup {
-        &self.worker.setup
+    pub(super) fn worker(&self) -> &'t WorkerState {
+        self.worker
     }
 
     pub(crate) fn session(&self) -> &'t Session {

@@ -54,7 +54,7 @@ macro_rules! link {
     }};
 }
 
-/// Asks a `clGet*Info` function for the size of its answer and then for the answer: gives a
+/// Asks a `clGet*Info` function for the size of its answer and then for the answer, unless that is empty: gives a
 /// `Result<Data<T>>`. Leave the last three arguments out; the others are evaluated twice.
 #[macro_export]
 macro_rules! query {
@@ -62,8 +62,9 @@ macro_rules! query {
         let mut size = $crate::Data::<usize>::new(&[0]);
         $crate::call!($function($($argument),+, 0, $crate::NULL, &mut size))
             .and_then(|()| $crate::internal::room_for_answer(stringify!($function), size[0]))
-            .and_then(|mut answer| {
-                $crate::call!($function($($argument),+, size[0], &mut answer, $crate::NULL)).map(|()| answer)
+            .and_then(|mut answer| match size[0] {
+                0 => Ok(answer),
+                size => $crate::call!($function($($argument),+, size, &mut answer, $crate::NULL)).map(|()| answer),
             })
     }};
 }

@@ -50,6 +50,7 @@ impl Executor {
         setup: Setup,
         emit: Arc<dyn Fn(Event) + Send + Sync>,
     ) -> Result<(Self, Identity), String> {
+        let variables = std::env::vars_os().collect();
         let preloaded = libraries::defining("clGetPlatformIDs");
         let ours = libraries::loaded().into_iter().filter(|path| preloaded.as_deref() != Some(Path::new(path)));
         let known_libraries = RefCell::new(ours.collect());
@@ -64,7 +65,14 @@ impl Executor {
         let session = Session::open(device, Arc::new(move |failure| announce(Event::Failed(failure.clone()))))
             .map_err(|stop| format!("cannot use the device: {stop}"))?;
         let (programs, kernels) = (Mutex::default(), suite.kernel_folder());
-        let worker = WorkerState { programs, on_sub_device: OnceCell::new(), session, kernels, setup: Arc::new(setup) };
+        let worker = WorkerState {
+            programs,
+            on_sub_device: OnceCell::new(),
+            session,
+            kernels,
+            setup: Arc::new(setup),
+            variables,
+        };
         let executor = Self { bodies: Bodies::new(suite), worker, emit, known_libraries };
         let identity = executor.identity();
         Ok((executor, identity))

@@ -2,6 +2,7 @@
 
 mod baselines;
 mod comparing;
+mod coverage;
 mod describe;
 mod details;
 mod folder;

@@ -183,12 +183,17 @@ pub fn is_required(t: &Test, kind: Kind, access: u64, format: Format) -> bool {
         }
 }
 
+const DEPTH_IMAGES: &str = "cl_khr_depth_images";
+
 /// Those of `wanted` that the device supports. If there are none that is a skip, or a failure if one is required.
 pub fn supported(t: &Test, kind: Kind, access: u64, wanted: impl IntoIterator<Item = Format>) -> Result<Vec<Format>> {
     kind.require(t)?;
     let listed = cl_utest::untraced(|| listed_formats(t, kind, access).map(|formats| formats.to_vec()))?;
     let usable = |format: &Format| listed.contains(&format.codes()) && (kind.axes == 2 || !format.is_depth());
     let (formats, absent): (Vec<Format>, Vec<Format>) = wanted.into_iter().partition(usable);
+    if formats.iter().any(|format| format.is_depth()) && t.device().has(DEPTH_IMAGES) {
+        t.require(Need::Extension(DEPTH_IMAGES))?;
+    }
     if !formats.is_empty() {
         return Ok(formats);
     }

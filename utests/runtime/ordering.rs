@@ -6,7 +6,7 @@ mod deprecated;
 
 use super::fixtures::{IN_ORDER, ITEMS, OUT_OF_ORDER, Queue, Steps, expect_complete, expect_waiting, steps_kernel};
 use crate::support::tables::{Row, pairs};
-use cl_utest::api::{Command, UserEvent, finish, on, wait};
+use cl_utest::api::{Command, UserEvent, finish, on, poll, wait};
 use cl_utest::{Handle, Need, Object, Outcome, Test, make_utest};
 
 /// An in-order queue runs commands one after the other, also when they have piled up behind an event.
@@ -151,7 +151,7 @@ fn flush_starts_commands(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
     finish(&queue)?;
     steps.take(on(&queue).recording(&mut event), 2)?;
     queue.flush()?;
-    Handle::poll_events(&[&event]);
+    poll(&[&event]);
     expect_complete(t, "some time after a flush", &event)?;
     finish(&queue)?;
     steps.expect(t, &[1, 2])

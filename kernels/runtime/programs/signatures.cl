@@ -4,9 +4,11 @@ typedef struct { int first; int second; } pair;
 struct tagged { int member; };
 enum colour { RED, GREEN };
 
+#ifdef WITH_NO_ARGUMENTS
 // A declaration is not a second kernel.
 kernel void no_arguments(void);
 kernel void no_arguments(void) {}
+#endif
 
 __attribute__((vec_type_hint(uint4))) __attribute__((work_group_size_hint(2,3,4)))
 kernel void hinted(global struct tagged *tagged, enum colour colour, global void *anything,

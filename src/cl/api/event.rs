@@ -14,23 +14,21 @@ pub fn wait(events: &[&Handle]) -> Outcome {
     unsafe { call!(clWaitForEvents(events.len() as u32, events)) }
 }
 
-impl Handle {
-    /// Polls until each event has completed or failed, for two seconds at most, and tells whether all have. For commands
-    /// that a faulty driver never ends, where [`wait`] would hang. Their queues must have been flushed.
-    pub fn poll_events(events: &[&Self]) -> bool {
-        const PAUSE: Duration = Duration::from_millis(1);
-        const MOST_POLLS: usize = 2000;
-        // A reproducer cannot poll.
-        trace::record(|| Action::Host(HostAction::Sleep(Duration::from_millis(500))));
-        let status = |event| untraced(|| Info::Event(event).value::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS)));
-        (0..MOST_POLLS).any(|_| {
-            let is_any_left = events.iter().any(|event| status(event).is_ok_and(|status| status > CL_COMPLETE));
-            if is_any_left {
-                std::thread::sleep(PAUSE);
-            }
-            !is_any_left
-        })
-    }
+/// Polls until each event has completed or failed, for two seconds at most, and tells whether all have. For commands
+/// that a faulty driver never ends, where [`wait`] would hang. Their queues must have been flushed.
+pub fn poll(events: &[&Handle]) -> bool {
+    const PAUSE: Duration = Duration::from_millis(1);
+    const MOST_POLLS: usize = 2000;
+    // A reproducer cannot poll.
+    trace::record(|| Action::Host(HostAction::Sleep(Duration::from_millis(500))));
+    let status = |event| untraced(|| Info::Event(event).value::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS)));
+    (0..MOST_POLLS).any(|_| {
+        let is_any_left = events.iter().any(|event| status(event).is_ok_and(|status| status > CL_COMPLETE));
+        if is_any_left {
+            std::thread::sleep(PAUSE);
+        }
+        !is_any_left
+    })
 }
 
 /// `clSetEventCallback`.

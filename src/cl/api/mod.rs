@@ -37,7 +37,7 @@ mod rect;
 mod svm;
 
 pub use command::{Command, finish, flush, on};
-pub use event::{UserEvent, set_event_callback, wait};
+pub use event::{UserEvent, poll, set_event_callback, wait};
 pub use host::HostMemory;
 pub use il::program_with_il;
 pub use image::{Image, Texels, supported_image_formats};

@@ -12,20 +12,24 @@ use cl_utest::{
 };
 use std::rc::Rc;
 
-fn signatures(t: &Test) -> Result<Rc<Program>> {
+const ARGUMENT_INFO: &str = "-cl-kernel-arg-info";
+/// Only some cases have that kernel, so that a compiler that fails on it fails no other.
+const WITH_NO_ARGUMENTS: &str = "-DWITH_NO_ARGUMENTS";
+
+fn signatures(t: &Test, options: &[&str]) -> Result<Rc<Program>> {
     t.require(Need::OpenCl(1, 2))?;
-    t.program(Source::file("runtime/programs/signatures", "hinted").option("-cl-kernel-arg-info"))
+    t.program(Source::file("runtime/programs/signatures", "hinted").option(options.join(" ")))
 }
 
 fn kernel(t: &Test, name: &str) -> Result<Handle> {
-    create_kernel(signatures(t)?.handle(), name)
+    create_kernel(signatures(t, &[ARGUMENT_INFO])?.handle(), name)
 }
 
 /// `clCreateKernelsInProgram` makes each kernel once, even with room for more.
 ///
 /// Spec: OpenCL API, Creating Kernel Objects
 fn kernels_all_at_once(t: &Test) -> Outcome {
-    let (program, mut found) = (signatures(t)?, Vec::new());
+    let (program, mut found) = (signatures(t, &[WITH_NO_ARGUMENTS])?, Vec::new());
     for kernel in program.create_kernels(5)? {
         let info = Info::Kernel(&kernel);
         t.expect_info_address(info, constant!(CL_KERNEL_PROGRAM), program.handle())?;
@@ -43,7 +47,7 @@ make_utest!(kernels_all_at_once);
 
 /// A kernel with no arguments and no attributes says so, and it and its clone can be launched.
 fn kernel_without_arguments(t: &Test) -> Outcome {
-    let kernel = kernel(t, "no_arguments")?;
+    let kernel = create_kernel(signatures(t, &[ARGUMENT_INFO, WITH_NO_ARGUMENTS])?.handle(), "no_arguments")?;
     t.expect_info_text(Info::Kernel(&kernel), constant!(CL_KERNEL_ATTRIBUTES), "")?;
     let first_argument = Info::Argument(&kernel, 0).size(constant!(CL_KERNEL_ARG_NAME));
     t.expect_error(first_argument, &[CL_INVALID_ARG_INDEX, CL_KERNEL_ARG_INFO_NOT_AVAILABLE])?;

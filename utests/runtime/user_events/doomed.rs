@@ -8,7 +8,7 @@ use crate::runtime::commands::{CommandType, Fixture, Home};
 use crate::runtime::fixtures::expect_status;
 use crate::support::tables::Row;
 use cl_utest::api::{
-    UserEvent, build_program, create_context, create_kernel, create_queue, finish, flush, on, program_with_source,
+    UserEvent, build_program, create_context, create_kernel, create_queue, finish, flush, on, poll, program_with_source,
 };
 use cl_utest::sys::*;
 use cl_utest::{Handle, Named, Outcome, Result, Stop, Test};
@@ -74,7 +74,7 @@ pub fn unless_refused(outcome: Outcome) -> Outcome {
 pub fn expect_terminated(t: &Test, victims: &[Victim]) -> Outcome {
     victims.iter().try_for_each(|victim| unless_refused(flush(&victim.queue)))?;
     let accepted: Vec<&Victim> = victims.iter().filter(|victim| !victim.event.raw().is_null()).collect();
-    Handle::poll_events(&accepted.iter().map(|victim| &victim.event).collect::<Vec<_>>());
+    poll(&accepted.iter().map(|victim| &victim.event).collect::<Vec<_>>());
     let expect_error = |Victim { name, event, .. }: &Victim| {
         unless_refused(t.premise(|| expect_status(t, &format!("of {name}"), event, i32::MIN, -1)))
     };

@@ -73,11 +73,7 @@ fn list_interface(module: &mut dr::Module, version: Version) {
 
 /// `clCreateProgramWithIL`, or before OpenCL 2.1 the extension's function.
 pub fn program_with_il(t: &Test, il: &Data<u8>) -> Result<Handle> {
-    if t.device().version < Version(2, 1) {
-        return program_with_il_khr(t, il);
-    }
-    // SAFETY: the length is that of the data.
-    unsafe { create!(clCreateProgramWithIL(t.context(), il, il.size())) }
+    api::program_with_il(t.context(), t.device(), il)
 }
 
 /// `clCreateProgramWithILKHR`.
