@@ -4,8 +4,8 @@
 # shellcheck disable=SC2034 # check.sh reads both lists.
 {
     # The steps that only compile come first, while the drivers download.
-    GATE=(format clippy build lint-scripts tests pocl intel-quick)
-    BEYOND_GATE=(rustdoc example browser catalogue ignored intel thorough modes reproducers planted-bugs package live-kernels)
+    GATE=(format clippy build lint-scripts tests pocl two-devices spirv intel-quick)
+    BEYOND_GATE=(rustdoc example browser catalogue ignored intel thorough routes modes reproducers planted-bugs package live-kernels)
 }
 
 target=${CARGO_TARGET_DIR:-${root:?}/target}
@@ -58,6 +58,13 @@ expect_sub_groups() {
     done
 }
 
+# expect_passes LABEL TEXT: most cases with this in their names pass, so that skips cannot make the run green.
+expect_passes() {
+    jq --exit-status --slurp --arg text "$2" \
+        'map(select(.name // "" | contains($text))) | (map(select(.status == "pass")) | length) * 2 > length' \
+        "$results/$1.jsonl" >/dev/null || fail 1 "too few cases with $2 passed in $results/$1.jsonl"
+}
+
 step_format() { cargo fmt --all --check; }
 
 step_clippy() { cargo clippy --quiet --locked --workspace --all-targets -- -D warnings; }
@@ -78,6 +85,19 @@ step_pocl() {
     suite pocl-7.1 pocl-7.1
     expect_sub_groups pocl-7.1
 }
+
+step_two-devices() {
+    POCL_DEVICES='cpu cpu' suite pocl-7.1 two-devices --baseline baselines/pocl-7.1-two-devices.txt devices
+    expect_passes two-devices '::root_devices'
+}
+
+step_spirv() {
+    suite pocl-7.1 spirv --via spirv group_size ndrange::offset structs::copy_through_local \
+        builtin::hypot atomic::atomic_add subgroup::reduce_add::int barrier::in_for_loop::plain
+    expect_passes spirv via::spirv::
+}
+
+step_routes() { suite intel intel-routes --quick --via spirv,binary,link,command_buffer,svm,usm,sub_device,out_of_order; }
 
 step_intel-quick() {
     suite intel intel-quick --quick

@@ -4,7 +4,7 @@ use super::kind::{IMAGE_2D, KINDS, Kind};
 use crate::support::tables::pairs;
 use cl_utest::api::supported_image_formats;
 use cl_utest::sys::*;
-use cl_utest::{Data, Named, Result, Stop, Test, Type};
+use cl_utest::{Data, Named, Need, Result, Stop, Test, Type};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

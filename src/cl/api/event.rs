@@ -1,7 +1,7 @@
 //! Waits, callbacks and user events.
 
 use super::Info;
-use crate::cl::trace;
+use crate::cl::{state, trace};
 use crate::model::trace::{Action, HostAction};
 use crate::{Callback, Constant, Handle, Outcome, Result, call, constant, create, untraced};
 use opencl_sys::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
@@ -69,6 +69,7 @@ impl UserEvent {
 
     /// `clSetUserEventStatus`.
     pub fn set_status(&self, status: i32) -> Outcome {
+        state::current().has_failed_event |= status < CL_COMPLETE;
         // SAFETY: no host memory is passed.
         unsafe { call!(clSetUserEventStatus(&self.event, status)) }
             .inspect(|()| self.is_set.set(self.is_set.get() || status <= CL_COMPLETE))
