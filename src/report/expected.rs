@@ -18,6 +18,8 @@ pub struct Expected {
     pub failures: BTreeMap<Inputs, FailedChecks>,
     /// The kinds in which the case has failed, but never on every try.
     pub rare: BTreeSet<Kind>,
+    /// It is the ordinary case's entry, for a case on a route, whose builds and commands are other calls.
+    is_inherited: bool,
 }
 
 /// The fields of a line, however a spreadsheet has separated, quoted and padded them.
@@ -61,7 +63,11 @@ pub fn steady_status(status: Status, symptoms: &[Symptom]) -> Status {
 
 impl Expected {
     pub fn new(status: Status) -> Self {
-        Self { status, failures: BTreeMap::new(), rare: BTreeSet::new() }
+        Self { status, failures: BTreeMap::new(), rare: BTreeSet::new(), is_inherited: false }
+    }
+
+    pub fn inherited(self) -> Self {
+        Self { is_inherited: true, ..self }
     }
 
     /// Expects just what `record` shows.
@@ -134,8 +140,9 @@ impl Expected {
     pub fn includes(&self, symptom: &Symptom) -> bool {
         let key = (symptom.kind, signature(symptom));
         let is_in = |checks: &FailedChecks| checks.get(&key).is_some_and(|turns| turns.contains(&turn_of(symptom)));
+        let is_of_helper = symptom.check.is_none() && matches!(symptom.kind, Kind::Build | Kind::ErrorCode);
         symptom.rare && self.rare.contains(&symptom.kind)
-            || self.status == Status::Flake && self.usual_kinds().contains(&symptom.kind)
+            || (self.status == Status::Flake || self.is_inherited && is_of_helper) && self.usual_kinds().contains(&symptom.kind)
             || self.failures.values().any(is_in)
     }
 

@@ -169,7 +169,7 @@ impl Expectations {
     /// As [`listed`](Self::listed), for a failure. One by another route may also be the bug that the case is known to
     /// have on the ordinary route; whether that bug shows there too is not known, so a pass is no news.
     pub fn listed_for_failure<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<Expected> {
-        self.listed(names.clone().chain(names.map(Route::ordinary)))
+        self.listed(names.clone()).or_else(|| self.listed(names.map(Route::ordinary)).map(Expected::inherited))
     }
 
     /// What the device had when the expectations were recorded, and lacks in this run.

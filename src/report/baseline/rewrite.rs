@@ -134,10 +134,10 @@ impl<'a> Draft<'a> {
     /// Whether a case by another route ends just as it is listed to on the ordinary one.
     fn is_explained_by_ordinary_case(&self, record: &Record, inputs: Inputs) -> bool {
         let (Some(_), name) = Route::split(&record.name) else { return false };
-        let covers = |entry: &Expected| entry.in_mode(inputs.thorough).covers_record(record);
+        let entry = || Some(self.entries.get(name)?.in_mode(inputs.thorough).inherited());
         match record.status {
             Status::Skip => self.accepted_skips.contains(name),
-            _ => self.entries.get(name).is_some_and(|entry| covers(entry) || is_reconciled(entry, record)),
+            _ => entry().is_some_and(|entry| entry.covers_record(record) || is_reconciled(&entry, record)),
         }
     }
 
