@@ -157,7 +157,7 @@ impl Options {
             device: self.device.as_deref(),
             build_options: self.build_options.join(" "),
             spirv: self.routes.spirv(),
-            spirv_tools: self.routes.tools(),
+            spirv_tools: self.routes.tools(self.timeout),
             wrapper: self.wrapper.as_deref().unwrap_or_default(),
             shows_output: self.show_output,
             records_traces: self.repro.is_some(),

@@ -4,6 +4,7 @@ use crate::exit::Fatal;
 use crate::model::{Route, SpirvOptions, SpirvTools, Version};
 use clap::{ArgAction, Args};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 const ADVICE: &str = "install clang-19, llvm-spirv-19 and spirv-tools from conda-forge, as run_utests.sh does, \
                       or name the tools with --clang, --llvm-spirv and --spirv-val";
@@ -43,9 +44,9 @@ impl RouteOptions {
     }
 
     /// A command with an open quote has no words, which [`check_tools`](Self::check_tools) refuses.
-    pub fn tools(&self) -> SpirvTools {
+    pub fn tools(&self, timeout: Duration) -> SpirvTools {
         let [clang, translator, validator] = self.commands().map(|(_, it)| shlex::split(it).unwrap_or_default());
-        SpirvTools { clang, translator, validator }
+        SpirvTools { clang, translator, validator, time_limit: timeout / 2 }
     }
 
     /// Each tool's option and command.

@@ -3,9 +3,9 @@
 use super::Test;
 use crate::cl::api::SvmAllocation;
 use crate::cl::checks::Label;
-use crate::cl::{Handle, Svm, trace};
+use crate::cl::{Handle, Svm, route, trace};
 use crate::model::trace::{Action, Expectation};
-use crate::model::{Outcome, Result, Stop};
+use crate::model::{Outcome, Result, Route, Stop};
 
 impl<'t> Svm<'t> {
     /// Allocates `size` bytes; an `alignment` of 0 leaves that to the driver.
@@ -14,6 +14,7 @@ impl<'t> Svm<'t> {
     }
 
     fn new_in(home: (&'t Handle, &'t Handle), flags: u64, size: usize, alignment: u32) -> Result<Self> {
+        route::rules_out(&[Route::CommandBuffer], "allocates shared virtual memory");
         let (pointer, made) = Self::allocate(home, flags, size, alignment)?;
         made.ok_or_else(|| {
             trace::record(|| Action::Mismatch(Some(pointer), vec![Expectation::NotNull(pointer)]));

@@ -191,7 +191,10 @@ impl<'t> Test<'t> {
         let built = match built {
             _ if !route::current().is_some_and(Route::changes_builds) => built,
             Err(Stop::Skip(reason)) => Err(route::give_up(reason)),
-            _ => built.inspect(|_| route::mark_taken()),
+            _ => {
+                route::mark_taken();
+                built
+            }
         }?;
         builds.shared_a_program |= built.iter().any(|built| built.shared);
         Ok(built)

@@ -3,6 +3,7 @@
 use super::Version;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::time::Duration;
 
 /// The family of the cases that take a route.
 pub const VIA: &str = "via";
@@ -74,6 +75,8 @@ pub struct SpirvTools {
     pub clang: Vec<String>,
     pub translator: Vec<String>,
     pub validator: Vec<String>,
+    /// For all three together. It is less than a case's, so that a tool's hang is not taken for the driver's.
+    pub time_limit: Duration,
 }
 
 #[cfg(test)]

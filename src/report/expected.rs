@@ -18,7 +18,7 @@ pub struct Expected {
     pub failures: BTreeMap<Inputs, FailedChecks>,
     /// The kinds in which the case has failed, but never on every try.
     pub rare: BTreeSet<Kind>,
-    /// It is the ordinary case's entry, for a case on a route, whose builds and commands are other calls.
+    /// It is the ordinary case's entry, for a case on a route, where another call can be the one that fails a build.
     is_inherited: bool,
 }
 
@@ -140,9 +140,10 @@ impl Expected {
     pub fn includes(&self, symptom: &Symptom) -> bool {
         let key = (symptom.kind, signature(symptom));
         let is_in = |checks: &FailedChecks| checks.get(&key).is_some_and(|turns| turns.contains(&turn_of(symptom)));
-        let is_of_helper = symptom.check.is_none() && matches!(symptom.kind, Kind::Build | Kind::ErrorCode);
+        let is_build = symptom.check.is_none() && symptom.kind == Kind::Build;
         symptom.rare && self.rare.contains(&symptom.kind)
-            || (self.status == Status::Flake || self.is_inherited && is_of_helper) && self.usual_kinds().contains(&symptom.kind)
+            || (self.status == Status::Flake || self.is_inherited && is_build)
+                && self.usual_kinds().contains(&symptom.kind)
             || self.failures.values().any(is_in)
     }
 

@@ -37,7 +37,11 @@ impl Entry {
     /// The same case by another route. Only cases of one route share a batch.
     #[must_use]
     pub fn via(&self, route: Route) -> Self {
-        Self { name: route.qualify(&self.name), group: route.qualify(&self.group), origin: self.origin.clone() }
+        let mut origin = self.origin.clone();
+        if let Origin::File(FileCase { piglit_name: Some(name), .. }) = &mut origin {
+            *name = route.qualify(name);
+        }
+        Self { name: route.qualify(&self.name), group: route.qualify(&self.group), origin }
     }
 
     pub fn route(&self) -> Option<Route> {
@@ -51,7 +55,7 @@ impl Entry {
     /// The name that piglit gives the case, which the lists in Mesa's CI use.
     pub fn piglit_name(&self) -> Option<&str> {
         let Origin::File(case) = &self.origin else { return None };
-        case.piglit_name.as_deref().filter(|_| self.route().is_none())
+        case.piglit_name.as_deref()
     }
 
     /// The arguments that select this case again.

@@ -68,6 +68,9 @@ pub enum KnownIssues {
 pub fn select(suite: &Suite, catalog: &Catalog, mut request: Request) -> Result<(Vec<Entry>, Selection), Fatal> {
     let (built_in, files, mut texts) = candidates(catalog, request.selectors)?;
     texts.extend(request.names);
+    if let Some(text) = texts.iter().find(|text| crate::family_of(text.trim()) == VIA && !request.via.is_empty()) {
+        return Err(Fatal::usage(format!("{text} has its route already; leave out --via, or the route in that name")));
+    }
     let names_nothing = texts.is_empty() && files.is_empty() && request.generated.is_none() && request.failed.is_none();
     let is_default = names_nothing && request.via.is_empty();
     let pool = request.generated.take().unwrap_or(built_in);

@@ -1,7 +1,7 @@
 //! `--via`: each route is really taken, and never stands in for a check.
 
 use crate::every_reproducer::try_reproducer;
-use crate::run::{FIRST, IN_FIRST, SECOND, Sandbox, assert_mentions};
+use crate::run::{FIRST, IN_FIRST, SECOND, SHORT_TIMEOUT, Sandbox, assert_mentions};
 use crate::whole_suite;
 
 /// Each route, a call that only it makes, and one of the ordinary route's that it must not make.
@@ -85,6 +85,8 @@ fn a_tool_that_fails_is_not_the_driver_s_fault_and_one_that_is_missing_is_named(
     let run = sandbox.run(&[&name], &["--spirv-val=sh refuse.sh"]);
     let message = &run.expect(125, &[(&name, "skip")]).record(&name).message;
     assert!(message.contains("the validator") && message.contains("no such module"), "{message}");
+    sandbox.write("hang.sh", "[ \"$1\" = --version ] || exec sleep 60\n");
+    sandbox.run(&[&name], &["--clang=sh hang.sh", SHORT_TIMEOUT]).expect(125, &[(&name, "skip")]);
     sandbox.run(&[&name], &["--clang=./no-clang"]).says(2, "cannot run ./no-clang").says(2, "install clang-19");
 }
 
@@ -128,4 +130,11 @@ fn a_kernel_file_can_name_a_module() {
         sandbox.write("module.program_test", &test(module, value));
         sandbox.run(&["module.program_test"], &[]).says(code, words);
     }
+}
+
+#[test]
+fn a_build_that_the_driver_refuses_is_a_failure_and_no_skip() {
+    let cases = ["builtin::hadd::int", "builtin::hadd::uint"];
+    let run = Sandbox::with_fault("refuse", "build").run(&cases, &["--via=spirv,binary", "--keep-going"]);
+    assert!(run.records.len() == 4 && run.records.iter().all(|it| it.status == "fail"), "{}", run.printed);
 }

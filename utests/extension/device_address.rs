@@ -220,6 +220,8 @@ const MISUSES: &[Misuse<Addressed>] = &[
         addressed.at(0).set(kernel(t, "mix_in")?.handle(), 2)
     }),
     Misuse("clSetKernelArgDevicePointerEXT::scalar_argument", &[CL_INVALID_ARG_INDEX], |t, addressed| {
+        // The error was added to the extension's text without a new revision.
+        t.require(Need::OpenCl(3, 1))?;
         addressed.at(0).set(kernel(t, "add_atomically")?.handle(), 1)
     }),
 ];

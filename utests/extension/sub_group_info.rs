@@ -59,7 +59,7 @@ make_utest!(
     requires = [SUB_GROUPS],
     params = [
         Row("unknown_query", (CL_KERNEL_NUM_ARGS, [WORD, WORD])),
-        Row("empty_input", (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR, [0, WORD])),
+        Row("empty_input", (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR, [0, WORD])),
         Row("short_answer", (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR, [WORD, WORD - 1])),
     ]
 );

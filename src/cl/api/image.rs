@@ -131,6 +131,10 @@ impl Arg for Image {
     fn set(&self, kernel: &Handle, index: u32) -> Outcome {
         self.handle.set(kernel, index)
     }
+
+    fn writable_object(&self) -> Option<crate::model::Id> {
+        self.handle.writable_object()
+    }
 }
 
 /// `CL_IMAGE_ELEMENT_SIZE`.

@@ -28,7 +28,6 @@ impl Request<'_> {
         working(|| match chosen.route {
             Route::Spirv => {
                 let module = spirv::translate(&chosen.setup, device, self.text, self.options)?;
-                super::mark_taken();
                 let options = &spirv::build_options(device, self.options);
                 Request { options, ..*self }.built(program_with_il(context, device, &Data::new(&module))?)
             }
@@ -57,7 +56,6 @@ impl Request<'_> {
     fn linked(&self) -> Result<Handle> {
         let Session { context, device, .. } = self.session;
         let object = program_with_source(context, &[self.text], &[])?;
-        super::mark_taken();
         self.explained(compile_program(&object, device, self.options, &[]), Some(&object))?;
         link_program(context, device, "", &[&object])
             .map_err(|stop| self.explained(Err(stop), None).expect_err("an error stays one"))
@@ -70,7 +68,6 @@ impl Request<'_> {
             true => self.from_source(&create_context(device)?),
             false => self.from_source(other_context.get_or_try_init(|| create_context(device))?),
         }?;
-        super::mark_taken();
         let mut size = Data::<usize>::poisoned(1);
         // SAFETY: there is room for the one device's size.
         unsafe { call!(clGetProgramInfo(&original, CL_PROGRAM_BINARY_SIZES, size.size(), &mut size, NULL)) }?;

@@ -13,10 +13,10 @@ pub(super) fn is_offered(device: &Device) -> bool {
 
 /// Enqueues a command buffer that holds what `record` puts into it.
 pub fn replay(queue: &Handle, event: Option<&mut Handle>, record: impl FnOnce(&Handle) -> Outcome) -> Outcome {
+    super::mark_taken();
     // SAFETY: there is one queue, as the count says.
     working(|| unsafe {
         let commands = create!(clCreateCommandBufferKHR(1, &[queue], NULL))?;
-        super::mark_taken();
         record(&commands)?;
         call!(clFinalizeCommandBufferKHR(&commands))?;
         call!(clEnqueueCommandBufferKHR(0, NULL, &commands, 0, NULL, event))?;

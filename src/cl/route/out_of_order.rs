@@ -39,9 +39,9 @@ pub fn prepare(session: &Session, objects: &[Id]) -> Result<(Arc<Handle>, Vec<Ar
 
 /// Enqueues a launch that may write these objects, and gives its event.
 pub fn launch(session: &Session, objects: &[Id], enqueue: impl FnOnce(Command) -> Outcome) -> Result<Handle> {
+    super::mark_taken();
     let ((queue, earlier), mut event) = (prepare(session, objects)?, Handle::event());
     let earlier: Vec<&Handle> = earlier.iter().map(Arc::as_ref).collect();
-    super::mark_taken();
     enqueue(on(&queue).after(&earlier).recording(&mut event))?;
     let shared = Arc::new(working(|| event.retain())?);
     // The events that this replaces are released after the lock.

@@ -2,9 +2,13 @@
 
 use super::give_up;
 use crate::cl::Device;
-use crate::model::{Need, Result, Setup, Stop, Version};
-use std::ffi::OsStr;
+use crate::model::{Need, Result, Setup, Version};
+use crate::text::shortened;
+use std::fs::File;
+use std::io;
+use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 /// The newest that the tools know. Their OpenCL C 3.0 serves for 3.1, given the device's macros.
 const NEWEST_LANGUAGE: Version = Version(3, 0);
@@ -28,21 +32,26 @@ pub fn translate(setup: &Setup, device: &Device, text: &str, options: &str) -> R
     let version = setup.spirv.version.or(offered.last().copied()).filter(|version| offered.contains(version));
     let version =
         version.ok_or_else(|| give_up(format!("needs SPIR-V {}", setup.spirv.version.unwrap_or(Version(1, 0)))))?;
-    let cannot = |error: std::io::Error| give_up(format!("the SPIR-V tools have no room for their files: {error}"));
+    let cannot = |error: io::Error| give_up(format!("the SPIR-V tools have no room for their files: {error}"));
     let folder = crate::cl::private_folder().map_err(cannot)?;
     let [source, bitcode, module] = ["program.cl", "program.bc", "program.spv"].map(|name| folder.path().join(name));
     std::fs::write(&source, text).map_err(cannot)?;
 
-    let (tools, output) = (&setup.spirv_tools, OsStr::new("-o"));
-    let arguments = clang_arguments(device, text, options, setup.spirv.optimised);
-    run("Clang", &tools.clang, arguments, &[source.as_ref(), output, bitcode.as_ref()])?;
-    run(
-        "the SPIR-V translator",
-        &tools.translator,
-        translator_arguments(device, version),
-        &[bitcode.as_ref(), output, module.as_ref()],
-    )?;
-    run("the validator of the translator's module", &tools.validator, Vec::new(), &[module.as_ref()])?;
+    let (tools, log) = (&setup.spirv_tools, folder.path().join("log"));
+    let deadline = Instant::now() + tools.time_limit;
+    let steps = [
+        ("Clang", &tools.clang, clang_arguments(device, text, options, setup.spirv.optimised), &source, Some(&bitcode)),
+        ("the SPIR-V translator", &tools.translator, translator_arguments(device, version), &bitcode, Some(&module)),
+        ("the validator of the translator's module", &tools.validator, Vec::new(), &module, None),
+    ];
+    for (tool, words, arguments, input, output) in steps {
+        let mut command = Command::new(words.first().map_or("", String::as_str));
+        command.args(words.iter().skip(1)).args(arguments).arg(input);
+        command.args(output.into_iter().flat_map(|output| ["-o".as_ref(), output.as_os_str()]));
+        run(&mut command, &log, deadline).map_err(|words| {
+            give_up(format!("{tool} failed, which is not the driver's fault\n{}", shortened(words.to_string()).trim()))
+        })?;
+    }
     std::fs::read(&module).map_err(cannot)
 }
 
@@ -86,12 +95,15 @@ fn translator_arguments(device: &Device, version: Version) -> Vec<String> {
     vec![format!("--spirv-max-version={version}"), format!("--spirv-ext=-all{allowed}")]
 }
 
-fn run(tool: &str, command: &[String], arguments: Vec<String>, files: &[&OsStr]) -> Result<()> {
-    let failed =
-        |words: &str| -> Stop { give_up(format!("{tool} failed, which is not the driver's fault\n{}", words.trim())) };
-    let (program, first) = command.split_first().ok_or_else(|| failed("its command is empty"))?;
-    let output = Command::new(program).args(first).args(arguments).args(files).stdin(Stdio::null()).output();
-    let output = output.map_err(|error| failed(&error.to_string()))?;
-    let words = String::from_utf8_lossy(&output.stderr);
-    if output.status.success() { Ok(()) } else { Err(failed(&crate::text::shortened(words.into_owned()))) }
+/// The error of a tool that fails is what it has written to `log`.
+fn run(command: &mut Command, log: &Path, deadline: Instant) -> io::Result<()> {
+    let mut child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(log)?).spawn()?;
+    loop {
+        match child.try_wait()? {
+            Some(status) if status.success() => return Ok(()),
+            Some(_) => return Err(io::Error::other(String::from_utf8_lossy(&std::fs::read(log)?))),
+            None if Instant::now() < deadline => std::thread::sleep(Duration::from_micros(500)),
+            None => return child.kill().and_then(|()| child.wait()).and(Err(io::ErrorKind::TimedOut.into())),
+        }
+    }
 }

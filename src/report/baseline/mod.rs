@@ -85,7 +85,7 @@ impl Baseline {
     pub fn accepts_skip(&self, record: &Record) -> bool {
         let is_listed_so = self.entry(record.names()).is_some_and(|(_, expected)| expected.status == Status::Skip);
         is_listed_so
-            || record.names().chain([Route::ordinary(&record.name)]).any(|name| self.accepted_skips.contains(name))
+            || record.names().chain(record.names().map(Route::ordinary)).any(|name| self.accepted_skips.contains(name))
     }
 
     pub fn is_blank(&self) -> bool {

@@ -133,12 +133,13 @@ impl<'a> Draft<'a> {
 
     /// Whether a case by another route ends just as it is listed to on the ordinary one.
     fn is_explained_by_ordinary_case(&self, record: &Record, inputs: Inputs) -> bool {
-        let (Some(_), name) = Route::split(&record.name) else { return false };
-        let entry = || Some(self.entries.get(name)?.in_mode(inputs.thorough).inherited());
-        match record.status {
-            Status::Skip => self.accepted_skips.contains(name),
-            _ => entry().is_some_and(|entry| entry.covers_record(record) || is_reconciled(&entry, record)),
-        }
+        record.names().filter_map(|name| Route::split(name).0.and(Some(Route::ordinary(name)))).any(|name| {
+            let entry = self.entries.get(name).map(|entry| entry.in_mode(inputs.thorough).inherited());
+            match record.status {
+                Status::Skip => self.accepted_skips.contains(name),
+                _ => entry.is_some_and(|entry| entry.covers_record(record) || is_reconciled(&entry, record)),
+            }
+        })
     }
 
     /// Every line is one that deqp-runner reads, whatever the old file had.

@@ -57,15 +57,16 @@ make_utest!(
     params = pairs(FIELDS, [Row("1d", 1), Row("2d", 2), Row("3d", 3)])
 );
 
-/// A launch with no properties can have each field updated that the device offers, also before its first replay. A
-/// `work_dim` of 0 stands for that of the recording.
+/// A launch with no properties can have each field updated that the device offers, also before its first replay. From
+/// revision 0.9.4, a `work_dim` of 0 stands for that of the recording.
 ///
 /// Table: FIELDS
 fn update_by_default(t: &Test, Row(_, fields): Row<u64>) -> Outcome {
     require_fields(t, fields)?;
     let ranges @ [_, after] = before_and_after(3, fields);
     let dispatch = Dispatch::new(t, &ranges, [MUTABLE, &[]])?;
-    update(&dispatch.commands, [Config::of(&dispatch.command).range(fields, after).work_dim(0)])?;
+    let work_dim = if revision_of(t, device::MUTABLE)? >= Revision(0, 9, 4) { 0 } else { 3 };
+    update(&dispatch.commands, [Config::of(&dispatch.command).range(fields, after).work_dim(work_dim)])?;
     dispatch.expect_replay(t, "after the update", after)
 }
 make_utest!(update_by_default, requires = [MUTABLE_DISPATCH], params = FIELDS);

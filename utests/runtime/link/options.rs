@@ -26,7 +26,8 @@ make_utest!(
     link_option,
     params = [
         Row("relaxations", (RELAXATIONS, Need::OpenCl(1, 2))),
-        Row("no_signed_zeros", ("-cl-no-signed-zeros", Need::OpenCl(1, 2))),
+        // Early revisions of 3.0 spell it otherwise.
+        Row("no_signed_zeros", ("-cl-no-signed-zeros", Need::OpenCl(3, 1))),
         Row("no_subgroup_ifp", ("-cl-no-subgroup-ifp", Need::OpenCl(2, 1))),
     ]
 );

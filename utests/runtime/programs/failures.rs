@@ -6,7 +6,7 @@
 //! Spec: OpenCL API, Separate Compilation and Linking of Programs
 //! Spec: OpenCL API, Program Object Queries
 
-use super::{build, expect_build_state, unbuilt};
+use super::{build, unbuilt};
 use crate::runtime::link::{callee, compile_with, link, object};
 use crate::runtime::object_info::text_answer;
 use crate::support::tables::Row;
@@ -30,7 +30,8 @@ fn log(t: &Test, program: &Handle) -> Result<String> {
 }
 
 fn expect_failed(t: &Test, program: &Handle, options: &str) -> Outcome {
-    expect_build_state(t, program, CL_BUILD_ERROR, CL_PROGRAM_BINARY_TYPE_NONE)?;
+    // The binary type is not checked: it can be read as that of the last attempt, even a failed one.
+    t.expect_info(Info::Build(program, t.device()), constant!(CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR)?;
     t.expect_info_text(Info::Build(program, t.device()), constant!(CL_PROGRAM_BUILD_OPTIONS), options)?;
     t.expect_error(count_kernels(program), &[CL_INVALID_PROGRAM_EXECUTABLE])
 }
@@ -120,7 +121,11 @@ fn link_duplicate_definition(t: &Test) -> Outcome {
     let (caller, callee) = (object(t, "caller", "")?, [callee(t, 21)?, callee(t, 22)?]);
     t.expect_error(link(t, &[&caller, &callee[0], &callee[1]], ""), &[CL_LINK_PROGRAM_FAILURE])
 }
-make_utest!(link_duplicate_definition, requires = [Need::OpenCl(1, 2)]);
+make_utest!(
+    link_duplicate_definition,
+    requires = [Need::OpenCl(1, 2)],
+    known_issue = "two definitions of a function can be read as a link error, or as undefined with no diagnostic"
+);
 
 /// Work in the background cannot know its result when the call returns, so that may succeed in any case.
 fn expect_notified(t: &Test, started: Outcome, failure: Option<i32>, callback: &Callback, program: &Handle) -> Outcome {

@@ -106,23 +106,20 @@ fn failure_beside_pending_event(t: &Test) -> Outcome {
 }
 make_utest!(failure_beside_pending_event, requires = [Need::OpenCl(1, 2)]);
 
-/// A blocking command behind an event that has failed returns an error, which for the first in a context is
-/// `CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`.
+/// A blocking command behind an event that has failed returns `CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`.
 fn blocking_behind_failure(t: &Test) -> Outcome {
-    // One case for all, since a driver that never ends such a command takes a timeout to find out.
-    let (kinds, doomed) = (offered(t, CommandType::can_block)?, Doomed::new(t)?);
-    let victims = kinds.into_iter().map(|kind| Victim::new(t, &doomed, kind, IN_ORDER, None));
-    let (victims, failed) = (victims.collect::<Result<Vec<_>>>()?, UserEvent::new(&doomed.context)?);
-    failed.set_status(ERROR)?;
-    for (index, Victim { name, kind, queue, fixture, .. }) in victims.iter().enumerate() {
-        let outcome = kind.enqueue_blocking(fixture, on(queue).after(&[failed.event()]));
-        if index == 0 {
-            t.expect_error(outcome, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])?;
-        } else {
-            t.expect_eq(&format!("whether {name} returned an error"), outcome.is_err(), true)?;
-        }
+    // Each needs a context of its own. One case has them all, since a driver that never ends such a command takes a
+    // timeout to find out.
+    let kinds = offered(t, CommandType::can_block)?;
+    for kind in kinds.into_iter().take(if t.thorough() { usize::MAX } else { 1 }) {
+        let doomed = Doomed::new(t)?;
+        let (victim, failed) = (Victim::new(t, &doomed, kind, IN_ORDER, None)?, UserEvent::new(&doomed.context)?);
+        failed.set_status(ERROR)?;
+        let outcome = kind.enqueue_blocking(&victim.fixture, on(&victim.queue).after(&[failed.event()]));
+        t.expect_error(outcome, &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])?;
+        expect_terminated(t, &[victim])?;
     }
-    expect_terminated(t, &victims)
+    Ok(())
 }
 make_utest!(blocking_behind_failure, requires = [Need::OpenCl(1, 2)]);
 
@@ -154,4 +151,9 @@ fn profiling_of_terminated(t: &Test) -> Outcome {
     // Any error will do, since the context may be gone.
     unless_refused(answer.and_then(|time| t.expect_error(Ok(time), &[CL_PROFILING_INFO_NOT_AVAILABLE])))
 }
-make_utest!(profiling_of_terminated, requires = [Need::OpenCl(1, 1)]);
+make_utest!(
+    profiling_of_terminated,
+    requires = [Need::OpenCl(1, 1)],
+    known_issue =
+        "a terminated command is not complete and so has no times, but calls in its context are implementation-defined"
+);

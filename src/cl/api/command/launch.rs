@@ -1,6 +1,8 @@
 //! Commands that run a kernel whose arguments are set, or a native kernel.
 
 use super::Command;
+use crate::cl::route;
+use crate::model::Route;
 use crate::{AddToEach, Data, Handle, NdRange, Object, Outcome};
 
 impl Command<'_> {
@@ -31,6 +33,7 @@ impl Command<'_> {
 
     /// `clEnqueueTask`.
     pub fn task(mut self, kernel: &impl Object) -> Outcome {
+        route::rules_out(&[Route::CommandBuffer], "enqueues a kernel by itself");
         enqueue!(self, clEnqueueTask(kernel))
     }
 
