@@ -70,7 +70,7 @@ fn a_case_that_a_route_cannot_carry_is_skipped_with_the_reason() {
         ("via::spirv::compiler::option_werror", "tests the driver's own front end"),
         ("via::link::runtime::program_rebuild", "builds a program by itself"),
         ("via::command_buffer::runtime::queue_keeps_order", "enqueues a kernel by itself"),
-        ("via::out_of_order::runtime::released_event", "cannot carry"),
+        ("via::out_of_order::runtime::event_query::clEnqueueTask", "relies on the order of its queue"),
         ("via::svm::runtime::user_event", "changes nothing that the case does"),
     ];
     let run = Sandbox::clean().run(&skipped.map(|(name, _)| name), &[]);
@@ -125,7 +125,7 @@ fn a_kernel_file_can_name_a_module() {
         )
     };
     for (module, value, code, words) in
-        [("seven.spv", 7, 0, "1 passed"), ("seven.spv", 8, 1, "1 failed"), ("seven.cl", 7, 1, "module.program_test:2")]
+        [("seven.spv", 7, 0, "1 passed"), ("seven.spv", 8, 1, "1 failed"), ("seven.cl", 7, 2, "module.program_test:2")]
     {
         sandbox.write("module.program_test", &test(module, value));
         sandbox.run(&["module.program_test"], &[]).says(code, words);

@@ -66,7 +66,9 @@ fn every_core_function_is_called_or_listed() {
 
 #[test]
 fn every_core_error_code_is_expected_or_listed() {
-    let codes = found(r"^#define (CL_\w+) +-\d+$", &read(&format!("{HEADERS}/cl.h")));
+    let mut codes = found(r"^#define (CL_\w+) +-\d+$", &read(&format!("{HEADERS}/cl.h")));
+    // That one is the status of a build.
+    codes.remove("CL_BUILD_IN_PROGRESS");
     assert_accounted_for(&codes, &words_under(&["utests"]));
 }
 

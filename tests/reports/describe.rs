@@ -55,7 +55,9 @@ fn a_search_for_the_name_of_a_test_finds_its_function_or_its_table() {
     let is_unfound = |(name, lines): &(&str, String)| {
         let word = name.split("::").nth(1).unwrap();
         let mut locations = values(lines, "Test:").chain(values(lines, "Table:"));
+        // A route's cases are those of a test that is described under its own name too.
         !name.starts_with("generated::seed")
+            && !name.starts_with("via::")
             && !locations.any(|location| location.contains(word) || read(location).contains(word))
     };
     let unfound: Vec<&str> = tests(&text).into_iter().filter(is_unfound).map(|(name, _)| name).collect();

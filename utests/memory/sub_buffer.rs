@@ -5,8 +5,8 @@
 
 use super::tracked::{ALLOCATIONS, Allocation, SIZE, Tracked, add_to, base_alignment, bytes_kernel};
 use crate::support::tables::Row;
-use cl_utest::api::{Rect, buffer_holding, create_sub_buffer, on};
-use cl_utest::{Handle, Need, Outcome, Test, make_utest};
+use cl_utest::api::{Rect, buffer_holding, create_sub_buffer, finish, on};
+use cl_utest::{Handle, Need, Outcome, Test, let_the_driver_run, make_utest};
 
 /// A sub-buffer may start at any multiple of `CL_DEVICE_MEM_BASE_ADDR_ALIGN`, have any size, and end
 /// with its parent.
@@ -66,6 +66,41 @@ fn sub_buffers_that_overlap(t: &Test) -> Outcome {
     Ok(())
 }
 make_utest!(sub_buffers_that_overlap, requires = [Need::OpenCl(1, 1)]);
+
+/// A buffer stays right while its sub-buffers come and go, whether the host or a kernel used it beside them. A driver
+/// that tracks a buffer in parts has to piece it together again.
+fn sub_buffers_come_and_go(t: &Test, Row(_, by_kernel): Row<bool>) -> Outcome {
+    let (kernel, step) = (bytes_kernel(t, "add_to_bytes")?, base_alignment(t)?);
+    let mut model = t.random::<u8>(6 * step + 5);
+    let parent = buffer_holding(t.context(), 0, &model)?;
+    let change = |buffer: &Handle, bytes: &mut [u8], amount: u8| {
+        add_to(bytes, amount);
+        if by_kernel {
+            kernel.set_args((buffer, amount))?;
+            on(t.queue()).launch(&kernel, bytes.len())
+        } else {
+            on(t.queue()).write(buffer, 0, bytes)
+        }
+    };
+    for (steps, size) in [(2, step), (0, 3), (1, 2 * step + 1), (6, 5)] {
+        let part = create_sub_buffer(&parent, 0, steps * step, size)?;
+        change(&part, &mut model[steps * step..][..size], 3)?;
+        change(&parent, &mut model, 50)?;
+        finish(t.queue())?;
+        part.release()?;
+        // The driver may destroy the sub-buffer in a thread of its own.
+        let_the_driver_run();
+        change(&parent, &mut model, 101)?;
+        let title = format!("the parent, after a sub-buffer of {size} bytes was released");
+        t.expect_bytes(title, &on(t.queue()).read(&parent, 0, model.len())?, &model)?;
+    }
+    Ok(())
+}
+make_utest!(
+    sub_buffers_come_and_go,
+    requires = [Need::OpenCl(1, 1)],
+    params = [Row("kernels", true), Row("writes", false)]
+);
 
 type Move = fn(&Test, &Handle, &Handle) -> Outcome;
 const MOVED: usize = 60;

@@ -1,6 +1,7 @@
 //! Freeing allocations.
 //!
 //! Kernel: none
+//! Covers: clMemFreeINTEL
 //! Spec: cl_intel_unified_shared_memory
 
 use super::USM;

@@ -1,6 +1,7 @@
 //! The errors of the semaphores' functions.
 //!
 //! Kernel: none
+//! Covers: cl_khr_semaphore
 //! Spec: OpenCL API, Semaphores
 
 use super::{

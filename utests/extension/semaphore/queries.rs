@@ -1,6 +1,7 @@
 //! What devices and semaphores say about themselves.
 //!
 //! Kernel: none
+//! Covers: cl_khr_semaphore
 //! Spec: OpenCL API, Semaphore Queries
 
 use super::{FAMILY, SEMAPHORES, answer, binary, properties, properties_with_device, semaphore_with};

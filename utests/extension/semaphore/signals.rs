@@ -1,6 +1,7 @@
 //! Signals and waits.
 //!
 //! Kernel: none
+//! Covers: cl_khr_semaphore
 //! Spec: OpenCL API, Waiting On and Signaling Semaphores
 
 use super::{FAMILY, SEMAPHORES, answer, binary, drain, signal, wait};
