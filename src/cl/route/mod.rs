@@ -90,6 +90,8 @@ pub fn cannot_carry(what: &str) -> Stop {
 
 /// As [`cannot_carry`], with the whole reason.
 pub fn give_up(reason: String) -> Stop {
+    // The test is about to release what its launches use, which it would have waited for.
+    state::clean_up(out_of_order::finish_queue());
     let mut state = state::current();
     let earlier_failures = state.checks.failures.len();
     Stop::Skip(state.route.obstacle.get_or_insert(Obstacle { reason, earlier_failures }).reason.clone())
@@ -158,9 +160,10 @@ pub fn start_afresh() {
 
 /// Waits for the route's own queue, and releases its objects. To follow a wait for the session's queue.
 pub(super) fn settle() -> Outcome {
-    let (kept, dependencies) = {
+    let finished = out_of_order::finish_queue();
+    let _released_after_the_lock = {
         let progress = &mut state::current().route;
         (std::mem::take(&mut progress.kept), std::mem::take(&mut progress.out_of_order))
     };
-    dependencies.finish().inspect(|()| drop(kept))
+    finished
 }

@@ -16,10 +16,9 @@ pub struct Dependencies {
     latest: HashMap<Id, Arc<Handle>>,
 }
 
-impl Dependencies {
-    pub(super) fn finish(self) -> Outcome {
-        self.queue.map_or(Ok(()), |queue| finish(&queue))
-    }
+pub(super) fn finish_queue() -> Outcome {
+    let queue = state::current().route.out_of_order.queue.clone();
+    queue.map_or(Ok(()), |queue| finish(&queue))
 }
 
 /// The queue, and the events that a command on these objects has to wait for.
