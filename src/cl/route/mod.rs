@@ -113,6 +113,10 @@ pub(super) fn admit(function: &Function) -> Outcome {
         (_, Some(Role::Build | Role::Compile | Role::Link)) if route.changes_builds() => "builds a program by itself",
         (_, Some(Role::DescribeBuild)) if route.changes_builds() => "asks about a program's source or its build",
         (Route::CommandBuffer, Some(Role::Launch)) => "enqueues a kernel by itself",
+        // A command buffer keeps its kernel, and a program that has a kernel cannot be built again.
+        (Route::CommandBuffer, Some(Role::Build | Role::Compile)) if !state::current().route.kept.is_empty() => {
+            "builds a program by itself after a command"
+        }
         (Route::SubDevice, Some(Role::DescribeDevices)) => "asks about the device itself",
         _ => return state::current().route.obstacle.as_ref().map_or(Ok(()), |it| Err(Stop::skip(&it.reason))),
     };
