@@ -24,7 +24,7 @@ impl Request<'_> {
     /// By the running case's route.
     pub fn build(&self) -> Result<Handle> {
         let (Session { context, device, .. }, chosen) = (self.session, state::current().route.chosen.clone());
-        let Some(chosen) = chosen else { return self.from_source(context) };
+        let Some(chosen) = chosen else { return self.built_from_source(context) };
         working(|| match chosen.route {
             Route::Spirv => {
                 let module = spirv::translate(&chosen.setup, device, self.text, self.options)?;
@@ -33,11 +33,11 @@ impl Request<'_> {
             }
             Route::Binary => self.built(self.reloaded()?),
             Route::Link => self.linked(),
-            _ => self.from_source(context),
+            _ => self.built_from_source(context),
         })
     }
 
-    fn from_source(&self, context: &Handle) -> Result<Handle> {
+    fn built_from_source(&self, context: &Handle) -> Result<Handle> {
         self.built(program_with_source(context, &[self.text], &[])?)
     }
 
@@ -65,8 +65,8 @@ impl Request<'_> {
         let Session { context, device, other_context, .. } = self.session;
         // The first build in a context is slow, but a reproducer has to see where the context comes from.
         let original = match trace::is_on() {
-            true => self.from_source(&create_context(device)?),
-            false => self.from_source(other_context.get_or_try_init(|| create_context(device))?),
+            true => self.built_from_source(&create_context(device)?),
+            false => self.built_from_source(other_context.get_or_try_init(|| create_context(device))?),
         }?;
         let mut size = Data::<usize>::poisoned(1);
         // SAFETY: there is room for the one device's size.
