@@ -87,7 +87,8 @@ step_pocl() {
 }
 
 step_two-devices() {
-    POCL_DEVICES='cpu cpu' suite pocl-7.1 two-devices --baseline baselines/pocl-7.1-two-devices.txt devices
+    local stem=baselines/pocl-7.1-two-devices
+    POCL_DEVICES='cpu cpu' suite pocl-7.1 two-devices --baseline "$stem.txt" --skips "$stem.skips.txt" devices
     expect_passes two-devices '::root_devices'
 }
 
