@@ -101,6 +101,8 @@ impl Body {
                     thread.latest_call = Some(position);
                 }
                 Action::Release(call) => thread.release = Some(call),
+                // A compiler warns of a size of 0.
+                Action::Host(HostAction::Fill { size: 0, .. }) => {}
                 Action::Host(action) => body.statements.push(Statement::Host(action)),
                 Action::Spelled(id) => body.spelled.extend(Some(id).filter(|id| !id.is_of_session())),
                 Action::Refused => {
@@ -129,10 +131,10 @@ impl Body {
                 Action::Failed(_) => {}
             }
         }
-        if matches!(status, Status::Crash | Status::Timeout) {
+        if matches!(status, Status::Pass | Status::Crash | Status::Timeout) {
             for thread in &mut threads {
                 // The call that never returned may be one that a right driver refuses.
-                thread.refused.extend(thread.latest_call);
+                thread.refused.extend(thread.latest_call.filter(|_| status != Status::Pass));
                 body.tolerate_refusals(thread);
             }
         }

@@ -49,12 +49,10 @@ pub fn unsigned(value: u64) -> String {
     if i32::try_from(value).is_ok() { value.to_string() } else { format!("{value:#x}") }
 }
 
-/// Whether a constant's name ends in the tag of an extension.
+/// Whether a constant's name ends in the tag of an extension, or is the one that was given none.
 pub fn is_of_extension(constant: &str) -> bool {
-    constant
-        .rsplit('_')
-        .next()
-        .is_some_and(|tag| ["KHR", "EXT", "INTEL", "NV", "AMD", "ARM", "IMG", "QCOM"].contains(&tag))
+    let tags = ["_KHR", "_EXT", "_INTEL", "_NV", "_AMD", "_ARM", "_IMG", "_QCOM"];
+    constant == "CL_DEVICE_SPIR_VERSIONS" || tags.iter().any(|tag| constant.ends_with(tag))
 }
 
 /// By name only if it is in `CL/cl.h`.

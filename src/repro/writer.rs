@@ -24,8 +24,6 @@ impl Writer {
     pub fn statement(&mut self, statement: &Statement) -> Vec<String> {
         match statement {
             Statement::Call { call, accepted, .. } => self.checked_call(call, accepted.as_deref()),
-            // A compiler warns of a size of 0.
-            Statement::Host(HostAction::Fill { size: 0, .. }) => Vec::new(),
             Statement::Host(action) => vec![self.host_action(action) + ";"],
             Statement::Given(contents) => vec![self.given(contents) + ";"],
             Statement::Expect(expectation) => vec![self.expectation(expectation) + ";"],

@@ -36,7 +36,14 @@ pub fn try_reproducer(sandbox: &Sandbox, case: &Case) -> Result<(), String> {
     };
     let source = sandbox.path("").join(source);
     let program = source.with_extension("out");
-    succeed("cc", Command::new("cc").arg(&source).args(["-lOpenCL", "-Wall", "-Werror", "-o"]).arg(&program))?;
+    // The suite's binary has libm loaded, and a driver may find a kernel's missing symbol there.
+    succeed(
+        "cc",
+        Command::new("cc")
+            .arg(&source)
+            .args(["-lOpenCL", "-Wl,--no-as-needed", "-lm", "-Wall", "-Werror", "-o"])
+            .arg(&program),
+    )?;
     if passed {
         let driver = env::var_os(DRIVER_VARIABLE).map(|driver| ("OCL_ICD_VENDORS", driver));
         succeed("the reproducer", sandbox.program("timeout").arg("120").arg(&program).envs(driver))?;

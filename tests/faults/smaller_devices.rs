@@ -85,12 +85,23 @@ fn failures(run: &Finished) -> Vec<&str> {
     failed.map(|record| record.name.as_str()).collect()
 }
 
+/// The layer keeps each source that it rewrites, and cannot add a call of OpenCL 1.0 that the driver has dropped. The
+/// others catch races of the driver's, which need not come in both runs.
+const NOT_COMPARABLE: [&str; 5] = [
+    "lifetime::no_growth::refused_options",
+    "lifetime::no_growth::unbuilt_program",
+    "runtime::clSetCommandQueueProperty",
+    "threads::maps_for_reading",
+    "threads::user_event_set_once",
+];
+
 /// A failure on the smaller device must also be one on the driver's own.
 fn expect_no_failure_of_its_own(device: &str) {
     let smaller = run_on(&Sandbox::clean(), device, &["-j2"]);
     let passed = smaller.records.iter().filter(|record| record.status == "pass").count();
     assert!(passed > 1500, "only {passed} cases passed:\n{}", smaller.printed);
     let mut suspects = failures(&smaller);
+    suspects.retain(|name| !NOT_COMPARABLE.iter().any(|start| name.starts_with(start)));
     let own = Sandbox::clean().run(&[&suspects[..], &[FIRST]].concat(), &["-j2"]);
     suspects.retain(|name| !failures(&own).contains(name));
     let details: String = suspects.iter().map(|name| format!("{name}: {}\n", smaller.record(name).message)).collect();

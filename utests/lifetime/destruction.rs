@@ -104,7 +104,7 @@ fn released_while_pending(t: &Test, Row(_, run): Use) -> Outcome {
     let mut callbacks = Vec::new();
     // A thread that loses its core can miss the time in which the queue is busy.
     for _ in 0..4 {
-        let (earlier, _buffer) = keep_busy(&scene.context, &scene.queue)?;
+        let (earlier, _buffer) = keep_busy(t, &scene.context, &scene.queue)?;
         run(&scene)?;
         let released = release(t, watch(&scene)?)?;
         let is_early = untraced(|| destroyed_before(&scene.queue, &earlier, &released))?;

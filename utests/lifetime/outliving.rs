@@ -66,7 +66,7 @@ fn launch_outlives_its_objects(t: &Test) -> Outcome {
     let (kernel, source, target) = (lone_kernel(t)?, Values::new(t, t.context())?, Values::new(t, t.context())?);
     let (queue, mut event) = (t.new_queue(0)?, Handle::event());
     set_args(&kernel, (&target.buffer, &source.buffer, Local(4), 9_u32))?;
-    let _busy = keep_busy(t.context(), &queue)?;
+    let _busy = keep_busy(t, t.context(), &queue)?;
     on(&queue).recording(&mut event).launch(&kernel, ITEMS)?;
     [kernel, source.buffer].into_iter().try_for_each(Handle::release)?;
     let _successors = successors(t)?;
@@ -88,7 +88,7 @@ fn launch_outlives_image_and_sampler(t: &Test) -> Outcome {
     let sampler =
         create_sampler(t.context(), false, constant!(CL_ADDRESS_CLAMP_TO_EDGE), constant!(CL_FILTER_NEAREST))?;
     set_args(&kernel, (&target.buffer, &image, &sampler))?;
-    let _busy = keep_busy(t.context(), &scene.queue)?;
+    let _busy = keep_busy(t, t.context(), &scene.queue)?;
     on(&scene.queue).launch(&*kernel, ITEMS / 4)?;
     drop(image);
     sampler.release()?;

@@ -185,10 +185,10 @@ impl<'t> Scene<'t> {
 /// Keeps an in-order queue busy for milliseconds, so that the commands behind are very likely pending when their objects
 /// are released. A user event would be surer, but releases are undefined while a command waits for one.
 /// Gives the last command's event, and the commands' buffer, whose release might wait for them.
-pub fn keep_busy(context: &Handle, queue: &Handle) -> Result<(Handle, Handle)> {
-    const HALF: usize = 2 << 20;
-    let (buffer, mut event) = (create_buffer(context, 0, 2 * HALF, None)?, Handle::event());
-    (0..3).try_for_each(|_| on(queue).copy((&buffer, 0), (&buffer, HALF), HALF))?;
-    on(queue).recording(&mut event).copy((&buffer, HALF), (&buffer, 0), HALF)?;
+pub fn keep_busy(t: &Test, context: &Handle, queue: &Handle) -> Result<(Handle, Handle)> {
+    let half = (t.device().info::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)? / 2).min(2 << 20) as usize;
+    let (buffer, mut event) = (create_buffer(context, 0, 2 * half, None)?, Handle::event());
+    (0..3).try_for_each(|_| on(queue).copy((&buffer, 0), (&buffer, half), half))?;
+    on(queue).recording(&mut event).copy((&buffer, half), (&buffer, 0), half)?;
     Ok((event, buffer))
 }
