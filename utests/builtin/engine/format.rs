@@ -210,6 +210,13 @@ impl Format {
             self.rounded(f64::NAN),
         ])
     }
+
+    /// As [`any_value`](Self::any_value), unless a sensible result is so near the poison that it may be the poison.
+    pub fn any_value_like(self, sensible: &[f64]) -> Wanted {
+        let poison = self.element.real(self.element.poison());
+        let is_near = |value: &f64| (value / poison - 1.0).abs() < 0.01;
+        if sensible.iter().any(is_near) { Want::Undefined } else { self.any_value() }
+    }
 }
 
 #[cfg(test)]

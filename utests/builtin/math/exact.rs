@@ -91,7 +91,7 @@ fn nextafter(format: Format, [x, y, _]: [f64; 3]) -> Wanted {
 /// Only float in the full profile has a rule: fused, or rounded twice.
 fn mad(format: Format, [x, y, z]: [f64; 3]) -> Wanted {
     if format.element != Type::Float || format.embedded {
-        return format.any_value();
+        return format.any_value_like(&[x * y + z, format.round(x * y, format.rounding) + z]);
     }
     let mut products = vec![format.round(x * y, format.rounding)];
     if format.flushes && format.is_subnormal(x * y) {
@@ -107,7 +107,7 @@ pub fn lgamma(format: Format, [x, ..]: [f64; 3]) -> Wanted {
         1.0 | 2.0 => format.rounded(0.0),
         _ if !x.is_finite() => format.rounded(x.abs()),
         _ if x <= 0.0 && x.fract() == 0.0 => format.rounded(f64::INFINITY),
-        _ => format.any_value(),
+        _ => format.any_value_like(&[libm::lgamma(x)]),
     }
 }
 
