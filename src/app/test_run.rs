@@ -91,7 +91,10 @@ impl<'a> TestRun<'a> {
             share_programs: pass.shares_programs,
             repeat: given.repeat,
             timeout: given.timeout.as_secs_f64(),
-            driver: environment.setup.library.clone(),
+            driver: match &environment.setup.libraries[..] {
+                [library] => Some(library.clone()),
+                _ => given.driver.as_ref().map(|folder| folder.display().to_string()),
+            },
             device: given.device.clone(),
             wrapper: given.wrapper.clone(),
             spirv: given.routes.spirv(),

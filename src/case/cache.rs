@@ -132,7 +132,7 @@ pub fn serve(order: &Path) -> ExitCode {
 
 fn carry_out(path: &Path) -> std::result::Result<(), Box<dyn std::error::Error>> {
     let Order { setup, working_folder, launches } = serde_json::from_slice(&std::fs::read(path)?)?;
-    let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
+    let device = platform::choose(platform::devices(&setup.libraries)?, setup.device.as_deref())?;
     let session = Session::open(device, std::sync::Arc::new(|_| ()))?;
     let answer = std::fs::File::create(path)?;
     std::env::set_current_dir(working_folder)?;

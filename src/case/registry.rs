@@ -2,7 +2,7 @@
 
 use super::Test;
 use crate::cl::Constant;
-use crate::model::{Need, Outcome, Type, Version};
+use crate::model::{Harm, Need, Outcome, Type, Version};
 use std::rc::Rc;
 
 /// Registers a test function.
@@ -20,17 +20,19 @@ use std::rc::Rc;
 ///     reduce,
 ///     family = "subgroup",
 ///     requires = [Need::SubGroups],
+///     harm = WrongResult,
 ///     known_issue = "left out unless named, or -a is given",
 ///     params = Type::ALL.map(|element| (element, 16)),
 /// );
 /// ```
 ///
+/// `harm` is the [`Harm`] that the test looks for, if that is not a wrong result.
 /// `params` is anything that iterates over [`Named`] values. With `unnamed_params` in its place
 /// the function's name is left out, for tables whose first parameter names the thing tested.
 #[macro_export]
 macro_rules! make_utest {
     (
-        $function:ident $(, family = $family:expr)? $(, requires = [$($need:expr),* $(,)?])?
+        $function:ident $(, family = $family:expr)? $(, requires = [$($need:expr),* $(,)?])? $(, harm = $harm:ident)?
         $(, known_issue = $issue:expr)? $(, params = $params:expr)? $(, unnamed_params = $table:expr)? $(,)?
     ) => {
         $crate::internal::inventory::submit! {
@@ -40,13 +42,14 @@ macro_rules! make_utest {
                 file: file!(),
                 family: &[$($family)?],
                 needs: &[$($($need),*)?],
+                harm: &[$($crate::Harm::$harm)?],
                 known_issue: &[$($issue)?],
                 expand: || $crate::make_utest!(@expand $function $(, named $params)? $(, unnamed $table)?),
             }
         }
     };
     (@expand $function:ident) => {
-        vec![(stringify!($function).to_owned(), ::std::rc::Rc::new($function) as $crate::internal::Body)]
+        vec![(stringify!($function).to_owned(), None, ::std::rc::Rc::new($function) as $crate::internal::Body)]
     };
     (@expand $function:ident, named $params:expr) => {
         $crate::internal::expand(concat!(stringify!($function), "::"), $params, $function)
@@ -58,6 +61,9 @@ macro_rules! make_utest {
 
 pub type Body = Rc<dyn Fn(&Test) -> Outcome>;
 
+/// A case's name less its family, the harm that its parameter declares, and its body.
+pub type Expanded = (String, Option<Harm>, Body);
+
 pub struct Registration {
     pub function: &'static str,
     pub module: &'static str,
@@ -65,9 +71,11 @@ pub struct Registration {
     /// One entry, or none for the module's name.
     pub family: &'static [&'static str],
     pub needs: &'static [Need],
+    /// One entry, or none for the default.
+    pub harm: &'static [Harm],
     /// One entry, or none.
     pub known_issue: &'static [&'static str],
-    pub expand: fn() -> Vec<(String, Body)>,
+    pub expand: fn() -> Vec<Expanded>,
 }
 
 inventory::collect!(Registration);
@@ -76,9 +84,10 @@ pub fn expand<P: Named + Clone + 'static>(
     prefix: &str,
     params: impl IntoIterator<Item = P>,
     function: fn(&Test, P) -> Outcome,
-) -> Vec<(String, Body)> {
-    let case =
-        |param: P| (format!("{prefix}{}", param.name()), Rc::new(move |t: &Test| function(t, param.clone())) as Body);
+) -> Vec<Expanded> {
+    let case = |param: P| -> Expanded {
+        (format!("{prefix}{}", param.name()), param.harm(), Rc::new(move |t: &Test| function(t, param.clone())))
+    };
     params.into_iter().map(case).collect()
 }
 
@@ -86,6 +95,11 @@ pub fn expand<P: Named + Clone + 'static>(
 pub trait Named {
     /// One segment of letters, digits and `_`, `.`, `+` or `-`; or several, joined by `::`.
     fn name(&self) -> String;
+
+    /// What the case with this parameter looks for, if that differs from the rest of its test.
+    fn harm(&self) -> Option<Harm> {
+        None
+    }
 }
 
 macro_rules! named_by_display {
@@ -115,6 +129,10 @@ impl<N: Named + ?Sized> Named for &N {
     fn name(&self) -> String {
         (**self).name()
     }
+
+    fn harm(&self) -> Option<Harm> {
+        (**self).harm()
+    }
 }
 
 macro_rules! named_tuples {
@@ -123,6 +141,10 @@ macro_rules! named_tuples {
             fn name(&self) -> String {
                 [$(Named::name(&self.$index)),*].join("::")
             }
+
+            fn harm(&self) -> Option<Harm> {
+                None$(.or(self.$index.harm()))*
+            }
         }
     )*};
 }
@@ -130,6 +152,7 @@ named_tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 pub struct Case {
     pub name: String,
+    pub harm: Harm,
     pub body: Body,
     pub registration: &'static Registration,
 }
@@ -157,8 +180,9 @@ pub fn cases(wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>, String> {
             ));
         }
         let family = family(registration);
-        cases.extend(expanded.into_iter().map(|(name, body)| Case {
+        cases.extend(expanded.into_iter().map(|(name, harm, body)| Case {
             name: format!("{family}::{name}"),
+            harm: harm.or(registration.harm.first().copied()).unwrap_or_default(),
             body,
             registration,
         }));

@@ -177,6 +177,7 @@ impl<'t> Test<'t> {
         builds.asked_for_any = self.device().has_compiler;
         // A case that is run again starts with no failures.
         let may_defer = may_defer && !self.session().has_failed();
+        state::current().uses.extend(units.iter().flat_map(Unit::uses).map(Into::into));
         let mut programs = lock(&self.worker.programs);
         let missing: Vec<&Unit> = units.iter().filter(|unit| programs.get(unit).is_none()).collect();
         if may_defer && missing.iter().any(|unit| unit.template.is_some()) {

@@ -4,7 +4,9 @@ use super::functions::{Address, Extensions, Loader, table};
 use super::param::{Keep, Param, RawValue};
 use super::{Handle, route, state, trace};
 use crate::model::trace::{self as recorded, Action, Argument};
-use crate::model::{Function, Id, ObjectKind, Outcome, ParameterType, Provider, Result, Returns, Revision, Role, Stop};
+use crate::model::{
+    Account, Function, Id, ObjectKind, Outcome, ParameterType, Provider, Result, Returns, Revision, Role, Stop,
+};
 use opencl_sys::CL_SUCCESS;
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
@@ -137,6 +139,10 @@ impl Call {
         state.driver_time.add(function.account, elapsed);
         if let Provider::Extension { name, .. } = &function.provider {
             state.exercised.insert(name.to_string());
+        }
+        // Whether the case builds for itself depends on its neighbours.
+        if function.account == Account::Run && !state.uses.contains(&*function.name) {
+            state.uses.insert(function.name.to_string());
         }
         state.checks.calls += u64::from(status.is_some());
         match function.role {

@@ -38,12 +38,12 @@ fn platforms_of(library: &str) -> Vec<cl_platform_id> {
     platforms.into_iter().take(count as usize).collect()
 }
 
-/// Every device that can be tested. `library` is the only driver that the loader was given, if so.
-pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
+/// Every device that can be tested. `libraries` are the only drivers that the loader was given, if any.
+pub fn devices(libraries: &[String]) -> Result<Vec<Device>, String> {
     Loader::get()?;
     let mut platforms = opencl3::platform::get_platforms().unwrap_or_default();
-    if let Some(library) = library.filter(|_| !platforms.is_empty()) {
-        let own = platforms_of(library);
+    if let Some(library) = libraries.first().filter(|_| !platforms.is_empty()) {
+        let own: Vec<_> = libraries.iter().flat_map(|library| platforms_of(library)).collect();
         platforms.retain(|platform| own.contains(&platform.id()));
         if platforms.is_empty() {
             return Err(format!(
@@ -70,7 +70,7 @@ pub fn devices(library: Option<&str>) -> Result<Vec<Device>, String> {
             Err(ClError(code)) => problems.push(format!("; clGetDeviceIDs returned {}", status_name(code))),
         }
     }
-    match (devices.is_empty(), platforms.is_empty(), library) {
+    match (devices.is_empty(), platforms.is_empty(), libraries.first()) {
         (false, ..) => Ok(devices),
         (true, true, Some(library)) => Err(why_not_loaded(library)),
         (true, true, None) => Err(format!("the OpenCL loader found no platform\n{INSTALL_HINT}")),
@@ -91,7 +91,7 @@ fn why_not_loaded(library: &str) -> String {
         }
         Ok(loaded) => {
             std::mem::forget(loaded);
-            format!("{library} loads, but offers no OpenCL platform\ngive --driver an ICD library or its .icd file")
+            format!("{library} loads, but offers no OpenCL platform\ngive --driver an OpenCL library or its .icd file")
         }
     }
 }

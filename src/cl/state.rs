@@ -25,6 +25,8 @@ pub struct CaseState {
     pub(super) extensions: Option<Arc<Extensions>>,
     /// The extensions that the case has required, or called a function of.
     pub exercised: BTreeSet<String>,
+    /// See [`CaseResult::uses`](crate::model::CaseResult::uses).
+    pub uses: BTreeSet<String>,
     pub(super) route: Progress,
     pub(super) queues: Queues,
     /// The launches on the session's queue that have not been seen to complete.

@@ -4,6 +4,7 @@
 mod capabilities;
 mod failure;
 mod function;
+mod harm;
 mod header;
 mod layout;
 mod ndrange;
@@ -24,6 +25,7 @@ mod want;
 pub use capabilities::Capabilities;
 pub use failure::{Cause, CheckId, Death, Failure, Kind, Mismatch, Picture, Symptom, WrongElement};
 pub use function::{Account, Function, ParameterType, Provider, Returns, Role};
+pub use harm::Harm;
 pub use header::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
 pub use layout::{RecordLayout, TypeLayout};
 pub use ndrange::NdRange;

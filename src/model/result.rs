@@ -2,6 +2,7 @@
 
 use super::{Cause, Failure, Kind};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,6 +48,8 @@ pub struct CaseResult {
     pub notes: Vec<Note>,
     /// Those that the case has exercised.
     pub extensions: Vec<String>,
+    /// The API functions that it called, the functions that its kernels call, and their build options.
+    pub uses: BTreeSet<String>,
 }
 
 /// What the runner found out about a failure.

@@ -7,8 +7,8 @@ use std::process::Command;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {
-    /// The library that `--driver` leads to.
-    pub library: Option<String>,
+    /// Those that `--driver` leads to.
+    pub libraries: Vec<String>,
     pub device: Option<String>,
     /// Added to every build.
     pub build_options: String,

@@ -3,7 +3,7 @@
 use super::wording;
 use crate::model::{CaseResult, Failure, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,9 @@ pub struct Record {
     /// Those that the case has exercised.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extensions: Vec<String>,
+    /// See [`CaseResult::uses`].
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub uses: BTreeSet<String>,
     /// The end of what the driver printed while a failing case ran.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -88,6 +91,7 @@ impl Record {
             neighbours: Vec::new(),
             retry: None,
             extensions: Vec::new(),
+            uses: BTreeSet::new(),
             output: String::new(),
             rerun: String::new(),
             reproducer: None,
@@ -117,6 +121,7 @@ impl Record {
             },
             neighbours: neighbours.unwrap_or_default(),
             extensions: result.extensions.clone(),
+            uses: result.uses.clone(),
             output: result.output.clone(),
             picture: first.and_then(Failure::picture).cloned(),
             ..Self::new(name, result.status(), wording::message(result, leading))

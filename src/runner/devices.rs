@@ -52,11 +52,11 @@ pub fn ask(environment: &Environment, limit: Duration) -> Result<Result<Vec<Summ
         }
         match process.events().pop() {
             Some(Event::Devices(devices)) => return Ok(Ok(devices)),
-            Some(Event::Unavailable(reason)) => return Err(Fatal::nothing_tested(reason)),
+            Some(Event::Unavailable(reason)) => return Err(Fatal::nothing_tested(process.output.explain(reason))),
             _ => {}
         }
     }
     let cause =
         if process.gone { Cause::Crash(Death::of(process.end(Duration::from_secs(1)))) } else { Cause::Hang(limit) };
-    Ok(Err(CaseResult { output: process.take_output(), ..cause.into() }.noting(Note::WhileLoading)))
+    Ok(Err(CaseResult { output: process.output.take(), ..cause.into() }.noting(Note::WhileLoading)))
 }

@@ -1,5 +1,6 @@
 //! What workers are started with: the variables and the folders that give them one driver and cold caches.
 
+use super::driver::Driver;
 use super::scheduler::Run;
 use super::scratch::{self, Scratch};
 use crate::exit::Fatal;
@@ -46,6 +47,8 @@ pub struct Environment {
     pub scratch: Scratch,
     /// Those of the user's variables that reach the driver and matter to it.
     pub variables: BTreeMap<String, String>,
+    /// Those that the driver's place or build calls for.
+    pub driver_variables: BTreeMap<String, String>,
     pub records_traces: bool,
 }
 
@@ -57,23 +60,25 @@ impl Environment {
                 .map_err(|error| Fatal::usage(format!("OCL_KERNEL_PATH: {}: {error}", folder.display())))?;
         }
         let wrapper = shlex::split(wishes.wrapper).ok_or_else(|| Fatal::usage("--wrapper has an open quote"))?;
-        let library = wishes.driver.map(library_of).transpose()?;
+        let Driver { libraries, variables: driver_variables } =
+            wishes.driver.map(Driver::at).transpose()?.unwrap_or_default();
         let scratch = Scratch::create()?;
-        if let Some(library) = &library {
+        for (number, library) in libraries.iter().enumerate() {
             let vendors = scratch.path().join("vendors");
-            std::fs::create_dir(&vendors)
-                .and_then(|()| std::fs::write(vendors.join("driver.icd"), format!("{library}\n")))
+            std::fs::create_dir_all(&vendors)
+                .and_then(|()| std::fs::write(vendors.join(format!("driver{number}.icd")), format!("{library}\n")))
                 .map_err(scratch::unusable)?;
         }
         let matters =
-            |name: &str| variables::role(name).is_some() && !(library.is_some() && DRIVER_VARIABLES.contains(&name));
+            |name: &str| variables::role(name).is_some() && (libraries.is_empty() || !DRIVER_VARIABLES.contains(&name));
         let as_text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         let all = std::env::vars_os().map(|(name, value)| (as_text(name), as_text(value)));
         Ok(Self {
             variables: all.filter(|(name, _)| matters(name)).collect(),
+            driver_variables,
             shows_output: wishes.shows_output || !wrapper.is_empty(),
             setup: Setup {
-                library,
+                libraries,
                 device: wishes.device.map(Into::into),
                 build_options: wishes.build_options,
                 spirv: wishes.spirv,
@@ -88,7 +93,8 @@ impl Environment {
 
     pub fn set_variables(&self, command: &mut Command, cache: &Path) {
         use_cold_caches(command, cache);
-        if self.setup.library.is_some() {
+        command.envs(&self.driver_variables);
+        if !self.setup.libraries.is_empty() {
             let [folder, libraries] = DRIVER_VARIABLES;
             // Old Khronos loaders need the trailing slash.
             command.env(folder, self.scratch.path().join("vendors/")).env_remove(libraries);
@@ -99,15 +105,4 @@ impl Environment {
     pub fn trace_file(&self, run: Run) -> Option<PathBuf> {
         self.records_traces.then(|| self.scratch.path().join(format!("trace-{run}")))
     }
-}
-
-/// What to put in an `.icd` file. A bare name that is no file here is left to the dynamic linker.
-fn library_of(driver: &Path) -> Result<String, Fatal> {
-    if driver.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("icd")) {
-        let text = crate::text::read_text(driver)?;
-        let library = text.lines().map(str::trim).find(|line| !line.is_empty());
-        return library.map(Into::into).ok_or_else(|| Fatal::file(driver, "the file names no library"));
-    }
-    // Links are followed, because a driver looks for its other files beside the path that it was loaded by.
-    Ok(driver.canonicalize().unwrap_or_else(|_| driver.into()).to_string_lossy().into_owned())
 }

@@ -54,7 +54,7 @@ impl Executor {
         let preloaded = libraries::defining("clGetPlatformIDs");
         let ours = libraries::loaded().into_iter().filter(|path| preloaded.as_deref() != Some(Path::new(path)));
         let known_libraries = RefCell::new(ours.collect());
-        let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
+        let device = platform::choose(platform::devices(&setup.libraries)?, setup.device.as_deref())?;
         if device
             .info::<u32>(opencl_sys::CL_DEVICE_ENDIAN_LITTLE)
             .is_ok_and(|little| (little != 0) != cfg!(target_endian = "little"))
@@ -174,6 +174,7 @@ impl Executor {
         let mut result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
         if result.status() != Status::Skip {
             result.extensions.extend(std::mem::take(&mut state::current().exercised));
+            result.uses = std::mem::take(&mut state::current().uses);
         }
         let usable = !has_failed || session.is_usable();
         let libraries = if builds.asked_for_any { self.new_libraries() } else { Vec::new() };

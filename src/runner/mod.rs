@@ -3,9 +3,11 @@
 mod bodies;
 mod catalog;
 pub mod devices;
+mod driver;
 mod environment;
 mod executor;
 mod in_process;
+mod output;
 mod pool;
 mod process;
 mod protocol;

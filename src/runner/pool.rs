@@ -69,7 +69,7 @@ impl Slot {
         }
         let mut failures = std::mem::take(&mut self.failures);
         failures.push(if hung { Cause::Hang(limit) } else { Cause::Crash(Death::of(status)) }.into());
-        Report::Lost(CaseResult { failures, seconds, output: self.process.take_output(), ..CaseResult::default() })
+        Report::Lost(CaseResult { failures, seconds, output: self.process.output.take(), ..CaseResult::default() })
     }
 }
 
@@ -156,18 +156,18 @@ impl<'a> Pool<'a> {
     fn report_of(&mut self, event: Event, slot: &mut Slot) -> Option<Report> {
         match event {
             Event::Ready(identity) => {
-                slot.process.take_output();
+                slot.process.output.take();
                 self.identity.get_or_insert(*identity);
                 self.usage.start_up += slot.begin(Activity::Waiting);
                 return Some(Report::Loaded);
             }
-            Event::Unavailable(reason) => return Some(Report::NoDevice(reason)),
+            Event::Unavailable(reason) => return Some(Report::NoDevice(slot.process.output.explain(reason))),
             Event::Building(runs) => return Some(Report::Building(runs)),
             Event::BuildFailed(result) => return Some(Report::BuildFailed(result)),
             Event::Started { run, neighbours } => return Some(Report::Started { run, neighbours }),
             Event::Ended { mut result, shared_program, usable } => {
                 slot.failures.clear();
-                let output = slot.process.take_output();
+                let output = slot.process.output.take();
                 if result.has_failed() {
                     result.output = output;
                 }

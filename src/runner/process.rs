@@ -1,11 +1,11 @@
 //! A worker process, as its supervisor sees it: a socket, a pipe of output, and an end.
 
 use super::environment::Environment;
+use super::output::Output;
 use super::protocol::{Event, Order};
 use crate::exit::Fatal;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
-use std::collections::VecDeque;
 use std::io::{PipeReader, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -13,8 +13,6 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
-/// How much of the driver's output is kept for a failing case.
-const TAIL_BYTES: usize = 2048;
 const CHUNK_BYTES: usize = 1 << 16;
 /// How often a silent worker's time limit is looked at.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -23,8 +21,8 @@ pub struct Process {
     child: Child,
     channel: UnixStream,
     unparsed: Vec<u8>,
-    output: Option<PipeReader>,
-    tail: VecDeque<u8>,
+    pipe: Option<PipeReader>,
+    pub output: Output,
     forward_output: bool,
     /// The worker has closed its socket, or has written something that is no event.
     pub gone: bool,
@@ -43,21 +41,21 @@ impl Process {
         let spawn = || -> std::io::Result<_> {
             let mut command = environment.setup.command();
             let (channel, theirs) = UnixStream::pair()?;
-            let (output, printed) = std::io::pipe()?;
+            let (pipe, printed) = std::io::pipe()?;
             command.arg(super::worker::FLAG).process_group(0);
             command.stdin(OwnedFd::from(theirs)).stdout(printed.try_clone()?).stderr(printed);
             environment.set_variables(&mut command, cache.path());
-            Ok((command.spawn()?, channel, Some(output)))
+            Ok((command.spawn()?, channel, Some(pipe)))
         };
         let program = wrapper.first().map_or("a worker", String::as_str);
-        let (child, channel, output) =
+        let (child, channel, pipe) =
             spawn().map_err(|error| Fatal::usage(format!("cannot start {program}: {error}")))?;
         Ok(Self {
             child,
             channel,
             unparsed: Vec::new(),
-            output,
-            tail: VecDeque::new(),
+            pipe,
+            output: Output::default(),
             forward_output: environment.shows_output,
             gone: false,
             _cache: cache,
@@ -70,11 +68,11 @@ impl Process {
     }
 
     pub fn descriptors(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
-        self.output.iter().map(AsFd::as_fd).chain([self.channel.as_fd()])
+        self.pipe.iter().map(AsFd::as_fd).chain([self.channel.as_fd()])
     }
 
     pub fn has_output(&self) -> bool {
-        self.output.as_ref().is_some_and(|output| wait_readable([output.as_fd()], Duration::ZERO))
+        self.pipe.as_ref().is_some_and(|pipe| wait_readable([pipe.as_fd()], Duration::ZERO))
     }
 
     /// The events that have arrived; does not wait.
@@ -94,19 +92,14 @@ impl Process {
     /// Call only after [`has_output`](Self::has_output) has said so.
     pub fn collect_output(&mut self) {
         let mut chunk = [0; CHUNK_BYTES];
-        let read = self.output.as_mut().and_then(|output| output.read(&mut chunk).ok()).unwrap_or(0);
+        let read = self.pipe.as_mut().and_then(|pipe| pipe.read(&mut chunk).ok()).unwrap_or(0);
         if read == 0 {
-            self.output = None;
+            self.pipe = None;
         }
         if self.forward_output {
             let _ = std::io::stderr().write_all(&chunk[..read]);
         }
-        self.tail.extend(&chunk[read.saturating_sub(TAIL_BYTES)..read]);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
-    }
-
-    pub fn take_output(&mut self) -> String {
-        String::from_utf8_lossy(&Vec::from(std::mem::take(&mut self.tail))).trim_end().to_owned()
+        self.output.add(&chunk[..read]);
     }
 
     /// Gives the worker `grace` to end by itself, then kills it with all that it started.

@@ -22,7 +22,7 @@ pub fn serve(suite: &Suite) -> ExitCode {
     die_with_supervisor(channel.try_clone().expect("cannot watch the supervisor"));
     let answers = channel.try_clone().expect("cannot answer the supervisor");
     let emit = Arc::new(move |event: Event| {
-        if matches!(event, Event::Ended { .. } | Event::Ready(_)) {
+        if matches!(event, Event::Ended { .. } | Event::Ready(_) | Event::Unavailable(_)) {
             await_output_collected();
         }
         if crate::text::write_line(&answers, &event).is_err() || matches!(event, Event::Ended { usable: false, .. }) {
@@ -34,7 +34,7 @@ pub fn serve(suite: &Suite) -> ExitCode {
         match serde_json::from_str(&line).expect("the supervisor is the same binary") {
             Order::ListDevices(setup) => {
                 emit(
-                    platform::devices(setup.library.as_deref())
+                    platform::devices(&setup.libraries)
                         .map_or_else(Event::Unavailable, |all| Event::Devices(all.iter().map(Summary::of).collect())),
                 );
             }

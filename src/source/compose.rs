@@ -1,7 +1,7 @@
 //! Writes the text of one program that holds the kernels of several cases.
 
 use super::Defines;
-use super::names::{Names, Renaming};
+use super::names::{Names, Renaming, called_functions, is_function_name};
 use super::template::Template;
 use crate::text::c_string;
 use std::fmt::Write;
@@ -34,6 +34,17 @@ impl Unit {
             && self.renaming == other.renaming
             && self.options == other.options
             && self.prelude == other.prelude
+    }
+
+    /// Its build options, and the functions that the kernel itself calls or gets by a define.
+    pub fn uses(&self) -> impl Iterator<Item = &str> {
+        let text = self.template.as_ref().map_or(&self.prelude, |template| &template.text);
+        let from_kernel = text.find(&format!("void {}(", self.kernel)).map_or(&**text, |start| &text[start..]);
+        let body = from_kernel.split("\n}").next().unwrap_or_default();
+        let values = self.defines.iter().chain(&self.part).map(|(_, value)| value.as_str());
+        let named = values.clone().filter(|value| value.contains('_') && is_function_name(value));
+        let options = self.options.split_whitespace().filter(|option| option.starts_with("-cl-"));
+        values.chain([body]).flat_map(called_functions).chain(named).filter(|name| *name != self.kernel).chain(options)
     }
 
     pub fn can_share_kernel(&self, other: &Self) -> bool {

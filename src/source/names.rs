@@ -59,6 +59,17 @@ pub fn kernel_line(text: &str, name: &str) -> Option<usize> {
     text.lines().position(declares).map(|index| index + 1)
 }
 
+/// Macros have capitals, and keywords can stand before a bracket too.
+pub fn is_function_name(word: &str) -> bool {
+    is_plain_identifier(word)
+        && !word.contains(|c: char| c.is_ascii_uppercase())
+        && !["if", "for", "while", "switch", "return", "sizeof", "defined", "else"].contains(&word)
+}
+
+pub fn called_functions(text: &str) -> Vec<&str> {
+    tokens(text).windows(2).filter(|pair| pair[1] == "(" && is_function_name(pair[0])).map(|pair| pair[0]).collect()
+}
+
 fn is_plain_identifier(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -24,7 +24,7 @@ fn minimum_capabilities(t: &Test) -> Outcome {
     )?;
     t.expect_eq("required fence bits", reported(t, constant!(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES))? & fences, fences)
 }
-make_utest!(minimum_capabilities, requires = [Need::OpenCl(3, 0)]);
+make_utest!(minimum_capabilities, requires = [Need::OpenCl(3, 0)], harm = Query);
 
 /// The compiler lists an order or scope as a feature if and only if the device reports it as a capability.
 ///
@@ -42,4 +42,4 @@ fn capabilities_match_features(t: &Test) -> Outcome {
         t.expect_eq(&format!("whether {feature} is listed"), t.device().has(feature), capabilities & bit != 0)
     })
 }
-make_utest!(capabilities_match_features, requires = [Need::Language(3, 0)]);
+make_utest!(capabilities_match_features, requires = [Need::Language(3, 0)], harm = Query);

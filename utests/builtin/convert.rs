@@ -133,6 +133,7 @@ fn convert_nan(t: &Test, operation: Operation) -> Outcome {
 }
 make_utest!(
     convert_nan,
+    harm = EdgeValue,
     unnamed_params = pairs().filter(|(source, target)| source.is_float() && !target.is_float()).map(saturated_nan)
 );
 

@@ -58,7 +58,7 @@ fn recording_error(t: &Test, (Row(_, (code, make)), Row(_, sample)): (Row<Mistak
     still_works_after(t, |commands| t.expect_error(make(t, &scene, record(commands)), &[code]))?;
     scene.expect_unchanged(t, "of the refused command")
 }
-make_utest!(recording_error, requires = [COMMAND_BUFFER], params = pairs(MISTAKES, FUNCTIONS));
+make_utest!(recording_error, requires = [COMMAND_BUFFER], harm = ErrorCode, params = pairs(MISTAKES, FUNCTIONS));
 
 /// A finalized command buffer takes no more commands, and keeps those that it has.
 ///
@@ -70,7 +70,7 @@ fn recording_after_finalize(t: &Test, Row(_, sample): Row<Sample>) -> Outcome {
     scene.expect_replay(t, &commands, "after the replay")?;
     late.expect_unchanged(t, "of the refused command")
 }
-make_utest!(recording_after_finalize, requires = [COMMAND_BUFFER], params = FUNCTIONS);
+make_utest!(recording_after_finalize, requires = [COMMAND_BUFFER], harm = ErrorCode, params = FUNCTIONS);
 
 /// A command's memory must be of the command buffer's context.
 ///
@@ -90,6 +90,7 @@ fn memory_of_other_context(t: &Test, Row(_, sample @ Sample(command, source, _))
 make_utest!(
     memory_of_other_context,
     requires = [COMMAND_BUFFER],
+    harm = ErrorCode,
     params = FUNCTIONS
         .into_iter()
         .filter(|&Row(_, Sample(command, _, to))| to != Svm && !matches!(command, Barrier | Launch))
@@ -100,7 +101,7 @@ fn kernel_of_other_context(t: &Test) -> Outcome {
     let (scene, (_context, queue)) = (Scene::new(t, Sample(Launch, Buffer, Buffer))?, other_context(t)?);
     t.expect_error(scene.record(record(&create(&[&queue], &[])?)), &[CL_INVALID_CONTEXT])
 }
-make_utest!(kernel_of_other_context, requires = [COMMAND_BUFFER]);
+make_utest!(kernel_of_other_context, requires = [COMMAND_BUFFER], harm = ErrorCode);
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
 const MEMORY: &[i32] = &[CL_INVALID_MEM_OBJECT];
@@ -168,7 +169,7 @@ fn invalid_command(t: &Test, Row(_, (codes, sample)): Row<(&[i32], Sample)>) -> 
     still_works_after(t, |commands| t.expect_error(scene.record(record(commands)), codes))?;
     scene.expect_unchanged(t, "of the refused command")
 }
-make_utest!(invalid_command, requires = [COMMAND_BUFFER], params = INVALID);
+make_utest!(invalid_command, requires = [COMMAND_BUFFER], harm = ErrorCode, params = INVALID);
 
 /// A recorded copy within one memory must not overlap itself.
 ///
@@ -181,6 +182,7 @@ fn overlapping_copy(t: &Test, Row(_, Sample(command, kind, _)): Row<Sample>) -> 
 make_utest!(
     overlapping_copy,
     requires = [COMMAND_BUFFER],
+    harm = ErrorCode,
     params = [
         Row("buffer", Sample(COPY, Buffer, Buffer)),
         Row("rectangle", rect(Rect::new([0, 1, 0], 0, 0), [9, 4, 3])),
@@ -227,4 +229,4 @@ const LAUNCHES: [Misuse<Handle>; 5] = [
 fn invalid_launch(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     still_works_after(t, |commands| misuse.check(t, commands))
 }
-make_utest!(invalid_launch, requires = [COMMAND_BUFFER], unnamed_params = &LAUNCHES);
+make_utest!(invalid_launch, requires = [COMMAND_BUFFER], harm = ErrorCode, unnamed_params = &LAUNCHES);

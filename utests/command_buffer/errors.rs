@@ -137,7 +137,7 @@ fn still_replays_after(t: &Test, mistake: impl FnOnce(&Ready) -> Outcome) -> Out
 fn misuse(t: &Test, misuse: &Misuse<Ready>) -> Outcome {
     still_replays_after(t, |ready| misuse.check(t, ready))
 }
-make_utest!(misuse, requires = [COMMAND_BUFFER], unnamed_params = &MISUSES);
+make_utest!(misuse, requires = [COMMAND_BUFFER], harm = ErrorCode, unnamed_params = &MISUSES);
 
 /// A substitute queue must be of the command buffer's context. Before revision 0.9.7 another one is also incompatible.
 fn substitute_queue_of_other_context(t: &Test) -> Outcome {
@@ -146,4 +146,4 @@ fn substitute_queue_of_other_context(t: &Test) -> Outcome {
     let (_context, queue) = other_context(t)?;
     still_replays_after(t, |ready| t.expect_error(enqueue(&ready.commands, &[&queue], &[], None), codes))
 }
-make_utest!(substitute_queue_of_other_context, requires = [COMMAND_BUFFER]);
+make_utest!(substitute_queue_of_other_context, requires = [COMMAND_BUFFER], harm = ErrorCode);

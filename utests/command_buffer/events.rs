@@ -51,7 +51,7 @@ fn replay_command_type(t: &Test) -> Outcome {
     wait(&[&event])?;
     t.expect_info(Info::Event(&event), constant!(CL_EVENT_COMMAND_TYPE), CL_COMMAND_COMMAND_BUFFER_KHR)
 }
-make_utest!(replay_command_type, requires = [COMMAND_BUFFER]);
+make_utest!(replay_command_type, requires = [COMMAND_BUFFER], harm = Query);
 
 /// On a queue with profiling, a replay's times are in order, and it starts after the replay before it has ended.
 ///

@@ -30,7 +30,7 @@ fn multi_device_queries(t: &Test) -> Outcome {
         || bits & CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR != 0;
     t.expect(holds, || "the platform remaps automatically, but does not remap".to_owned())
 }
-make_utest!(multi_device_queries, requires = [MULTI_DEVICE]);
+make_utest!(multi_device_queries, requires = [MULTI_DEVICE], harm = Query);
 
 /// Two devices, or one twice, in a context.
 struct Pair {
@@ -144,7 +144,7 @@ fn info_of_several_queues(t: &Test) -> Outcome {
     let listed = Subject::Buffer(&commands).get::<usize>(constant!(CL_COMMAND_BUFFER_QUEUES_KHR))?;
     t.expect(*listed == queues.each_ref().map(|queue| queue.raw().addr()), || "the queues are others".to_owned())
 }
-make_utest!(info_of_several_queues, requires = [MULTI_DEVICE]);
+make_utest!(info_of_several_queues, requires = [MULTI_DEVICE], harm = Query);
 
 /// With several queues, a command has to name its queue, and a replay all queues or none.
 fn queue_left_out(t: &Test) -> Outcome {
@@ -155,7 +155,7 @@ fn queue_left_out(t: &Test) -> Outcome {
     finalize(&commands)?;
     t.expect_error(enqueue(&commands, &[&queues[0]], &[], None), &[CL_INVALID_VALUE])
 }
-make_utest!(queue_left_out, requires = [MULTI_DEVICE]);
+make_utest!(queue_left_out, requires = [MULTI_DEVICE], harm = ErrorCode);
 
 /// The queues of a command buffer must be of one context.
 ///
@@ -165,4 +165,4 @@ fn queues_of_two_contexts(t: &Test) -> Outcome {
     let (_context, other) = other_context(t)?;
     t.expect_error(create(&[&queue(t, 0)?, &other], &[]), &[CL_INVALID_CONTEXT])
 }
-make_utest!(queues_of_two_contexts, requires = [MULTI_DEVICE]);
+make_utest!(queues_of_two_contexts, requires = [MULTI_DEVICE], harm = ErrorCode);

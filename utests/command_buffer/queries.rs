@@ -37,7 +37,7 @@ fn device_queries(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(device_queries, requires = [COMMAND_BUFFER]);
+make_utest!(device_queries, requires = [COMMAND_BUFFER], harm = Query);
 
 /// A command buffer gives the queue that it was created with.
 fn info_of_queues(t: &Test) -> Outcome {
@@ -46,7 +46,7 @@ fn info_of_queues(t: &Test) -> Outcome {
     Subject::Buffer(&commands).expect(t, constant!(CL_COMMAND_BUFFER_NUM_QUEUES_KHR), &[1u32])?;
     Subject::Buffer(&commands).expect_object(t, constant!(CL_COMMAND_BUFFER_QUEUES_KHR), &queue)
 }
-make_utest!(info_of_queues, requires = [COMMAND_BUFFER]);
+make_utest!(info_of_queues, requires = [COMMAND_BUFFER], harm = Query);
 
 /// A command buffer gives the context of its queue.
 fn info_of_context(t: &Test) -> Outcome {
@@ -54,7 +54,7 @@ fn info_of_context(t: &Test) -> Outcome {
     let queue = queue(t, 0)?;
     Subject::Buffer(&create(&[&queue], &[])?).expect_object(t, constant!(CL_COMMAND_BUFFER_CONTEXT_KHR), t.context())
 }
-make_utest!(info_of_context, requires = [COMMAND_BUFFER]);
+make_utest!(info_of_context, requires = [COMMAND_BUFFER], harm = Query);
 
 type Properties = fn(&Test) -> Result<&'static [u64]>;
 
@@ -74,7 +74,7 @@ fn info_of_properties(t: &Test, Row(_, properties): Row<Properties>) -> Outcome 
     let gives_the_end = properties.is_empty() && Subject::Buffer(&commands).get::<u8>(name)?.size() > 0;
     Subject::Buffer(&commands).expect(t, name, if gives_the_end { &[0] } else { properties })
 }
-make_utest!(info_of_properties, requires = [COMMAND_BUFFER], params = PROPERTIES);
+make_utest!(info_of_properties, requires = [COMMAND_BUFFER], harm = Query, params = PROPERTIES);
 
 /// The reference count starts at 1 and follows each retain and release.
 fn reference_count(t: &Test) -> Outcome {
@@ -90,7 +90,7 @@ fn reference_count(t: &Test) -> Outcome {
     third.release()?;
     expect(1)
 }
-make_utest!(reference_count, requires = [COMMAND_BUFFER]);
+make_utest!(reference_count, requires = [COMMAND_BUFFER], harm = Query);
 
 /// A command buffer is recording until it is finalized, and then executable. Before revision 0.9.8 it is pending while
 /// a replay is.
@@ -115,7 +115,7 @@ fn states(t: &Test) -> Outcome {
     finish(&scene.queue)?;
     expect_state(t, &commands, executable)
 }
-make_utest!(states, requires = [COMMAND_BUFFER]);
+make_utest!(states, requires = [COMMAND_BUFFER], harm = Query);
 
 /// A query refuses too little room, and writes only its answer into more than enough.
 pub fn expect_sizes(t: &Test, subject: Subject, name: Constant<u32>) -> Outcome {
@@ -137,6 +137,7 @@ fn info_size(t: &Test, name: Constant<u32>) -> Outcome {
 make_utest!(
     info_size,
     requires = [COMMAND_BUFFER],
+    harm = Query,
     params = constant!(
         CL_COMMAND_BUFFER_QUEUES_KHR,
         CL_COMMAND_BUFFER_NUM_QUEUES_KHR,

@@ -163,4 +163,4 @@ fn remap_misuse(t: &Test, misuse: &Misuse<Original>) -> Outcome {
     let queue = queue(t, 0)?;
     misuse.check(t, &(create(&[&queue], &[])?, queue))
 }
-make_utest!(remap_misuse, requires = [MULTI_DEVICE], unnamed_params = &MISUSES);
+make_utest!(remap_misuse, requires = [MULTI_DEVICE], harm = ErrorCode, unnamed_params = &MISUSES);

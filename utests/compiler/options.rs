@@ -158,4 +158,4 @@ fn option_werror(t: &Test) -> Outcome {
     expect_results(t, source.clone(), |_, _| 7)?;
     t.expect_error(t.program(source.option("-Werror").own_options_only()), &[CL_BUILD_PROGRAM_FAILURE])
 }
-make_utest!(option_werror, requires = [Need::FrontEnd]);
+make_utest!(option_werror, requires = [Need::FrontEnd], harm = ErrorCode);

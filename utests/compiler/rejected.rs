@@ -28,6 +28,7 @@ fn rejected(t: &Test, Mistake(_, illegal, legal): Mistake) -> Outcome {
 make_utest!(
     rejected,
     requires = [Need::FrontEnd],
+    harm = ErrorCode,
     params = [
         Mistake("store_to_constant", "fixed[0] = 1", "out[1] = fixed[0]"),
         Mistake("pointer_into_other_space", "callee(shared)", "callee(out)"),

@@ -38,6 +38,7 @@ fn context_lists_its_devices(t: &Test, (Row(_, origin), Row(_, given)): (Row<Ori
 }
 make_utest!(
     context_lists_its_devices,
+    harm = Query,
     params = pairs(ORIGINS, [Row("both", &[0, 1][..]), Row("second", &[1][..]), Row("repeated", &[1, 0, 1][..])])
 );
 
@@ -53,7 +54,7 @@ fn queues_report_their_devices(t: &Test, origin: Row<Origin>) -> Outcome {
     }
     Ok(())
 }
-make_utest!(queues_report_their_devices, requires = [PARTITIONS], params = ORIGINS);
+make_utest!(queues_report_their_devices, requires = [PARTITIONS], harm = Query, params = ORIGINS);
 
 /// A command waits for an event of the other device, and one wait covers the events of both.
 ///

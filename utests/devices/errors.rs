@@ -70,7 +70,7 @@ fn unlisted_type(device: &Device) -> Outcome {
 fn partition_error(t: &Test, misuse: &Misuse<isize>) -> Outcome {
     misuse.check(t, &(compute_units(t.device())? as isize))
 }
-make_utest!(partition_error, requires = [PARTITIONS], unnamed_params = &PARTITION_ERRORS);
+make_utest!(partition_error, requires = [PARTITIONS], harm = ErrorCode, unnamed_params = &PARTITION_ERRORS);
 
 const BAD_DEVICE: &[i32] = &[CL_INVALID_DEVICE];
 
@@ -106,7 +106,7 @@ fn foreign_device(t: &Test, misuse: &Misuse<Device>) -> Outcome {
     let [_, other] = Origin::RootDevices.devices(t)?;
     misuse.check(t, &other)
 }
-make_utest!(foreign_device, requires = [Need::OpenCl(1, 2)], unnamed_params = &FOREIGN_DEVICE_ERRORS);
+make_utest!(foreign_device, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = &FOREIGN_DEVICE_ERRORS);
 
 /// A context of one sub-device has no queues for that one's sibling or parent.
 ///
@@ -116,7 +116,7 @@ fn queue_for_relative(t: &Test, Row(_, is_parent): Row<bool>) -> Outcome {
     let context = context_of(&[&part])?;
     t.expect_error(queue_on(&context, if is_parent { t.device() } else { &sibling }), BAD_DEVICE)
 }
-make_utest!(queue_for_relative, params = [Row("sibling", false), Row("parent", true)]);
+make_utest!(queue_for_relative, harm = ErrorCode, params = [Row("sibling", false), Row("parent", true)]);
 
 /// A query of a kernel that has two devices must name one.
 ///
@@ -128,4 +128,4 @@ fn kernel_query_needs_device(t: &Test) -> Outcome {
     pair.devices.iter().try_for_each(|device| Info::WorkGroup(&kernel, device).value::<usize>(name).map(drop))?;
     t.expect_error(Info::WorkGroupOfOnlyDevice(&kernel).size(name), BAD_DEVICE)
 }
-make_utest!(kernel_query_needs_device);
+make_utest!(kernel_query_needs_device, harm = ErrorCode);

@@ -161,7 +161,7 @@ fn partition_type(t: &Test, Row(_, scheme): Row<Scheme>) -> Outcome {
     }
     Ok(())
 }
-make_utest!(partition_type, requires = [PARTITIONS], params = SCHEMES);
+make_utest!(partition_type, requires = [PARTITIONS], harm = Query, params = SCHEMES);
 
 /// Runs the binary of the device under test on one of its descendants, in a context of that alone.
 fn expect_runs(t: &Test, device: &Device) -> Outcome {
@@ -206,7 +206,7 @@ fn spare_room(t: &Test) -> Outcome {
     let entry = |index| (index >= parts).then(|| cl_utest::poison::<usize>() as u64);
     t.check(&list).title("the spare entries").each_as(SIZE_T, entry)
 }
-make_utest!(spare_room, requires = [PARTITIONS]);
+make_utest!(spare_room, requires = [PARTITIONS], harm = Query);
 
 /// Retains and releases change the reference count of that one sub-device.
 fn sub_device_reference_count(t: &Test) -> Outcome {
@@ -220,7 +220,7 @@ fn sub_device_reference_count(t: &Test) -> Outcome {
     references.into_iter().try_for_each(|reference| reference.release())?;
     expect([1, 1])
 }
-make_utest!(sub_device_reference_count, requires = [PARTITIONS]);
+make_utest!(sub_device_reference_count, requires = [PARTITIONS], harm = Query);
 
 /// A root device has no parent and no partition type, and a reference count of 1 that nothing changes.
 fn root_device(t: &Test) -> Outcome {
@@ -240,7 +240,7 @@ fn root_device(t: &Test) -> Outcome {
     unsafe { call!(clReleaseDevice(device)) }?;
     t.expect_info(Info::Device(device), count, 1_u32)
 }
-make_utest!(root_device, requires = [PARTITIONS]);
+make_utest!(root_device, requires = [PARTITIONS], harm = Query);
 
 /// Sub-devices that are released give their memory back.
 fn partitions_do_not_grow(t: &Test) -> Outcome {

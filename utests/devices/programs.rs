@@ -39,7 +39,7 @@ fn program_lists_its_devices(t: &Test, origin: Row<Origin>) -> Outcome {
     pair.devices.iter().try_for_each(|device| expect_status(t, &program, device, CL_BUILD_NONE))?;
     expect_devices(t, Info::Program(&program), PROGRAM_DEVICES, &pair.devices.each_ref())
 }
-make_utest!(program_lists_its_devices, params = ORIGINS);
+make_utest!(program_lists_its_devices, harm = Query, params = ORIGINS);
 
 /// The binary of each of the pair's devices.
 fn binaries(t: &Test, pair: &Pair, program: &Handle) -> Result<[Data<u8>; 2]> {
@@ -167,4 +167,4 @@ fn one_binary_invalid(t: &Test) -> Outcome {
     t.expect_error(with_binaries(&pair, [&binary(t)?, &Data::new(&[0x77; 200])], &mut status), &[CL_INVALID_BINARY])?;
     t.check(&status).title("binary_status").each(|index| [CL_SUCCESS, CL_INVALID_BINARY][index])
 }
-make_utest!(one_binary_invalid);
+make_utest!(one_binary_invalid, harm = ErrorCode);

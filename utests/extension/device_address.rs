@@ -233,4 +233,4 @@ const MISUSES: &[Misuse<Addressed>] = &[
 fn device_address_error(t: &Test, misuse: &Misuse<Addressed>) -> Outcome {
     misuse.check(t, &Addressed::plain(t)?)
 }
-make_utest!(device_address_error, family = FAMILY, requires = [ADDRESSES], unnamed_params = MISUSES);
+make_utest!(device_address_error, family = FAMILY, requires = [ADDRESSES], harm = ErrorCode, unnamed_params = MISUSES);

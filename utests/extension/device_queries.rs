@@ -73,7 +73,7 @@ fn fixed_size_query(t: &Test, &Query(extension, name, size): &Query) -> Outcome 
         .each(|byte| if byte < size { (!is_undefined).then(|| first[byte]) } else { Some(!POISON) })?;
     t.expect_error(ask(t, name, size - 1, POISON), &[CL_INVALID_VALUE])
 }
-make_utest!(fixed_size_query, unnamed_params = QUERIES);
+make_utest!(fixed_size_query, harm = Query, unnamed_params = QUERIES);
 
 fn has_luid(t: &Test) -> Result<bool> {
     Ok(t.device().info::<u32>(CL_DEVICE_LUID_VALID_KHR)? == CL_TRUE)
@@ -89,7 +89,7 @@ fn node_mask(t: &Test) -> Outcome {
     let want = if has_luid(t)? { one_bit } else { Want::Undefined };
     expect_number(t, mask.1, &device_answer(t, mask)?, Type::Uint, want)
 }
-make_utest!(node_mask, family = "extension::cl_khr_device_uuid", requires = [Need::Extension(UUID)]);
+make_utest!(node_mask, family = "extension::cl_khr_device_uuid", requires = [Need::Extension(UUID)], harm = Query);
 
 /// Checks that a text ends with its only NUL.
 fn text_of(t: &Test, name: Constant<u32>, answer: &Data<u8>) -> Result<String> {
@@ -111,7 +111,7 @@ fn suffix(t: &Test) -> Outcome {
     let name = constant!(CL_PLATFORM_ICD_SUFFIX_KHR);
     text_of(t, name, &platform_answer(t, name)?).map(drop)
 }
-make_utest!(suffix, family = "extension::cl_khr_icd");
+make_utest!(suffix, family = "extension::cl_khr_icd", harm = Query);
 
 /// `CL_DEVICE_SPIR_VERSIONS` lists at least one version, with spaces between them.
 ///
@@ -123,7 +123,7 @@ fn versions(t: &Test) -> Outcome {
     let is_list = !text.trim().is_empty() && text.split_whitespace().all(is_version);
     t.expect(is_list, || format!("CL_DEVICE_SPIR_VERSIONS is {text:?}"))
 }
-make_utest!(versions, family = "extension::cl_khr_spir", requires = [Need::Extension("cl_khr_spir")]);
+make_utest!(versions, family = "extension::cl_khr_spir", requires = [Need::Extension("cl_khr_spir")], harm = Query);
 
 const EXTERNAL_MEMORY: &str = "cl_khr_external_memory";
 const IMPORT_TYPES: Constant<u32> = constant!(CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR);
@@ -151,6 +151,7 @@ make_utest!(
     handle_types,
     family = "extension::cl_khr_external_memory",
     requires = [Need::Extension(EXTERNAL_MEMORY)],
+    harm = Query,
     params = ["platform", "linear_images"]
 );
 
@@ -166,6 +167,7 @@ make_utest!(
     is_importable,
     family = "extension::cl_khr_external_memory",
     requires = [Need::Extension(EXTERNAL_MEMORY)],
+    harm = Query,
     params = [
         Row("cl_khr_external_memory_opaque_fd", CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR),
         Row("cl_khr_external_memory_dma_buf", CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR),

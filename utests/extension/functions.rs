@@ -51,4 +51,4 @@ fn has_functions(t: &Test, Row(extension, functions): Row<&str>) -> Outcome {
         t.expect_eq(&format!("whether {function} has an address"), !address.raw().is_null(), true)
     })
 }
-make_utest!(has_functions, requires = [Need::OpenCl(1, 2)], params = FUNCTIONS);
+make_utest!(has_functions, requires = [Need::OpenCl(1, 2)], harm = Query, params = FUNCTIONS);

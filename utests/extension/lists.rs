@@ -59,7 +59,7 @@ fn lists_agree(t: &Test, Row(_, [plain, versioned]): Row<[Constant<u32>; 2]>) ->
     expect_within(t, &format!("the names that only {} has", plain.1), &without, &with)?;
     expect_within(t, &format!("the names that only {} has", versioned.1), &with, &without)
 }
-make_utest!(lists_agree, params = LISTS);
+make_utest!(lists_agree, harm = Query, params = LISTS);
 
 /// A numeric version has the major and the minor number of its string.
 ///
@@ -84,6 +84,7 @@ make_utest!(
     numeric_version,
     family = "extension::cl_khr_extended_versioning",
     requires = [EXTENDED_VERSIONING],
+    harm = Query,
     params = constant!(
         CL_PLATFORM_NUMERIC_VERSION_KHR,
         CL_DEVICE_NUMERIC_VERSION_KHR,
@@ -101,7 +102,7 @@ fn platform_lists_common_extensions(t: &Test) -> Outcome {
     let listed = names(Info::Platform(&t.device().platform), constant!(CL_PLATFORM_EXTENSIONS))?;
     expect_within(t, "the extensions that the platform leaves out", &common, &listed)
 }
-make_utest!(platform_lists_common_extensions, requires = [Need::OpenCl(3, 0)]);
+make_utest!(platform_lists_common_extensions, requires = [Need::OpenCl(3, 0)], harm = Query);
 
 fn expect_listed(t: &Test, extensions: &str) -> Outcome {
     let listed = names(Info::Device(t.device()), constant!(CL_DEVICE_EXTENSIONS))?;
@@ -128,7 +129,7 @@ fn required(t: &Test, Row(_, (need, extensions)): Row<(Need, &str)>) -> Outcome 
     t.require(need)?;
     expect_listed(t, extensions)
 }
-make_utest!(required, params = REQUIRED);
+make_utest!(required, harm = Query, params = REQUIRED);
 
 const PREREQUISITES: [Row<&str>; 18] = [
     Row("cl_ext_image_from_buffer", "cl_ext_image_requirements_info"),
@@ -159,4 +160,4 @@ fn prerequisites(t: &Test, Row(extension, needed): Row<&str>) -> Outcome {
     require_listed(t, extension)?;
     expect_listed(t, needed)
 }
-make_utest!(prerequisites, params = PREREQUISITES);
+make_utest!(prerequisites, harm = Query, params = PREREQUISITES);

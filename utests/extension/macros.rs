@@ -49,4 +49,4 @@ fn macro_of(t: &Test, extension: &str) -> Outcome {
         .title("whether the macro is defined")
         .each(|row| (LANGUAGE_EXTENSIONS[row] == extension).then(|| u32::from(t.device().has(extension))))
 }
-make_utest!(macro_of, requires = [Need::FrontEnd], params = LANGUAGE_EXTENSIONS);
+make_utest!(macro_of, requires = [Need::FrontEnd], harm = Query, params = LANGUAGE_EXTENSIONS);

@@ -81,7 +81,7 @@ const MISUSES: &[Misuse<()>] = &[
 fn creation_error(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(creation_error, family = FAMILY, requires = [CREATE], unnamed_params = MISUSES);
+make_utest!(creation_error, family = FAMILY, requires = [CREATE], harm = ErrorCode, unnamed_params = MISUSES);
 
 const HINTS: [Row<u64>; 2] =
     [Row("cl_khr_priority_hints", CL_QUEUE_PRIORITY_KHR), Row("cl_khr_throttle_hints", CL_QUEUE_THROTTLE_KHR)];
@@ -117,4 +117,4 @@ fn hint_error(t: &Test, (Row(extension, name), _): (Row<u64>, &str)) -> Outcome 
     t.require(Need::Extension(extension))?;
     t.expect_error(create_with_hint(t, &[name, 1 << 9, 0]), NOT_VALID)
 }
-make_utest!(hint_error, unnamed_params = pairs(HINTS, ["error::unknown_level"]));
+make_utest!(hint_error, harm = ErrorCode, unnamed_params = pairs(HINTS, ["error::unknown_level"]));

@@ -47,7 +47,7 @@ fn matches_launch(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(matches_launch, family = FAMILY, requires = [SUB_GROUPS]);
+make_utest!(matches_launch, family = FAMILY, requires = [SUB_GROUPS], harm = Query);
 
 /// An unknown query, an empty input and too little room for the answer each give `CL_INVALID_VALUE`.
 fn invalid_value(t: &Test, Row(_, (query, sizes)): Row<(u32, [usize; 2])>) -> Outcome {
@@ -57,6 +57,7 @@ make_utest!(
     invalid_value,
     family = FAMILY,
     requires = [SUB_GROUPS],
+    harm = ErrorCode,
     params = [
         Row("unknown_query", (CL_KERNEL_NUM_ARGS, [WORD, WORD])),
         Row("empty_input", (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR, [0, WORD])),

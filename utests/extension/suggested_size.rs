@@ -123,4 +123,9 @@ fn suggestion_error(t: &Test, (Row(_, function), Row(_, (code, make))): (Row<Nee
     make(&mut query);
     t.expect_error(query.ask(function), &[code])
 }
-make_utest!(suggestion_error, requires = [Need::OpenCl(1, 1)], unnamed_params = pairs(FUNCTIONS, MISTAKES));
+make_utest!(
+    suggestion_error,
+    requires = [Need::OpenCl(1, 1)],
+    harm = ErrorCode,
+    unnamed_params = pairs(FUNCTIONS, MISTAKES)
+);

@@ -20,7 +20,7 @@ fn query_work_group_size(t: &Test) -> Outcome {
         format!("CL_KERNEL_WORK_GROUP_SIZE is {size}; the device's limit is {most}")
     })
 }
-make_utest!(query_work_group_size);
+make_utest!(query_work_group_size, harm = Query);
 
 /// The preferred multiple is only a hint: groups of that size run, and so do groups of one item more.
 fn query_preferred_multiple(t: &Test) -> Outcome {
@@ -31,7 +31,7 @@ fn query_preferred_multiple(t: &Test) -> Outcome {
         .into_iter()
         .try_for_each(|size| roll_call::take(t, &kernel, NdRange::of_groups([3], kernel.fit([size])?)))
 }
-make_utest!(query_preferred_multiple, requires = [Need::OpenCl(1, 1)]);
+make_utest!(query_preferred_multiple, requires = [Need::OpenCl(1, 1)], harm = Query);
 
 /// `CL_KERNEL_LOCAL_MEM_SIZE` includes the kernel's local variables, and its local arguments as last set.
 ///
@@ -48,7 +48,7 @@ fn query_local_mem_size(t: &Test, counted: &str) -> Outcome {
         t.expect(used >= least, || format!("CL_KERNEL_LOCAL_MEM_SIZE is {used}, but the {counted} has {least} bytes"))
     })
 }
-make_utest!(query_local_mem_size, params = ["variable", "argument"]);
+make_utest!(query_local_mem_size, harm = Query, params = ["variable", "argument"]);
 
 /// The device may be NULL when the kernel has only one, and the answer is then that device's.
 fn query_without_device(t: &Test) -> Outcome {
@@ -56,11 +56,11 @@ fn query_without_device(t: &Test) -> Outcome {
     let answer = Info::WorkGroupOfOnlyDevice(kernel.handle()).get::<usize>(constant!(CL_KERNEL_WORK_GROUP_SIZE))?;
     t.expect_eq("CL_KERNEL_WORK_GROUP_SIZE", &answer[..], &[kernel.max_group_size()?])
 }
-make_utest!(query_without_device);
+make_utest!(query_without_device, harm = Query);
 
 /// `CL_KERNEL_GLOBAL_WORK_SIZE` is for built-in kernels, and gives `CL_INVALID_VALUE` for others.
 fn query_global_work_size(t: &Test) -> Outcome {
     let kernel = t.kernel(roll_call::source())?;
     t.expect_error(group_info(t, &kernel).get::<usize>(constant!(CL_KERNEL_GLOBAL_WORK_SIZE)), &[CL_INVALID_VALUE])
 }
-make_utest!(query_global_work_size, requires = [Need::OpenCl(1, 2)]);
+make_utest!(query_global_work_size, requires = [Need::OpenCl(1, 2)], harm = Query);

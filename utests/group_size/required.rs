@@ -74,7 +74,7 @@ fn reqd_work_group_size_query(t: &Test, size: Required) -> Outcome {
     let kernel = size.kernel(t, roll_call::source())?;
     t.expect_info(group_info(t, &kernel), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), size.0)
 }
-make_utest!(reqd_work_group_size_query, params = SIZES);
+make_utest!(reqd_work_group_size_query, harm = Query, params = SIZES);
 
 /// `work_group_size_hint` binds nobody: other sizes run, and no size is reported as required.
 fn work_group_size_hint(t: &Test) -> Outcome {

@@ -162,6 +162,7 @@ fn required_formats(t: &Test, (Row(_, access), kind): (Row<u64>, Kind)) -> Outco
 make_utest!(
     required_formats,
     requires = [Need::Images, IMAGES],
+    harm = Query,
     unnamed_params = pairs(
         [
             Row("clGetSupportedImageFormats::read_only", CL_MEM_READ_ONLY),
@@ -187,5 +188,6 @@ fn unlisted_format(t: &Test, _: &str) -> Outcome {
 make_utest!(
     unlisted_format,
     requires = [Need::Images, IMAGES],
+    harm = ErrorCode,
     unnamed_params = ["clCreateImage::error::unlisted_format"]
 );

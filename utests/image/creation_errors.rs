@@ -45,6 +45,7 @@ fn wrong_size(t: &Test, (Row(_, is_empty), kind): (Row<bool>, Kind)) -> Outcome 
 make_utest!(
     wrong_size,
     requires = [Need::Images, IMAGES],
+    harm = ErrorCode,
     unnamed_params = pairs(
         [Row("clCreateImage::error::size_of_0", true), Row("clCreateImage::error::above_the_limit", false)],
         KINDS
@@ -61,6 +62,7 @@ fn legacy_image_size(t: &Test, Row(_, (kind, size, pitches)): Row<(Kind, [usize;
 make_utest!(
     legacy_image_size,
     requires = [Need::Images],
+    harm = ErrorCode,
     unnamed_params = [
         Row("clCreateImage2D::error::height_0", (IMAGE_2D, [4, 0, 1], [0, 0])),
         Row("clCreateImage2D::error::short_row", (IMAGE_2D, [4, 3, 1], [12, 0])),
@@ -135,4 +137,4 @@ static MISUSES: &[Misuse<Image>] = unsafe { &[
 fn misuse(t: &Test, misuse: &Misuse<Image>) -> Outcome {
     misuse.check(t, &image(t, t.context(), IMAGE_2D, 0)?)
 }
-make_utest!(misuse, requires = [Need::Images, IMAGES], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [Need::Images, IMAGES], harm = ErrorCode, unnamed_params = MISUSES);

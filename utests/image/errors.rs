@@ -107,7 +107,7 @@ static MISUSES: &[Misuse<Image>] = &[
 fn misuse(t: &Test, misuse: &Misuse<Image>) -> Outcome {
     misuse.check(t, &with(t, 0)?)
 }
-make_utest!(misuse, requires = [Need::Images, IMAGES], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [Need::Images, IMAGES], harm = ErrorCode, unnamed_params = MISUSES);
 
 #[rustfmt::skip]
 static WRONG_PITCHES: &[Misuse<()>] = &[
@@ -126,6 +126,7 @@ fn wrong_pitch(t: &Test, misuse: &Misuse<()>) -> Outcome {
 make_utest!(
     wrong_pitch,
     requires = [Need::Images, IMAGES],
+    harm = ErrorCode,
     known_issue = "no error code names the pitch, so a wrong one can be read as an invalid descriptor, or as a \
                    mistake that the driver need not notice",
     unnamed_params = WRONG_PITCHES

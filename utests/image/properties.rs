@@ -83,7 +83,7 @@ static MISUSES: &[Misuse<()>] = unsafe { &[
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(misuse, requires = [Need::Images], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [Need::Images], harm = ErrorCode, unnamed_params = MISUSES);
 
 /// An image of a buffer names that buffer as the object that it was created from.
 ///
@@ -95,7 +95,7 @@ fn image_names_its_buffer(t: &Test) -> Outcome {
     t.expect_info_address(Info::Memory(&image), constant!(CL_MEM_CONTEXT), t.context())?;
     t.expect_info(Info::Memory(&image), constant!(CL_MEM_OFFSET), 0_usize)
 }
-make_utest!(image_names_its_buffer, requires = [Need::Images, IMAGES]);
+make_utest!(image_names_its_buffer, requires = [Need::Images, IMAGES], harm = Query);
 
 /// The list of formats fills no more than its room, and the count is the same whatever the room.
 ///
@@ -120,7 +120,12 @@ fn format_list_room(t: &Test, _: &str) -> Outcome {
     }
     Ok(())
 }
-make_utest!(format_list_room, requires = [Need::Images], unnamed_params = ["clGetSupportedImageFormats::room"]);
+make_utest!(
+    format_list_room,
+    requires = [Need::Images],
+    harm = Query,
+    unnamed_params = ["clGetSupportedImageFormats::room"]
+);
 
 /// A device of OpenCL 3.0 lists no format for an access that it lacks.
 ///
@@ -152,4 +157,4 @@ const FEATURES: [Row<Feature>; 2] = [
     ),
     Row("3d_image_writes", (|t| Ok(t.device().has("cl_khr_3d_image_writes")), CL_MEM_WRITE_ONLY, &[IMAGE_3D])),
 ];
-make_utest!(no_formats_without_feature, requires = [Need::Images, Need::OpenCl(3, 0)], params = FEATURES);
+make_utest!(no_formats_without_feature, requires = [Need::Images, Need::OpenCl(3, 0)], harm = Query, params = FEATURES);

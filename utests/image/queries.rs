@@ -43,6 +43,7 @@ fn host_query(t: &Test, ((_, name), kind): ((&str, Constant<u32>), Kind)) -> Out
 make_utest!(
     host_query,
     requires = [Need::Images, IMAGES],
+    harm = Query,
     unnamed_params = pairs(
         pairs(
             ["clGetImageInfo"],
@@ -72,7 +73,7 @@ fn memory_type(t: &Test, kind: Kind) -> Outcome {
     let image = Tracked::new(t, kind, Format(RGBA, INT16), CL_MEM_READ_ONLY)?;
     t.expect_info(Info::Memory(&image.handle), constant!(CL_MEM_TYPE), kind.code.0)
 }
-make_utest!(memory_type, requires = [Need::Images, IMAGES], params = KINDS);
+make_utest!(memory_type, requires = [Need::Images, IMAGES], harm = Query, params = KINDS);
 
 #[derive(Clone, Copy)]
 struct Builtin {

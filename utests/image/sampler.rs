@@ -102,6 +102,7 @@ fn sampler_query(t: &Test, Row(_, create): Row<Creation>) -> Outcome {
 make_utest!(
     sampler_query,
     requires = [Need::Images],
+    harm = Query,
     unnamed_params = [
         Row::<Creation>("clGetSamplerInfo::clCreateSampler", |t, sampler| sampler.create(t)),
         Row("clGetSamplerInfo::clCreateSamplerWithProperties", |t, sampler| {
@@ -118,4 +119,4 @@ fn sampler_defaults(t: &Test) -> Outcome {
     let default = Sampler { normalized: true, ..Sampler::nearest(constant!(CL_ADDRESS_CLAMP)) };
     expect_state(t, &with_properties(t, &[0])?, default)
 }
-make_utest!(sampler_defaults, requires = [Need::Images]);
+make_utest!(sampler_defaults, requires = [Need::Images], harm = Query);

@@ -149,8 +149,14 @@ fn cases(commands: &'static [MemoryCommand]) -> impl Iterator<Item = Case> {
 fn wrong_operand(t: &Test, Case(at, Mistake(_, _, check)): Case) -> Outcome {
     check(t, at)
 }
-make_utest!(wrong_operand, requires = [Need::OpenCl(1, 2)], unnamed_params = cases(BUFFER_COMMANDS));
-make_utest!(wrong_operand, family = "image", requires = [Need::OpenCl(1, 2)], unnamed_params = cases(IMAGE_COMMANDS));
+make_utest!(wrong_operand, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = cases(BUFFER_COMMANDS));
+make_utest!(
+    wrong_operand,
+    family = "image",
+    requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
+    unnamed_params = cases(IMAGE_COMMANDS)
+);
 
 /// An object of another context than the queue's gives `CL_INVALID_CONTEXT`, in each operand of each command.
 fn operand_of_other_context(t: &Test, Row(_, commands): Row<&'static [MemoryCommand]>) -> Outcome {
@@ -163,6 +169,7 @@ fn operand_of_other_context(t: &Test, Row(_, commands): Row<&'static [MemoryComm
 make_utest!(
     operand_of_other_context,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     params = [Row("buffers", BUFFER_COMMANDS), Row("images", IMAGE_COMMANDS)]
 );
 
@@ -190,7 +197,7 @@ fn operand_of_other_kind(t: &Test, operands: Operands) -> Outcome {
         at.refuses_object(t, Some(&other.create(t, t.context(), 0)?), &codes[..applying])
     })
 }
-make_utest!(operand_of_other_kind, requires = [Need::OpenCl(1, 2)], params = OPERANDS);
+make_utest!(operand_of_other_kind, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, params = OPERANDS);
 
 /// An origin gives `CL_INVALID_VALUE` even if its sum with the region, or its product with a pitch, wraps to a place
 /// inside the object.
@@ -205,4 +212,4 @@ fn origin_wraps(t: &Test, operands: Operands) -> Outcome {
         }
     })
 }
-make_utest!(origin_wraps, requires = [Need::OpenCl(1, 2)], params = OPERANDS);
+make_utest!(origin_wraps, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, params = OPERANDS);

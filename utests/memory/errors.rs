@@ -174,6 +174,7 @@ fn misuse(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
 make_utest!(
     misuse,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = [CREATION, TRANSFERS, RECTANGLES, MAPS].into_iter().flatten()
 );
 
@@ -189,5 +190,6 @@ fn overlapping_write_maps(t: &Test, _: &str) -> Outcome {
 make_utest!(
     overlapping_write_maps,
     requires = [Need::OpenCl(2, 0)],
+    harm = ErrorCode,
     unnamed_params = ["clEnqueueMapBuffer::error::overlapping_writes"]
 );

@@ -76,7 +76,12 @@ fn invalid_flags(t: &Test, (Row(_, create), Row(_, invalid)): (Creation, Row<&[u
         t.expect_error(create(t, flags, host_memory(flags & USE != 0).as_ref()), &[CL_INVALID_VALUE])
     })
 }
-make_utest!(invalid_flags, requires = [Need::OpenCl(1, 2)], unnamed_params = pairs(CREATIONS, INVALID));
+make_utest!(
+    invalid_flags,
+    requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
+    unnamed_params = pairs(CREATIONS, INVALID)
+);
 
 /// A host pointer goes with `CL_MEM_USE_HOST_PTR` or `CL_MEM_COPY_HOST_PTR`; either alone gives `CL_INVALID_HOST_PTR`.
 ///
@@ -89,6 +94,7 @@ fn host_pointer_mismatch(t: &Test, (Row(_, create), _): (Creation, &str)) -> Out
 make_utest!(
     host_pointer_mismatch,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = pairs(CREATIONS, ["error::host_pointer_mismatch"])
 );
 
@@ -144,5 +150,6 @@ fn derived_flags(t: &Test, (Row(_, derive), kind): (Derivation, &str)) -> Outcom
 make_utest!(
     derived_flags,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = pairs(DERIVATIONS, ["kernel_access", "host_access", "host_pointer", "conflicting"])
 );

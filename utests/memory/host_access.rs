@@ -61,5 +61,11 @@ fn host_access(t: &Test, (command, Row(_, create)): (&MemoryCommand, Restricted)
         }
     })
 }
-make_utest!(host_access, requires = [Need::OpenCl(1, 2)], unnamed_params = cases(BUFFER_COMMANDS));
-make_utest!(host_access, family = "image", requires = [Need::OpenCl(1, 2)], unnamed_params = cases(IMAGE_COMMANDS));
+make_utest!(host_access, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = cases(BUFFER_COMMANDS));
+make_utest!(
+    host_access,
+    family = "image",
+    requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
+    unnamed_params = cases(IMAGE_COMMANDS)
+);

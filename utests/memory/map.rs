@@ -145,4 +145,9 @@ fn map_count(t: &Test, allocation: Allocation) -> Outcome {
     }
     expect_count(0)
 }
-make_utest!(map_count, requires = [Need::OpenCl(1, 1)], params = [super::tracked::DEVICE, super::tracked::SUB_BUFFER]);
+make_utest!(
+    map_count,
+    requires = [Need::OpenCl(1, 1)],
+    harm = Query,
+    params = [super::tracked::DEVICE, super::tracked::SUB_BUFFER]
+);

@@ -94,7 +94,7 @@ static MISUSES: &[Misuse<Handle>] = unsafe { &[
 fn misuse(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     misuse.check(t, &buffer(t)?)
 }
-make_utest!(misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = MISUSES);
 
 /// Each pitch of a rectangular command gives `CL_INVALID_VALUE` if it is too short for the region. From OpenCL 3.1 on,
 /// so does a slice pitch that is no multiple of the row pitch; older versions ask for both faults at once.
@@ -118,6 +118,7 @@ fn wrong_pitches(t: &Test, (function, _, fault): (&str, &str, &str)) -> Outcome 
 make_utest!(
     wrong_pitches,
     requires = [Need::OpenCl(1, 1)],
+    harm = ErrorCode,
     unnamed_params = ["clEnqueueReadBufferRect", "clEnqueueWriteBufferRect", "clEnqueueCopyBufferRect"]
         .into_iter()
         .flat_map(|function| ["short_rows", "short_slices", "slices_of_part_rows"].map(|it| (function, "error", it)))

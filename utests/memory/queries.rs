@@ -33,6 +33,7 @@ fn buffer_query(t: &Test, ((_, name), allocation): ((&str, Constant<u32>), Alloc
 make_utest!(
     buffer_query,
     requires = [Need::OpenCl(1, 1)],
+    harm = Query,
     unnamed_params = pairs(
         pairs(
             ["clGetMemObjectInfo"],
@@ -80,6 +81,7 @@ fn flags_query(t: &Test, Row(_, inheritance): Row<Inheritance>) -> Outcome {
 make_utest!(
     flags_query,
     requires = [Need::OpenCl(1, 2)],
+    harm = Query,
     unnamed_params = [
         Row::<Inheritance>("clGetMemObjectInfo::CL_MEM_FLAGS::buffer", None),
         Row("clGetMemObjectInfo::CL_MEM_FLAGS::sub_buffer::inherited", Some(|parent| (0, parent))),
@@ -112,6 +114,7 @@ fn buffer_with_properties(t: &Test, Row(_, list): Row<&[u64]>) -> Outcome {
 make_utest!(
     buffer_with_properties,
     requires = [Need::OpenCl(3, 0)],
+    harm = Query,
     unnamed_params =
         [Row::<&[u64]>("clCreateBufferWithProperties::null", &[]), Row("clCreateBufferWithProperties::empty", &[0])]
 );

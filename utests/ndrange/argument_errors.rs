@@ -29,7 +29,7 @@ fn error_unset_local_argument(t: &Test) -> Outcome {
     expect_needed(t, &kernel, &[&Local(8), &2_u32, &value], 0)?;
     t.expect_each(&value.read()?, |_| 7)
 }
-make_utest!(error_unset_local_argument);
+make_utest!(error_unset_local_argument, harm = ErrorCode);
 
 /// So does an image or a sampler that was never set.
 ///
@@ -42,7 +42,12 @@ fn error_unset_object(t: &Test, unset: &str) -> Outcome {
     expect_needed(t, &kernel, &[&image, &sampler, &red], usize::from(unset == "sampler"))?;
     t.expect_each(&red.read()?, |_| 9)
 }
-make_utest!(error_unset_object, requires = [Need::Images, Need::OpenCl(1, 2)], params = ["image", "sampler"]);
+make_utest!(
+    error_unset_object,
+    requires = [Need::Images, Need::OpenCl(1, 2)],
+    harm = ErrorCode,
+    params = ["image", "sampler"]
+);
 
 /// A refused `clSetKernelArg` changes nothing: an unset argument stays unset, and a set one keeps its value.
 fn refused_argument_changes_nothing(t: &Test) -> Outcome {

@@ -31,7 +31,7 @@ fn error_null_object(t: &Test, object: &str) -> Outcome {
     }?;
     counter.expect_none_ran(t)
 }
-make_utest!(error_null_object, params = ["queue", "kernel"]);
+make_utest!(error_null_object, harm = ErrorCode, params = ["queue", "kernel"]);
 
 /// A queue or an awaited event of another context than the kernel's gives `CL_INVALID_CONTEXT`.
 fn error_other_context(t: &Test, object: &str) -> Outcome {
@@ -46,7 +46,7 @@ fn error_other_context(t: &Test, object: &str) -> Outcome {
     }
     counter.expect_none_ran(t)
 }
-make_utest!(error_other_context, requires = [Need::OpenCl(1, 1)], params = ["queue", "event"]);
+make_utest!(error_other_context, requires = [Need::OpenCl(1, 1)], harm = ErrorCode, params = ["queue", "event"]);
 
 /// A kernel with an argument that was never set gives `CL_INVALID_KERNEL_ARGS`, and runs once it is set.
 ///
@@ -63,7 +63,7 @@ fn error_unset_argument(t: &Test, unset: &str) -> Outcome {
     on(t.queue()).launch_range(&kernel, NdRange::any_local([1]))?;
     t.expect_each(&values.read()?, |_| 2 * 33 + 7)
 }
-make_utest!(error_unset_argument, params = ["buffer", "scalar"]);
+make_utest!(error_unset_argument, harm = ErrorCode, params = ["buffer", "scalar"]);
 
 /// A wait list that disagrees with its count, or holds a NULL event, gives `CL_INVALID_EVENT_WAIT_LIST`.
 fn error_wait_list(t: &Test, fault: &str) -> Outcome {
@@ -79,5 +79,6 @@ fn error_wait_list(t: &Test, fault: &str) -> Outcome {
 make_utest!(
     error_wait_list,
     requires = [Need::OpenCl(1, 1)],
+    harm = ErrorCode,
     params = ["count_without_list", "list_without_count", "null_event"],
 );

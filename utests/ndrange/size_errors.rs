@@ -28,7 +28,7 @@ fn error_work_dimension(t: &Test, fault: &str) -> Outcome {
     t.expect_error(counter.enqueue_sizes(t, dimensions, &vec![1; most as usize + 1]), &[CL_INVALID_WORK_DIMENSION])?;
     counter.expect_none_ran(t)
 }
-make_utest!(error_work_dimension, params = ["zero", "too_many"]);
+make_utest!(error_work_dimension, harm = ErrorCode, params = ["zero", "too_many"]);
 
 /// An offset that, with the global size, exceeds the device's `size_t` gives `CL_INVALID_GLOBAL_OFFSET`.
 fn error_offset_overflow(t: &Test, axis: &str) -> Outcome {
@@ -39,7 +39,7 @@ fn error_offset_overflow(t: &Test, axis: &str) -> Outcome {
     by_one.offset[axis] = size_max(t) - 5;
     refuses(t, &counter, &[range, by_one], &[CL_INVALID_GLOBAL_OFFSET])
 }
-make_utest!(error_offset_overflow, requires = [Need::OpenCl(1, 1)], params = AXES);
+make_utest!(error_offset_overflow, requires = [Need::OpenCl(1, 1)], harm = ErrorCode, params = AXES);
 
 /// A global size that exceeds the device's `size_t` gives `CL_INVALID_GLOBAL_WORK_SIZE`.
 fn error_global_size_overflow(t: &Test) -> Outcome {
@@ -47,7 +47,7 @@ fn error_global_size_overflow(t: &Test) -> Outcome {
     let codes = [CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_GLOBAL_OFFSET];
     refuses(t, &Counter::new(t)?, &[NdRange::new([size], [1])], &codes)
 }
-make_utest!(error_global_size_overflow);
+make_utest!(error_global_size_overflow, harm = ErrorCode);
 
 fn refuses_short_groups(t: &Test, source: Source) -> Outcome {
     let counter = Counter::of(t, t.kernel(source)?)?;
@@ -71,7 +71,7 @@ fn error_indivisible(t: &Test) -> Outcome {
     let source = Counter::source(t)?;
     refuses_short_groups(t, oldest.map_or(source.clone(), |&language| source.language(language)))
 }
-make_utest!(error_indivisible);
+make_utest!(error_indivisible, harm = ErrorCode);
 
 /// So it does in later versions, on a device without non-uniform groups or with `-cl-uniform-work-group-size`.
 fn error_indivisible_newest_language(t: &Test) -> Outcome {
@@ -79,14 +79,14 @@ fn error_indivisible_newest_language(t: &Test) -> Outcome {
     let must_ask = t.device().supports(Need::NonUniformGroups);
     refuses_short_groups(t, if must_ask { source.option("-cl-uniform-work-group-size") } else { source })
 }
-make_utest!(error_indivisible_newest_language, requires = [Need::Language(2, 0)]);
+make_utest!(error_indivisible_newest_language, requires = [Need::Language(2, 0)], harm = ErrorCode);
 
 /// From OpenCL 3.1, a local size of zero gives `CL_INVALID_WORK_GROUP_SIZE`.
 fn error_zero_local_size(t: &Test) -> Outcome {
     let ranges = [0, 1, 2].map(|axis| NdRange::new([2, 2, 2], along(axis, 0)));
     refuses(t, &Counter::new(t)?, &ranges, &[CL_INVALID_WORK_GROUP_SIZE])
 }
-make_utest!(error_zero_local_size, requires = [Need::OpenCl(3, 1)]);
+make_utest!(error_zero_local_size, requires = [Need::OpenCl(3, 1)], harm = ErrorCode);
 
 /// More items in a group than the kernel's or the device's limit give `CL_INVALID_WORK_GROUP_SIZE`.
 fn error_group_too_large(t: &Test, limit_of: &str) -> Outcome {
@@ -98,7 +98,7 @@ fn error_group_too_large(t: &Test, limit_of: &str) -> Outcome {
     let codes = [CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE];
     refuses(t, &counter, &[NdRange::new([x, y], [x, y])], &codes[..if y > tall { 2 } else { 1 }])
 }
-make_utest!(error_group_too_large, params = ["kernel", "device"]);
+make_utest!(error_group_too_large, harm = ErrorCode, params = ["kernel", "device"]);
 
 /// An axis longer than `CL_DEVICE_MAX_WORK_ITEM_SIZES` gives `CL_INVALID_WORK_ITEM_SIZE`, unless the group is too
 /// large as well.
@@ -109,7 +109,7 @@ fn error_axis_too_long(t: &Test, axis: &str) -> Outcome {
     let applying = if local[axis] > counter.kernel.max_group_size()? { 2 } else { 1 };
     refuses(t, &counter, &[NdRange::new(local, local)], &codes[..applying])
 }
-make_utest!(error_axis_too_long, params = AXES);
+make_utest!(error_axis_too_long, harm = ErrorCode, params = AXES);
 
 /// A local size other than the required one gives `CL_INVALID_WORK_GROUP_SIZE`, even with as many items.
 fn error_reqd_work_group_size(t: &Test, fault: &str) -> Outcome {
@@ -127,4 +127,8 @@ fn error_reqd_work_group_size(t: &Test, fault: &str) -> Outcome {
     enqueue(&[4, 2, 3])?;
     counter.expect(t, 24)
 }
-make_utest!(error_reqd_work_group_size, params = ["x", "y", "z", "swapped", "fewer_dimensions", "task"]);
+make_utest!(
+    error_reqd_work_group_size,
+    harm = ErrorCode,
+    params = ["x", "y", "z", "swapped", "fewer_dimensions", "task"]
+);

@@ -103,7 +103,12 @@ fn wrong_size(t: &Test, (_, _, parameter @ Parameter(_, index, takes)): Case) ->
     set(size)?;
     try_all([size * 3 / 4, size + 1, 2 * size], |size| t.expect_error(set(size), &[CL_INVALID_ARG_SIZE]))
 }
-make_utest!(wrong_size, requires = [Need::OpenCl(1, 2)], unnamed_params = parameters("size", |_| true));
+make_utest!(
+    wrong_size,
+    requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
+    unnamed_params = parameters("size", |_| true)
+);
 
 /// A buffer is refused for an image, and an image for a buffer.
 ///
@@ -119,6 +124,7 @@ fn other_kind_of_memory(t: &Test, (_, _, parameter @ Parameter(_, index, takes))
 make_utest!(
     other_kind_of_memory,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = parameters("buffer_for", is_image).chain(parameters("image_for", |takes| takes == Takes::Buffer))
 );
 
@@ -136,6 +142,7 @@ fn other_type_of_image(t: &Test, (_, _, parameter @ Parameter(_, index, takes)):
 make_utest!(
     other_type_of_image,
     requires = [Need::OpenCl(3, 1)],
+    harm = ErrorCode,
     unnamed_params = parameters("other_type_for", |takes| matches!(takes, Takes::Image(_, CL_MEM_READ_ONLY)))
 );
 
@@ -154,6 +161,7 @@ fn forbidden_access(t: &Test, (_, _, parameter @ Parameter(_, index, takes)): Ca
 make_utest!(
     forbidden_access,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = parameters("access_of", |takes| matches!(takes, Takes::Image(IMAGE_2D | IMAGE_1D_BUFFER, _)))
 );
 
@@ -171,6 +179,7 @@ fn null_object(t: &Test, (_, mistake, parameter @ Parameter(_, index, takes)): C
 make_utest!(
     null_object,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = ["null_for", "pointer_to_null_for"].into_iter().flat_map(|mistake| {
         parameters(mistake, |takes| matches!(takes, Takes::Sampler | Takes::Image(IMAGE_2D, CL_MEM_READ_ONLY)))
     })
@@ -186,7 +195,7 @@ fn argument_of_other_context(t: &Test) -> Outcome {
         None => Ok(()),
     })
 }
-make_utest!(argument_of_other_context, requires = [Need::OpenCl(3, 1)]);
+make_utest!(argument_of_other_context, requires = [Need::OpenCl(3, 1)], harm = ErrorCode);
 
 /// A local argument of no bytes gives `CL_INVALID_ARG_SIZE`, until a platform of OpenCL 3.1 accepts it.
 fn empty_local_argument(t: &Test) -> Outcome {
@@ -194,4 +203,4 @@ fn empty_local_argument(t: &Test) -> Outcome {
     let is_allowed = super::platforms::platform_version(t)? >= cl_utest::Version(3, 1);
     t.expect_error(Local(0).set(kernel.handle(), 2), &[if is_allowed { CL_SUCCESS } else { CL_INVALID_ARG_SIZE }])
 }
-make_utest!(empty_local_argument, requires = [Need::OpenCl(1, 2)]);
+make_utest!(empty_local_argument, requires = [Need::OpenCl(1, 2)], harm = ErrorCode);

@@ -76,7 +76,12 @@ const WRONG_PROPERTIES: [Row<&[[isize; 2]]>; 3] = [
 fn wrong_properties(t: &Test, (Row(_, create), Row(_, list)): (Creation, Row<&[[isize; 2]]>)) -> Outcome {
     t.expect_error(create(t, &properties(t, list), &Callback::default()), PROPERTY)
 }
-make_utest!(wrong_properties, requires = [Need::OpenCl(1, 2)], unnamed_params = pairs(CREATIONS, WRONG_PROPERTIES));
+make_utest!(
+    wrong_properties,
+    requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
+    unnamed_params = pairs(CREATIONS, WRONG_PROPERTIES)
+);
 
 fn from_type(t: &Test, device_type: u64) -> Result<Handle> {
     // SAFETY: the properties end in 0.
@@ -145,4 +150,4 @@ static MISUSES: &[Misuse<()>] = unsafe { &[
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(misuse, requires = [Need::OpenCl(1, 1)], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [Need::OpenCl(1, 1)], harm = ErrorCode, unnamed_params = MISUSES);

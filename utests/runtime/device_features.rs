@@ -57,7 +57,7 @@ fn feature_limit(t: &Test, &Limit(name, answer_type, feature, least): &Limit) ->
     let want = if t.device().supports(feature) { Want::Between(least, u64::MAX) } else { Want::Exactly(0) };
     t.check(&Info::Device(t.device()).get::<u8>(name)?).title(name.1).each_as(answer_type, |_| want.clone())
 }
-make_utest!(feature_limit, requires = [Need::OpenCl(3, 0)], params = LIMITS);
+make_utest!(feature_limit, requires = [Need::OpenCl(3, 0)], harm = Query, params = LIMITS);
 
 /// An array of `cl_name_version`.
 fn versioned(info: Info, name: Constant<u32>) -> Result<Vec<(String, Version)>> {
@@ -178,4 +178,4 @@ const AGREEMENTS: [Agreement; 13] = [
 fn features_agree(t: &Test, Row(_, check): Agreement) -> Outcome {
     check(t)
 }
-make_utest!(features_agree, requires = [Need::OpenCl(3, 0)], params = AGREEMENTS);
+make_utest!(features_agree, requires = [Need::OpenCl(3, 0)], harm = Query, params = AGREEMENTS);

@@ -108,7 +108,7 @@ fn device_limit(t: &Test, &Limit(name, answer_type, rule): &Limit) -> Outcome {
     };
     t.check(&answer).title(name.1).each_as(answer_type, |_| want.clone())
 }
-make_utest!(device_limit, requires = [Need::OpenCl(1, 2)], unnamed_params = LIMITS);
+make_utest!(device_limit, requires = [Need::OpenCl(1, 2)], harm = Query, unnamed_params = LIMITS);
 
 /// The device's strings end with their NUL, and have the forms that the specification gives.
 fn device_text(t: &Test, (_, name): (&str, Constant<u32>)) -> Outcome {
@@ -123,6 +123,7 @@ fn device_text(t: &Test, (_, name): (&str, Constant<u32>)) -> Outcome {
 make_utest!(
     device_text,
     requires = [Need::OpenCl(1, 2)],
+    harm = Query,
     unnamed_params = constant!(
         CL_DEVICE_NAME,
         CL_DEVICE_VENDOR,
@@ -208,4 +209,4 @@ const AGREEMENTS: [Agreement; 14] = [
 fn device_agrees(t: &Test, Row(_, check): Agreement) -> Outcome {
     check(t)
 }
-make_utest!(device_agrees, requires = [Need::OpenCl(1, 2)], params = AGREEMENTS);
+make_utest!(device_agrees, requires = [Need::OpenCl(1, 2)], harm = Query, params = AGREEMENTS);

@@ -118,7 +118,7 @@ static MISUSES: &[Misuse<()>] = &[
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = MISUSES);
 
 static BEFORE_BUILD: Misuse<()> =
     Misuse("clCreateKernel::before_build", &[CL_INVALID_PROGRAM_EXECUTABLE], kernel_before_build);
@@ -132,6 +132,7 @@ fn code_for_unbuilt_kernel(t: &Test, misuse: &Misuse<()>) -> Outcome {
 make_utest!(
     code_for_unbuilt_kernel,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     known_issue = "an unbuilt program can be read as having the kernels of its source, or as having none, in which \
                    case CL_INVALID_KERNEL_NAME applies too",
     unnamed_params = [&BEFORE_BUILD]

@@ -36,7 +36,7 @@ fn event_query(t: &Test, kind: &CommandType) -> Outcome {
     }
     fixture.clean_up()
 }
-make_utest!(event_query, requires = [Need::OpenCl(1, 2)], params = all_commands());
+make_utest!(event_query, requires = [Need::OpenCl(1, 2)], harm = Query, params = all_commands());
 
 fn waits_for_each(t: &Test, kind: &CommandType, flushes: bool) -> Outcome {
     let queue = Queue::new(t, 0)?;

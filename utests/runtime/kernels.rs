@@ -93,6 +93,7 @@ fn kernel_query(t: &Test, name: Constant<u32>) -> Outcome {
 }
 make_utest!(
     kernel_query,
+    harm = Query,
     params = constant!(
         CL_KERNEL_FUNCTION_NAME,
         CL_KERNEL_NUM_ARGS,
@@ -159,6 +160,7 @@ fn argument_info(t: &Test, ((_, name), Row(_, (kernel, arguments))): ((&str, Con
 make_utest!(
     argument_info,
     requires = [Need::OpenCl(1, 2)],
+    harm = Query,
     unnamed_params = pairs(
         pairs(
             ["clGetKernelArgInfo"],

@@ -69,6 +69,7 @@ fn link_binary_type(t: &Test, Row(_, (make, binary_type)): Row<(Maker, u32)>) ->
 make_utest!(
     link_binary_type,
     requires = [Need::OpenCl(1, 2)],
+    harm = Query,
     params = [
         Row::<(Maker, u32)>("object", (callee, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT)),
         Row("library", (library, CL_PROGRAM_BINARY_TYPE_LIBRARY)),

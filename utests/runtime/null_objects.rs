@@ -72,4 +72,4 @@ const CALLS: [Calls; 9] = unsafe { [
 fn null_object(t: &Test, Row(_, (code, calls)): Calls) -> Outcome {
     try_all(calls, |call| t.expect_error(call(t), &[code]))
 }
-make_utest!(null_object, requires = [Need::OpenCl(1, 2)], params = CALLS);
+make_utest!(null_object, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, params = CALLS);

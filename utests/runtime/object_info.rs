@@ -52,6 +52,7 @@ fn platform_query(t: &Test, name: Constant<u32>) -> Outcome {
 }
 make_utest!(
     platform_query,
+    harm = Query,
     params = constant!(
         CL_PLATFORM_PROFILE,
         CL_PLATFORM_VERSION,
@@ -80,6 +81,7 @@ fn context_query(t: &Test, Row(_, has_properties): Row<bool>) -> Outcome {
 make_utest!(
     context_query,
     requires = [Need::OpenCl(1, 1)],
+    harm = Query,
     params = [Row("without_properties", false), Row("with_platform", true)]
 );
 
@@ -112,6 +114,7 @@ fn queue_query(t: &Test, Row(_, properties): Row<u64>) -> Outcome {
 }
 make_utest!(
     queue_query,
+    harm = Query,
     params = [super::fixtures::IN_ORDER, super::fixtures::OUT_OF_ORDER, Row("profiling", CL_QUEUE_PROFILING_ENABLE)]
 );
 
@@ -130,7 +133,7 @@ fn queue_with_properties(t: &Test) -> Outcome {
     finish(&queue)?;
     steps.expect(t, &[3])
 }
-make_utest!(queue_with_properties, requires = [Need::OpenCl(2, 0)]);
+make_utest!(queue_with_properties, requires = [Need::OpenCl(2, 0)], harm = Query);
 
 /// `clGetDeviceIDs` finds the device by its own type, and among all.
 ///
@@ -143,7 +146,7 @@ fn device_ids(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(device_ids);
+make_utest!(device_ids, harm = Query);
 
 /// A type of object that has a reference count.
 struct ObjectType {
@@ -202,4 +205,4 @@ fn reference_count(t: &Test, &ObjectType { query: name, describe, create, .. }: 
     further.into_iter().try_for_each(Handle::release)?;
     t.expect_info(describe(&object), name, before)
 }
-make_utest!(reference_count, requires = [Need::OpenCl(1, 1)], params = &OBJECT_TYPES);
+make_utest!(reference_count, requires = [Need::OpenCl(1, 1)], harm = Query, params = &OBJECT_TYPES);

@@ -40,7 +40,7 @@ static MISUSES: &[Misuse<()>] = &[
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(misuse, requires = [PIPES], unnamed_params = MISUSES);
+make_utest!(misuse, requires = [PIPES], harm = ErrorCode, unnamed_params = MISUSES);
 
 /// A pipe takes no flags but `CL_MEM_READ_WRITE` and `CL_MEM_HOST_NO_ACCESS`; others give `CL_INVALID_VALUE`.
 fn pipe_flags(t: &Test) -> Outcome {
@@ -49,7 +49,7 @@ fn pipe_flags(t: &Test) -> Outcome {
     let others = [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_ALLOC_HOST_PTR, CL_MEM_HOST_READ_ONLY, 1 << 47];
     try_all(others, |flags| t.expect_error(create(flags), &[CL_INVALID_VALUE]))
 }
-make_utest!(pipe_flags, requires = [PIPES]);
+make_utest!(pipe_flags, requires = [PIPES], harm = ErrorCode);
 
 /// A buffer is no pipe, whether or not the device has pipes.
 fn pipe_query_of_buffer(t: &Test, _: &str) -> Outcome {
@@ -59,6 +59,7 @@ fn pipe_query_of_buffer(t: &Test, _: &str) -> Outcome {
 make_utest!(
     pipe_query_of_buffer,
     requires = [Need::OpenCl(2, 0)],
+    harm = ErrorCode,
     unnamed_params = ["clGetPipeInfo::error::of_a_buffer"]
 );
 
@@ -67,4 +68,4 @@ fn pipe_support(t: &Test) -> Outcome {
     let code = if t.device().info::<u32>(CL_DEVICE_PIPE_SUPPORT)? == 0 { CL_INVALID_OPERATION } else { CL_SUCCESS };
     t.expect_error(pipe(t, 4, 8), &[code])
 }
-make_utest!(pipe_support, requires = [Need::OpenCl(3, 0)]);
+make_utest!(pipe_support, requires = [Need::OpenCl(3, 0)], harm = ErrorCode);

@@ -126,7 +126,7 @@ fn pipe_query(t: &Test) -> Outcome {
     t.expect_info(Info::Pipe(&pipe), constant!(CL_PIPE_PACKET_SIZE), 12_u32)?;
     t.expect_info(Info::Pipe(&pipe), constant!(CL_PIPE_MAX_PACKETS), 50_u32)
 }
-make_utest!(pipe_query, requires = [PIPES]);
+make_utest!(pipe_query, requires = [PIPES], harm = Query);
 
 /// A packet size or a capacity of 0 gives `CL_INVALID_PIPE_SIZE`.
 ///
@@ -138,6 +138,7 @@ fn pipe_refused(t: &Test, Row(_, (packet_size, capacity)): Row<(usize, u32)>) ->
 make_utest!(
     pipe_refused,
     requires = [PIPES],
+    harm = ErrorCode,
     unnamed_params =
         [Row("clCreatePipe::error::packet_of_0", (0, 8)), Row("clCreatePipe::error::capacity_of_0", (4, 0))]
 );

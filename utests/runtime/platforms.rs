@@ -47,7 +47,7 @@ static MISUSES: &[Misuse<()>] = unsafe { &[
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(misuse, unnamed_params = MISUSES);
+make_utest!(misuse, harm = ErrorCode, unnamed_params = MISUSES);
 
 /// A list of platforms or of devices fills no more than its room, and the count is the same whatever the room.
 fn id_list(t: &Test, (function, _): (&str, &str)) -> Outcome {
@@ -74,7 +74,7 @@ fn id_list(t: &Test, (function, _): (&str, &str)) -> Outcome {
     }
     Ok(())
 }
-make_utest!(id_list, unnamed_params = [("clGetPlatformIDs", "room"), ("clGetDeviceIDs", "room")]);
+make_utest!(id_list, harm = Query, unnamed_params = [("clGetPlatformIDs", "room"), ("clGetDeviceIDs", "room")]);
 
 /// The platform has a default device, which is one of its devices, and a set of types finds the devices of each.
 fn devices_by_type(t: &Test) -> Outcome {
@@ -87,7 +87,7 @@ fn devices_by_type(t: &Test) -> Outcome {
     let expected = all.iter().filter(|device| device.kind & types != 0).count();
     t.expect_eq("the devices of several types", device_ids(platform, types, 256)?.1 as usize, expected)
 }
-make_utest!(devices_by_type);
+make_utest!(devices_by_type, harm = Query);
 
 /// Retaining and releasing a root device succeed, and leave its reference count at 1.
 ///
@@ -100,7 +100,7 @@ fn root_device_is_not_counted(t: &Test) -> Outcome {
     unsafe { call!(clReleaseDevice(t.device())) }?;
     t.expect_info(Info::Device(t.device()), constant!(CL_DEVICE_REFERENCE_COUNT), 1_u32)
 }
-make_utest!(root_device_is_not_counted, requires = [Need::OpenCl(1, 2)]);
+make_utest!(root_device_is_not_counted, requires = [Need::OpenCl(1, 2)], harm = Query);
 
 /// A function that does not exist has no address, even if its name begins or continues that of one that does.
 ///

@@ -121,6 +121,7 @@ fn profiling_unavailable(t: &Test, Row(_, untimed): Row<Untimed>) -> Outcome {
 make_utest!(
     profiling_unavailable,
     requires = [Need::OpenCl(1, 1)],
+    harm = ErrorCode,
     params = [
         Row("plain_queue", Untimed::PlainQueue),
         Row("unfinished", Untimed::Unfinished),

@@ -174,6 +174,7 @@ fn program_query(t: &Test, name: cl_utest::Constant<u32>) -> Outcome {
 make_utest!(
     program_query,
     requires = [Need::OpenCl(1, 2)],
+    harm = Query,
     params = constant!(
         CL_PROGRAM_CONTEXT,
         CL_PROGRAM_NUM_DEVICES,

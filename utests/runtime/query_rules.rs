@@ -162,7 +162,7 @@ fn query_room(t: &Test, Query(Function(_, _, with_object), Version(major, minor)
     t.require(Need::OpenCl(major, minor))?;
     with_object(t, &|info| expect_rules(t, info, name, size))
 }
-make_utest!(query_room, requires = [Need::OpenCl(1, 2)], unnamed_params = queries());
+make_utest!(query_room, requires = [Need::OpenCl(1, 2)], harm = Query, unnamed_params = queries());
 
 /// A name that no version has, or one of another function, gives `CL_INVALID_VALUE`, also if only the size is asked for.
 ///
@@ -178,6 +178,7 @@ fn unknown_names(t: &Test, (Function(_, _, with_object), _): (&Function, &str)) 
 make_utest!(
     unknown_names,
     requires = [Need::OpenCl(1, 2)],
+    harm = ErrorCode,
     unnamed_params = pairs(FUNCTIONS, ["error::unknown_names"])
 );
 
@@ -194,4 +195,9 @@ fn null_answer(t: &Test, (Function(_, names, with_object), _): (&Function, &str)
         })
     })
 }
-make_utest!(null_answer, requires = [Need::OpenCl(1, 2)], unnamed_params = pairs(FUNCTIONS, ["null_answer"]));
+make_utest!(
+    null_answer,
+    requires = [Need::OpenCl(1, 2)],
+    harm = Query,
+    unnamed_params = pairs(FUNCTIONS, ["null_answer"])
+);

@@ -87,7 +87,7 @@ static MISUSES: &[Misuse<()>] = unsafe { &[
 fn misuse(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(misuse, unnamed_params = MISUSES);
+make_utest!(misuse, harm = ErrorCode, unnamed_params = MISUSES);
 
 /// `CL_QUEUE_PROPERTIES_ARRAY` repeats the list of creation, even one that asks for nothing, and is empty without one.
 fn queue_properties_array(t: &Test, Row(_, list): Row<Option<&[u64]>>) -> Outcome {
@@ -100,6 +100,7 @@ fn queue_properties_array(t: &Test, Row(_, list): Row<Option<&[u64]>>) -> Outcom
 make_utest!(
     queue_properties_array,
     requires = [Need::OpenCl(3, 0)],
+    harm = Query,
     params = [
         Row::<Option<&[u64]>>("clCreateCommandQueue", None),
         Row("null", Some(&[])),

@@ -162,6 +162,7 @@ fn svm_refused(t: &Test, Row(_, (flags, size, alignment)): Row<(u64, usize, u32)
 make_utest!(
     svm_refused,
     requires = [SVM],
+    harm = ErrorCode,
     unnamed_params = [
         Row("clSVMAlloc::error::size_0", (CL_MEM_READ_WRITE, 0, 0)),
         Row("clSVMAlloc::error::alignment_of_24", (CL_MEM_READ_WRITE, 64, 24)),
@@ -179,4 +180,9 @@ fn svm_copy_overlap(t: &Test, _: &str) -> Outcome {
     let shared = Shared::new(t, COARSE)?;
     t.expect_error(on(t.queue()).svm_copy((&shared.memory, 0), (&shared.memory, 99), 100), &[CL_MEM_COPY_OVERLAP])
 }
-make_utest!(svm_copy_overlap, requires = [SVM], unnamed_params = ["clEnqueueSVMMemcpy::error::overlap"]);
+make_utest!(
+    svm_copy_overlap,
+    requires = [SVM],
+    harm = ErrorCode,
+    unnamed_params = ["clEnqueueSVMMemcpy::error::overlap"]
+);

@@ -81,7 +81,7 @@ fn null_time(t: &Test, Row(_, read): Reading) -> Outcome {
     require_timers(t)?;
     t.expect_error(read(t), &[CL_INVALID_VALUE])
 }
-make_utest!(null_time, requires = [Need::OpenCl(2, 1)], unnamed_params = NULL_TIMES);
+make_utest!(null_time, requires = [Need::OpenCl(2, 1)], harm = ErrorCode, unnamed_params = NULL_TIMES);
 
 const READINGS: [Reading; 2] = [
     Row("clGetHostTimer::as_resolution_says", |t| host_timer(t, Some(&mut room()))),
@@ -93,4 +93,4 @@ fn timer_support(t: &Test, Row(_, read): Reading) -> Outcome {
     let code = if has_timers(t)? { CL_SUCCESS } else { CL_INVALID_OPERATION };
     t.expect_error(read(t), &[code])
 }
-make_utest!(timer_support, requires = [Need::OpenCl(2, 1)], unnamed_params = READINGS);
+make_utest!(timer_support, requires = [Need::OpenCl(2, 1)], harm = ErrorCode, unnamed_params = READINGS);

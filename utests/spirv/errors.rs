@@ -33,7 +33,7 @@ const MISUSES: &[Misuse<Data<u8>>] = &[
 fn wrong_arguments(t: &Test, misuse: &Misuse<Data<u8>>) -> Outcome {
     misuse.check(t, &Probe::simple("wrong_arguments").module(t)?.bytes())
 }
-make_utest!(wrong_arguments, requires = [Need::OpenCl(2, 1)], unnamed_params = MISUSES);
+make_utest!(wrong_arguments, requires = [Need::OpenCl(2, 1)], harm = ErrorCode, unnamed_params = MISUSES);
 
 /// An OpenCL 3.0 device that lists no intermediate language refuses to make a program of one.
 ///
@@ -47,7 +47,7 @@ fn refused_without_il(t: &Test) -> Outcome {
     let codes = [CL_INVALID_OPERATION, CL_INVALID_VALUE];
     t.expect_error(program_with_il(t, &Data::new(bytemuck::cast_slice(&header))), &codes)
 }
-make_utest!(refused_without_il, requires = [Need::OpenCl(3, 0)]);
+make_utest!(refused_without_il, requires = [Need::OpenCl(3, 0)], harm = ErrorCode);
 
 /// The creation or the build may refuse a module.
 const REFUSALS: [i32; 2] = [CL_INVALID_VALUE, CL_BUILD_PROGRAM_FAILURE];
@@ -105,7 +105,7 @@ fn import_unknown_set(module: &mut Module) -> u32 {
 fn malformed_module(t: &Test, Row(name, change): Row<Change>) -> Outcome {
     t.expect_error(built(t, &change(Probe::simple(name).module(t)?)), &REFUSALS)
 }
-make_utest!(malformed_module, params = MALFORMED);
+make_utest!(malformed_module, harm = ErrorCode, params = MALFORMED);
 
 const UNKNOWN: [Row<Change>; 4] = [
     Row("version", |module| with_word(&module, |_| 1, |_| 0x0001_6300)),
@@ -134,4 +134,4 @@ fn unknown_declaration(t: &Test, Row(name, change): Row<Change>) -> Outcome {
         refusal => t.expect_error(refusal, &REFUSALS),
     }
 }
-make_utest!(unknown_declaration, params = UNKNOWN);
+make_utest!(unknown_declaration, harm = ErrorCode, params = UNKNOWN);

@@ -107,4 +107,4 @@ fn unresolved_import(t: &Test) -> Outcome {
     let caller = importer("unresolved_import", "exported_by_nobody").module(t)?.compiled(t)?;
     t.expect_error(link(t, &[&caller]), &[CL_LINK_PROGRAM_FAILURE])
 }
-make_utest!(unresolved_import);
+make_utest!(unresolved_import, harm = ErrorCode);

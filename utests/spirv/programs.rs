@@ -36,7 +36,7 @@ fn program_keeps_il(t: &Test, function: &str) -> Outcome {
     t.expect_info(of_build, constant!(CL_PROGRAM_BINARY_TYPE), CL_PROGRAM_BINARY_TYPE_EXECUTABLE)?;
     probe.check(t, &program, "")
 }
-make_utest!(program_keeps_il, params = ["clCreateProgramWithIL", "clCreateProgramWithILKHR"]);
+make_utest!(program_keeps_il, harm = Query, params = ["clCreateProgramWithIL", "clCreateProgramWithILKHR"]);
 
 fn expect_no_il(t: &Test, program: &impl Object) -> Outcome {
     let info = Info::Program(program.handle());
@@ -51,7 +51,7 @@ fn source_program_has_no_il(t: &Test) -> Outcome {
     require_version(t, ANY_VERSION)?;
     expect_no_il(t, &api::program_with_source(t.context(), &["kernel void nothing() {}"], &[])?)
 }
-make_utest!(source_program_has_no_il);
+make_utest!(source_program_has_no_il, harm = Query);
 
 /// The binary of a program from IL makes a program that has the same kernel, and no IL.
 fn binary_of_il_program(t: &Test) -> Outcome {
@@ -99,4 +99,4 @@ fn argument_info(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(argument_info);
+make_utest!(argument_info, harm = Query);

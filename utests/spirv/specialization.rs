@@ -163,4 +163,4 @@ const MISUSES: &[Misuse<Program>] = &[
 fn specialization_errors(t: &Test, misuse: &Misuse<Program>) -> Outcome {
     misuse.check(t, &Round(0).probe(t, "specialization_errors").module(t)?.program(t)?)
 }
-make_utest!(specialization_errors, requires = [CAN_SET], unnamed_params = MISUSES);
+make_utest!(specialization_errors, requires = [CAN_SET], harm = ErrorCode, unnamed_params = MISUSES);

@@ -117,7 +117,7 @@ fn listed_versions(t: &Test) -> Outcome {
     with_version.sort_unstable();
     t.expect_eq("CL_DEVICE_ILS_WITH_VERSION", with_version, listed)
 }
-make_utest!(listed_versions, requires = [IL_CALLS]);
+make_utest!(listed_versions, requires = [IL_CALLS], harm = Query);
 
 /// The device lists each instruction set, extension and capability that the environment requires of it.
 ///
@@ -147,4 +147,4 @@ fn spirv_queries(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(spirv_queries, requires = [SPIRV_QUERIES]);
+make_utest!(spirv_queries, requires = [SPIRV_QUERIES], harm = Query);

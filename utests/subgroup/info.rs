@@ -75,7 +75,7 @@ fn local_size_for_count(t: &Test, Size(size): Size) -> Outcome {
     }
     Ok(())
 }
-make_utest!(local_size_for_count, family = FAMILY, requires = [QUERY], params = SIZES);
+make_utest!(local_size_for_count, family = FAMILY, requires = [QUERY], harm = Query, params = SIZES);
 
 /// For more sub-groups than a work-group can have work-items, every element of that local size is 0.
 fn local_size_for_too_many(t: &Test) -> Outcome {
@@ -87,7 +87,7 @@ fn local_size_for_too_many(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(local_size_for_too_many, family = FAMILY, requires = [QUERY]);
+make_utest!(local_size_for_too_many, family = FAMILY, requires = [QUERY], harm = Query);
 
 /// `CL_KERNEL_MAX_NUM_SUB_GROUPS` is at least the number in the kernel's largest work-group, and at most
 /// `CL_DEVICE_MAX_NUM_SUB_GROUPS`.
@@ -101,14 +101,14 @@ fn max_num_sub_groups(t: &Test, Size(size): Size) -> Outcome {
     let title = format!("CL_KERNEL_MAX_NUM_SUB_GROUPS, given {sub_groups} sub-groups in a work-group of {items}");
     answer.expect(t, title, |_| Want::Between(sub_groups, items.max(most as usize) as u64))
 }
-make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], params = SIZES);
+make_utest!(max_num_sub_groups, family = FAMILY, requires = [QUERY], harm = Query, params = SIZES);
 
 /// `CL_KERNEL_COMPILE_NUM_SUB_GROUPS` is 0 for a kernel that names no number of sub-groups.
 fn compile_num_sub_groups(t: &Test) -> Outcome {
     let answer = ask(t, &survey::kernel(t, None)?, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, &[], 1)?;
     answer.expect(t, "CL_KERNEL_COMPILE_NUM_SUB_GROUPS", |_| 0)
 }
-make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY]);
+make_utest!(compile_num_sub_groups, family = FAMILY, requires = [QUERY], harm = Query);
 
 /// `CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL` is the size that the kernel requires, or 0.
 ///
@@ -121,6 +121,7 @@ make_utest!(
     compile_sub_group_size,
     family = FAMILY,
     requires = [QUERY, Need::Extension("cl_intel_required_subgroup_size")],
+    harm = Query,
     params = SIZES
 );
 
@@ -144,5 +145,6 @@ make_utest!(
     invalid_value,
     family = FAMILY,
     requires = [QUERY],
+    harm = ErrorCode,
     params = ["unknown_query", "short_answer", "empty_input", "ragged_input", "null_input"]
 );

@@ -169,7 +169,7 @@ fn count_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.sub_groups_seen[0] as usize)
 }
-make_utest!(count_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
+make_utest!(count_for_ndrange, family = FAMILY, requires = [QUERY], harm = Query, params = launches());
 
 /// `CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE` is what `get_max_sub_group_size` gives with that local size.
 ///
@@ -178,7 +178,7 @@ fn max_size_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.layout.max_of(0))
 }
-make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], params = launches());
+make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], harm = Query, params = launches());
 
 /// A kernel that requires one of the listed sizes gets it, if it compiles. Of a long list, the first few sizes and
 /// an even spread of the rest are tried.
@@ -225,4 +225,4 @@ fn listed_sizes_are_possible(t: &Test) -> Outcome {
         format!("CL_DEVICE_SUB_GROUP_SIZES_INTEL starts with {:?}", &sizes[..sizes.len().min(8)])
     })
 }
-make_utest!(listed_sizes_are_possible, requires = [Need::SubGroups]);
+make_utest!(listed_sizes_are_possible, requires = [Need::SubGroups], harm = Query);

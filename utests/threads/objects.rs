@@ -51,7 +51,7 @@ fn reference_count(t: &Test, Row(_, (make, info, name)): Row<Counted>) -> Outcom
     })?;
     t.expect_info(info(&object), name, before[0])
 }
-make_utest!(reference_count, requires = [THREAD_SAFETY], params = COUNTED);
+make_utest!(reference_count, requires = [THREAD_SAFETY], harm = Query, params = COUNTED);
 
 type Refer = fn(&Handle) -> Result<Handle>;
 

@@ -103,6 +103,7 @@ fn allocation_error(t: &Test, (Row(_, kind), Row(_, (.., code, make))): (Row<Kin
 make_utest!(
     allocation_error,
     requires = [USM],
+    harm = ErrorCode,
     unnamed_params = pairs(FUNCTIONS, MISTAKES.map(|mistake| Row(mistake.0, mistake)))
         .into_iter()
         .filter(|(Row(_, kind), Row(_, (_, kinds, ..)))| kinds.contains(kind))

@@ -34,6 +34,7 @@ fn common_error(t: &Test, (operation, _, mistake): (Operation, &str, &str)) -> O
 make_utest!(
     common_error,
     requires = [USM],
+    harm = ErrorCode,
     unnamed_params =
         pairs(OPERATIONS, ["null_queue", "count_without_list", "list_without_count", "event_of_other_context"])
             .into_iter()
@@ -100,4 +101,4 @@ fn command_error(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     misuse.check(t, memory.pointer())?;
     memory.verify(t, "after the refusal")
 }
-make_utest!(command_error, requires = [USM], unnamed_params = MISUSES);
+make_utest!(command_error, requires = [USM], harm = ErrorCode, unnamed_params = MISUSES);

@@ -109,6 +109,7 @@ fn free_error(t: &Test, (Row(_, free), _, mistake): (Free, &str, &str)) -> Outco
 make_utest!(
     free_error,
     requires = [USM],
+    harm = ErrorCode,
     unnamed_params = pairs(FREES, ["null_context", "system_pointer", "interior_pointer"])
         .into_iter()
         .map(|(free, mistake)| (free, "error", mistake))

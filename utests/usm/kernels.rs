@@ -210,4 +210,4 @@ const MISUSES: &[Misuse<Handle>] = &[
 fn kernel_error(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     misuse.check(t, Memory::new(t, Kind::Device)?.pointer())
 }
-make_utest!(kernel_error, requires = [USM], unnamed_params = MISUSES);
+make_utest!(kernel_error, requires = [USM], harm = ErrorCode, unnamed_params = MISUSES);

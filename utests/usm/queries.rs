@@ -23,6 +23,7 @@ fn capabilities(t: &Test, name: Constant<u32>) -> Outcome {
 make_utest!(
     capabilities,
     requires = [USM],
+    harm = Query,
     params = constant!(
         CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL,
         CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL,
@@ -73,7 +74,7 @@ fn info(t: &Test, kind: Kind) -> Outcome {
     let memory = Memory::new(t, kind)?;
     [0, 1, 777, SIZE - 1].into_iter().try_for_each(|offset| expect_allocation(t, &memory, offset, kind, 0))
 }
-make_utest!(info, requires = [USM], params = ALLOCATED_KINDS);
+make_utest!(info, requires = [USM], harm = Query, params = ALLOCATED_KINDS);
 
 /// A pointer into no allocation gives `CL_MEM_TYPE_UNKNOWN_INTEL`, and 0 or NULL for the rest.
 fn info_of_unknown(t: &Test, pointer: &str) -> Outcome {
@@ -87,7 +88,7 @@ fn info_of_unknown(t: &Test, pointer: &str) -> Outcome {
     };
     expect_answers(t, pointer, Kind::System, None, 0)
 }
-make_utest!(info_of_unknown, requires = [USM], params = ["null", "system", "past_the_end", "freed"]);
+make_utest!(info_of_unknown, requires = [USM], harm = Query, params = ["null", "system", "past_the_end", "freed"]);
 
 /// Asks with `room` bytes for the answer, and gives `param_value_size_ret`.
 fn ask_into(context: Option<&Handle>, memory: &Memory, name: u32, room: usize) -> Result<Data<u8>> {
@@ -105,7 +106,7 @@ fn info_with_spare_room(t: &Test) -> Outcome {
     }
     Ok(())
 }
-make_utest!(info_with_spare_room, requires = [USM]);
+make_utest!(info_with_spare_room, requires = [USM], harm = Query);
 
 fn refused(t: &Test, context: Option<&Handle>, name: u32, room: usize) -> Outcome {
     ask_into(context, &Memory::new(t, Kind::Device)?, name, room).map(drop)
@@ -129,4 +130,4 @@ const MISUSES: &[Misuse<()>] = &[
 fn info_error(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(info_error, requires = [USM], unnamed_params = MISUSES);
+make_utest!(info_error, requires = [USM], harm = ErrorCode, unnamed_params = MISUSES);

@@ -8,7 +8,7 @@ mod loader;
 pub mod table;
 
 pub(super) use extensions::Extensions;
-pub(super) use loader::{LOADER_VARIABLE, Loader};
+pub use loader::{LOADER_VARIABLE, Loader};
 
 use std::ffi::{c_char, c_void};
 

@@ -5,7 +5,7 @@ use super::{Call, Lanes, Row, Slot, Wanted, Widths, signed};
 use crate::support::address_space::AddressSpace;
 use crate::support::languages::Languages;
 use cl_utest::rand::Rng;
-use cl_utest::{Named, Need, Type, Version};
+use cl_utest::{Harm, Named, Need, Type, Version};
 use std::rc::Rc;
 
 pub(super) type Model = Rc<dyn Fn(&Call) -> Wanted>;
@@ -38,11 +38,16 @@ pub struct Operation {
     pub(super) needs: Vec<Need>,
     pub(super) languages: Languages,
     pub(super) own_kernel: bool,
+    harm: Option<Harm>,
 }
 
 impl Named for Operation {
     fn name(&self) -> String {
         format!("{}::{}{}", self.function, self.types[0], self.variants)
+    }
+
+    fn harm(&self) -> Option<Harm> {
+        self.harm
     }
 }
 
@@ -64,6 +69,7 @@ impl Operation {
             needs: Vec::new(),
             languages: Languages::by_type(types[0]),
             own_kernel: false,
+            harm: None,
         }
     }
 
@@ -182,7 +188,7 @@ impl Operation {
     /// `is_special` picks. A driver that mishandles one infinity then keeps its accuracy under test.
     pub fn split(self, is_special: impl Fn(Row) -> bool + Clone + 'static) -> [Self; 2] {
         let special = self.clone().only_edges_where(is_special.clone()).variant("special");
-        [self.only_where(move |row, _| !is_special(row)), special]
+        [self.only_where(move |row, _| !is_special(row)), Self { harm: Some(Harm::EdgeValue), ..special }]
     }
 
     /// [`split`](Self::split) at operands that are zero, infinite or NaN.

@@ -168,6 +168,7 @@ fn remainder_by_subnormal(t: &Test, operation: Operation) -> Outcome {
 }
 make_utest!(
     remainder_by_subnormal,
+    harm = EdgeValue,
     known_issue = "when an operand is flushed, the zero of undefined sign can be read as that operand alone, or as a \
                    zero result too",
     unnamed_params = [Type::Half, Type::Float].map(|element| {

@@ -125,7 +125,7 @@ fn update_error(t: &Test, Row(_, (codes, fields, make)): Row<Mistake>) -> Outcom
     t.expect_error(make(t, &dispatch), codes)?;
     dispatch.expect_replay(t, "after the refused update", recorded_range())
 }
-make_utest!(update_error, requires = [MUTABLE_DISPATCH], params = MISTAKES);
+make_utest!(update_error, requires = [MUTABLE_DISPATCH], harm = ErrorCode, params = MISTAKES);
 
 const NULLS: [Misuse<Handle>; 3] = [
     Misuse(
@@ -165,7 +165,7 @@ fn field_not_offered(t: &Test) -> Outcome {
     skip_unless(missing != 0, "a field that the device cannot update")?;
     t.expect_error(Dispatch::new(t, &[recorded_range()], [MUTABLE, &updatable(missing)]), OPERATION)
 }
-make_utest!(field_not_offered, requires = [MUTABLE_DISPATCH]);
+make_utest!(field_not_offered, requires = [MUTABLE_DISPATCH], harm = ErrorCode);
 
 /// `clGetMutableCommandInfoKHR` refuses a name that it does not know, and a command that is NULL.
 ///
@@ -177,4 +177,4 @@ fn command_info_errors(t: &Test) -> Outcome {
     // SAFETY: only the size is asked for.
     t.expect_error(unsafe { call!(clGetMutableCommandInfoKHR(NULL, name, 0, NULL, &mut size)) }, COMMAND)
 }
-make_utest!(command_info_errors, requires = [MUTABLE_DISPATCH]);
+make_utest!(command_info_errors, requires = [MUTABLE_DISPATCH], harm = ErrorCode);

@@ -22,7 +22,7 @@ fn command_info(t: &Test) -> Outcome {
     command.expect_object(t, constant!(CL_MUTABLE_DISPATCH_KERNEL_KHR), shapes.kernel.handle())?;
     command.expect(t, constant!(CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR), &[CL_COMMAND_NDRANGE_KERNEL])
 }
-make_utest!(command_info, requires = [MUTABLE_DISPATCH]);
+make_utest!(command_info, requires = [MUTABLE_DISPATCH], harm = Query);
 
 /// A launch gives its own properties as they were passed, and none for NULL.
 fn command_properties(t: &Test, Row(_, are_given): Row<bool>) -> Outcome {
@@ -31,7 +31,12 @@ fn command_properties(t: &Test, Row(_, are_given): Row<bool>) -> Outcome {
     let dispatch = Dispatch::new(t, &[NdRange::new([4], [2])], [MUTABLE, properties])?;
     Subject::Command(&dispatch.command).expect(t, constant!(CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR), properties)
 }
-make_utest!(command_properties, requires = [MUTABLE_DISPATCH], params = [Row("null", false), Row("given", true)]);
+make_utest!(
+    command_properties,
+    requires = [MUTABLE_DISPATCH],
+    harm = Query,
+    params = [Row("null", false), Row("given", true)]
+);
 
 fn expect_range(t: &Test, dispatch: &Dispatch, range: NdRange) -> Outcome {
     let (command, axes) = (Subject::Command(&dispatch.command), range.dimensions);
@@ -50,14 +55,19 @@ fn command_range(t: &Test, Row(_, dimensions): Row<usize>) -> Outcome {
     update(&dispatch.commands, [Config::of(&dispatch.command).range(fields, after)])?;
     expect_range(t, &dispatch, after)
 }
-make_utest!(command_range, requires = [MUTABLE_DISPATCH], params = [Row("1d", 1), Row("2d", 2), Row("3d", 3)]);
+make_utest!(
+    command_range,
+    requires = [MUTABLE_DISPATCH],
+    harm = Query,
+    params = [Row("1d", 1), Row("2d", 2), Row("3d", 3)]
+);
 
 /// A launch gives zeros for an offset and a local size that were NULL.
 fn command_range_left_out(t: &Test) -> Outcome {
     let range = NdRange::any_local([6, 9]);
     expect_range(t, &Dispatch::new(t, &[range], [MUTABLE, &[]])?, range)
 }
-make_utest!(command_range_left_out, requires = [MUTABLE_DISPATCH]);
+make_utest!(command_range_left_out, requires = [MUTABLE_DISPATCH], harm = Query);
 
 /// Each query of a launch refuses too little room, and writes only its answer into more than enough.
 fn command_info_size(t: &Test, name: Constant<u32>) -> Outcome {
@@ -67,6 +77,7 @@ fn command_info_size(t: &Test, name: Constant<u32>) -> Outcome {
 make_utest!(
     command_info_size,
     requires = [MUTABLE_DISPATCH],
+    harm = Query,
     params = constant!(
         CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR,
         CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR,

@@ -148,6 +148,7 @@ fn no_additional_groups(t: &Test, Row(_, properties): Row<[&[u64]; 2]>) -> Outco
 make_utest!(
     no_additional_groups,
     requires = [MUTABLE_DISPATCH],
+    harm = ErrorCode,
     params = [
         Row("of_command_buffer", [&ASSERTING[..], &[]]),
         Row("of_command", [MUTABLE, &[CL_MUTABLE_DISPATCH_ASSERTS_KHR, NO_MORE_GROUPS, 0]]),

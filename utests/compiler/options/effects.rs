@@ -22,6 +22,7 @@ fn option_unlisted_language(t: &Test, version: Version) -> Outcome {
 make_utest!(
     option_unlisted_language,
     requires = [Need::FrontEnd, Need::OpenCl(1, 1)],
+    harm = ErrorCode,
     params = [Version(2, 0), Version(3, 0), Version(3, 1)]
 );
 
@@ -35,7 +36,7 @@ fn option_correctly_rounded_unsupported(t: &Test) -> Outcome {
     }
     t.expect_error(t.program(evaluate("x / y", "-cl-fp32-correctly-rounded-divide-sqrt")), REFUSED)
 }
-make_utest!(option_correctly_rounded_unsupported, requires = [Need::FrontEnd, Need::OpenCl(1, 2)]);
+make_utest!(option_correctly_rounded_unsupported, requires = [Need::FrontEnd, Need::OpenCl(1, 2)], harm = ErrorCode);
 
 /// `-w` keeps a warning out of the log.
 ///

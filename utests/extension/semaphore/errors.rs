@@ -62,7 +62,7 @@ const MISUSES: &[Misuse<()>] = &[
 fn semaphore_error(t: &Test, misuse: &Misuse<()>) -> Outcome {
     misuse.check(t, &())
 }
-make_utest!(semaphore_error, family = FAMILY, requires = [SEMAPHORES], unnamed_params = MISUSES);
+make_utest!(semaphore_error, family = FAMILY, requires = [SEMAPHORES], harm = ErrorCode, unnamed_params = MISUSES);
 
 const WAIT: &str = "clEnqueueWaitSemaphoresKHR::error";
 const SIGNAL: &str = "clEnqueueSignalSemaphoresKHR::error";
@@ -108,5 +108,6 @@ make_utest!(
     command_error,
     family = FAMILY,
     requires = [SEMAPHORES],
+    harm = ErrorCode,
     unnamed_params = pairs([SIGNAL, WAIT], ["null_queue", "no_semaphores", "null_semaphore", "count_without_list"])
 );

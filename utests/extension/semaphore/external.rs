@@ -35,6 +35,7 @@ make_utest!(
     handle_types,
     family = FAMILY,
     requires = [EXTERNAL],
+    harm = Query,
     params = [
         Row("import", [constant!(CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR), IMPORT]),
         Row("export", [constant!(CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR), EXPORT]),
@@ -68,6 +69,7 @@ make_utest!(
     export_info,
     family = FAMILY,
     requires = [EXTERNAL],
+    harm = Query,
     params = [Row("exportable", true), Row("plain", false)]
 );
 
@@ -122,4 +124,10 @@ const MISUSES: &[Misuse<Handle>] = &[
 fn export_error(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     misuse.check(t, &exportable(t)?)
 }
-make_utest!(export_error, family = FAMILY, requires = [EXTERNAL, DESCRIPTORS], unnamed_params = MISUSES);
+make_utest!(
+    export_error,
+    family = FAMILY,
+    requires = [EXTERNAL, DESCRIPTORS],
+    harm = ErrorCode,
+    unnamed_params = MISUSES
+);

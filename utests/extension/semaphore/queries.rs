@@ -18,7 +18,7 @@ fn types(t: &Test) -> Outcome {
     expect_among(t, "the mandatory types", &[CL_SEMAPHORE_TYPE_BINARY_KHR], of_device)?;
     expect_among(t, "the platform's types", &platform_answer(t, constant!(CL_PLATFORM_SEMAPHORE_TYPES_KHR))?, of_device)
 }
-make_utest!(types, family = FAMILY, requires = [SEMAPHORES]);
+make_utest!(types, family = FAMILY, requires = [SEMAPHORES], harm = Query);
 
 /// A semaphore reports its context, its type, and its properties as they were given.
 fn info(t: &Test, devices: &str) -> Outcome {
@@ -30,14 +30,20 @@ fn info(t: &Test, devices: &str) -> Outcome {
     let is_same = *answer(&semaphore, CL_SEMAPHORE_PROPERTIES_KHR)? == *bytemuck::cast_slice::<u64, u8>(&list);
     t.expect_eq("whether CL_SEMAPHORE_PROPERTIES_KHR is the list that was given", is_same, true)
 }
-make_utest!(info, family = FAMILY, requires = [SEMAPHORES], params = ["without_device_list", "with_device_list"]);
+make_utest!(
+    info,
+    family = FAMILY,
+    requires = [SEMAPHORES],
+    harm = Query,
+    params = ["without_device_list", "with_device_list"]
+);
 
 /// A semaphore reports the device that it was created for.
 fn device_list(t: &Test) -> Outcome {
     let devices = answer(&semaphore_with(t, &properties_with_device(t, 1)?)?, CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR)?;
     t.expect_address("CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR", &devices, t.device())
 }
-make_utest!(device_list, family = FAMILY, requires = [SEMAPHORES]);
+make_utest!(device_list, family = FAMILY, requires = [SEMAPHORES], harm = Query);
 
 /// A semaphore starts with one reference, and a retain and a release each change the count by one.
 ///
@@ -53,4 +59,4 @@ fn reference_count(t: &Test) -> Outcome {
     retained.release()?;
     expect("the count after a release", 1)
 }
-make_utest!(reference_count, family = FAMILY, requires = [SEMAPHORES]);
+make_utest!(reference_count, family = FAMILY, requires = [SEMAPHORES], harm = Query);

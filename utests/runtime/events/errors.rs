@@ -71,4 +71,4 @@ fn event_misuse(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     wait(&[&event])?;
     misuse.check(t, &event)
 }
-make_utest!(event_misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);
+make_utest!(event_misuse, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = MISUSES);

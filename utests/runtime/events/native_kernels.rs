@@ -86,7 +86,7 @@ fn native_kernel_misuse(t: &Test, misuse: &Misuse<Arguments>) -> Outcome {
     arguments.write_address(0, &buffer);
     misuse.check(t, &Arguments { buffer, start: arguments.lasting().at(0) })
 }
-make_utest!(native_kernel_misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);
+make_utest!(native_kernel_misuse, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = MISUSES);
 
 /// A device that does not claim native kernels refuses them.
 fn native_kernel_unsupported(t: &Test) -> Outcome {
@@ -96,4 +96,4 @@ fn native_kernel_unsupported(t: &Test) -> Outcome {
     let buffer = buffer_holding(t.context(), 0, &[0; 4])?;
     t.expect_error(on(t.queue()).add_to_each(&buffer, 1, 1), &[CL_INVALID_OPERATION])
 }
-make_utest!(native_kernel_unsupported);
+make_utest!(native_kernel_unsupported, harm = ErrorCode);

@@ -70,4 +70,4 @@ fn bad_wait_list(t: &Test, (Row(_, mistake), Row(_, group)): (Row<Mistake>, Grou
     }
     Ok(())
 }
-make_utest!(bad_wait_list, requires = [Need::OpenCl(1, 2)], params = pairs(MISTAKES, GROUPS));
+make_utest!(bad_wait_list, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, params = pairs(MISTAKES, GROUPS));

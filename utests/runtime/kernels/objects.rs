@@ -68,7 +68,7 @@ fn kernel_hints(t: &Test) -> Outcome {
     }
     t.expect_info(Info::WorkGroup(&kernel, t.device()), constant!(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), [0_usize; 3])
 }
-make_utest!(kernel_hints);
+make_utest!(kernel_hints, harm = Query);
 
 /// `CL_KERNEL_PRIVATE_MEM_SIZE` is a `cl_ulong`, whose value is the driver's choice.
 fn kernel_private_mem_size(t: &Test) -> Outcome {
@@ -76,7 +76,7 @@ fn kernel_private_mem_size(t: &Test) -> Outcome {
         Info::WorkGroup(&kernel(t, "cloned")?, t.device()).get::<u8>(constant!(CL_KERNEL_PRIVATE_MEM_SIZE))?.size();
     t.expect_eq("the size of CL_KERNEL_PRIVATE_MEM_SIZE", size, size_of::<u64>())
 }
-make_utest!(kernel_private_mem_size);
+make_utest!(kernel_private_mem_size, harm = Query);
 
 const ALL_QUALIFIERS: u32 = CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_VOLATILE | CL_KERNEL_ARG_TYPE_RESTRICT;
 
@@ -90,6 +90,7 @@ fn argument_type(t: &Test, Row(_, (index, type_name, qualifiers)): Row<(u32, &st
 }
 make_utest!(
     argument_type,
+    harm = Query,
     params = [
         Row("struct", (0, "struct tagged*", 0)),
         Row("enum", (1, "enum colour", 0)),

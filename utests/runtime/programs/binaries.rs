@@ -109,7 +109,7 @@ fn binary_kernel_attributes(t: &Test) -> Outcome {
     let text = Info::Kernel(&kernel).get::<u8>(constant!(CL_KERNEL_ATTRIBUTES))?.text().replace(' ', "");
     t.expect(text.is_empty() || text.contains("reqd_work_group_size(1,1,1)"), || format!("the attributes are {text:?}"))
 }
-make_utest!(binary_kernel_attributes, requires = [Need::OpenCl(1, 2)]);
+make_utest!(binary_kernel_attributes, requires = [Need::OpenCl(1, 2)], harm = Query);
 
 /// `binary_status` is `CL_INVALID_BINARY` for bytes that are no binary, and `CL_INVALID_VALUE` for a length of 0.
 ///
@@ -123,7 +123,7 @@ fn binary_status(t: &Test, mistake: &str) -> Outcome {
     t.expect_error(program, codes)?;
     t.check(&status).title("binary_status").each(|_| codes[0])
 }
-make_utest!(binary_status, params = ["not_a_binary", "length_0"]);
+make_utest!(binary_status, harm = ErrorCode, params = ["not_a_binary", "length_0"]);
 
 fn expect_start_refused(t: &Test, mut binary: Data<u8>, length: usize) -> Outcome {
     // A driver that reads past the length then finds the same in every run.
@@ -145,4 +145,4 @@ fn binary_truncated(t: &Test) -> Outcome {
     let mut lengths = [size.min(3)].into_iter().chain(t.thorough().then_some(size.div_ceil(2)));
     lengths.try_for_each(|length| expect_start_refused(t, executable_binary(t)?, length))
 }
-make_utest!(binary_truncated);
+make_utest!(binary_truncated, harm = ErrorCode);

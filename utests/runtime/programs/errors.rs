@@ -118,4 +118,4 @@ static MISUSES: &[Misuse<Handle>] = &[
 fn program_misuse(t: &Test, misuse: &Misuse<Handle>) -> Outcome {
     misuse.check(t, &unbuilt(t, "programs")?)
 }
-make_utest!(program_misuse, requires = [Need::OpenCl(1, 2)], unnamed_params = MISUSES);
+make_utest!(program_misuse, requires = [Need::OpenCl(1, 2)], harm = ErrorCode, unnamed_params = MISUSES);

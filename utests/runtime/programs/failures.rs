@@ -65,7 +65,7 @@ fn failure_state(t: &Test, Row(_, (process, code)): Stage) -> Outcome {
     )?;
     expect_failed(t, &program, "-D UNUSED=1")
 }
-make_utest!(failure_state, requires = [Need::OpenCl(1, 2)], params = STAGES);
+make_utest!(failure_state, requires = [Need::OpenCl(1, 2)], harm = Query, params = STAGES);
 
 /// The status and the log are those of the last attempt, and the log has the text of an `#error`.
 ///
@@ -105,13 +105,13 @@ fn link_failure_has_program(t: &Test) -> Outcome {
         size => size.map(drop),
     }
 }
-make_utest!(link_failure_has_program, requires = [Need::OpenCl(1, 2)]);
+make_utest!(link_failure_has_program, requires = [Need::OpenCl(1, 2)], harm = Query);
 
 /// The program of a failed link has an error status, and no binary or kernels.
 fn link_failure_state(t: &Test) -> Outcome {
     expect_failed(t, &failed_link(t)?, "")
 }
-make_utest!(link_failure_state, requires = [Need::OpenCl(1, 2)]);
+make_utest!(link_failure_state, requires = [Need::OpenCl(1, 2)], harm = Query);
 
 /// Two definitions of one function that a kernel calls do not link.
 ///

@@ -21,7 +21,7 @@ fn program_without_binary(t: &Test) -> Outcome {
     t.expect_error(build(t, &program, ""), &[CL_BUILD_PROGRAM_FAILURE])?;
     t.expect_info(Info::Program(&program), constant!(CL_PROGRAM_BINARY_SIZES), 0_usize)
 }
-make_utest!(program_without_binary);
+make_utest!(program_without_binary, harm = Query);
 
 fn functions_only(t: &Test) -> Result<Handle> {
     let program = unbuilt(t, "callee")?;
@@ -48,6 +48,7 @@ fn program_without_kernels(t: &Test, Row(_, make): Row<Maker>) -> Outcome {
 make_utest!(
     program_without_kernels,
     requires = [Need::OpenCl(1, 2)],
+    harm = Query,
     params = [Row::<Maker>("built", functions_only), Row("from_binary", functions_only_from_binary),]
 );
 
@@ -55,7 +56,7 @@ make_utest!(
 fn program_il_of_source(t: &Test) -> Outcome {
     t.expect_eq("the size of CL_PROGRAM_IL", Info::Program(built(t)?.handle()).size(constant!(CL_PROGRAM_IL))?, 0)
 }
-make_utest!(program_il_of_source, requires = [Need::OpenCl(2, 1)]);
+make_utest!(program_il_of_source, requires = [Need::OpenCl(2, 1)], harm = Query);
 
 /// A program in OpenCL C has no constructors or destructors.
 fn program_without_constructors(t: &Test, name: Constant<u32>) -> Outcome {
@@ -64,6 +65,7 @@ fn program_without_constructors(t: &Test, name: Constant<u32>) -> Outcome {
 make_utest!(
     program_without_constructors,
     requires = [Need::OpenCl(2, 2)],
+    harm = Query,
     params = constant!(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT)
 );
 
@@ -97,7 +99,7 @@ fn program_variable_total_size(t: &Test) -> Outcome {
     let size: usize = Info::Build(&program, t.device()).value(name)?;
     t.expect(size >= 40_000, || format!("{} is {size}, but one array has 40000 bytes", name.1))
 }
-make_utest!(program_variable_total_size, requires = [Need::OpenCl(2, 0)]);
+make_utest!(program_variable_total_size, requires = [Need::OpenCl(2, 0)], harm = Query);
 
 pub fn with_built_in_kernels(t: &Test, names: &str) -> Result<Handle> {
     // SAFETY: one device is passed, as the count says, and the names end in a NUL.

@@ -122,7 +122,7 @@ fn svm_misuse(t: &Test, misuse: &Misuse<Places>) -> Outcome {
     misuse.check(t, &Places { first: shared.at(0), odd: shared.at(ODD), host: host.lasting().at(0) })?;
     shared.verify(t, "the refused call")
 }
-make_utest!(svm_misuse, requires = [SVM], unnamed_params = MISUSES);
+make_utest!(svm_misuse, requires = [SVM], harm = ErrorCode, unnamed_params = MISUSES);
 
 /// A buffer cannot be larger than the allocation that is its storage.
 ///
@@ -131,7 +131,7 @@ fn svm_under_larger_buffer(t: &Test) -> Outcome {
     let shared = Shared::new(t, COARSE)?;
     t.expect_error(shared.under_buffer(t, SIZE + 1), &[CL_INVALID_BUFFER_SIZE])
 }
-make_utest!(svm_under_larger_buffer, requires = [SVM]);
+make_utest!(svm_under_larger_buffer, requires = [SVM], harm = ErrorCode);
 
 /// `clSVMAlloc` returns NULL for one byte more than the largest allocation.
 fn svm_above_largest_size(t: &Test) -> Outcome {
@@ -139,7 +139,7 @@ fn svm_above_largest_size(t: &Test) -> Outcome {
     let largest = t.device().info::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)?;
     Svm::expect_refused(t, CL_MEM_READ_WRITE, usize::try_from(largest.saturating_add(1)).unwrap_or(usize::MAX), 0)
 }
-make_utest!(svm_above_largest_size, requires = [SVM]);
+make_utest!(svm_above_largest_size, requires = [SVM], harm = ErrorCode);
 
 /// `clSVMAlloc` returns NULL for a kind of memory that the device does not claim.
 fn svm_not_offered(t: &Test, Row(_, granularity): Row<Granularity>) -> Outcome {
@@ -149,6 +149,7 @@ fn svm_not_offered(t: &Test, Row(_, granularity): Row<Granularity>) -> Outcome {
 make_utest!(
     svm_not_offered,
     requires = [SVM],
+    harm = ErrorCode,
     params = [Row("coarse", COARSE), Row("fine", FINE), Row("atomics", ATOMIC)]
 );
 
@@ -176,4 +177,4 @@ fn svm_unsupported(t: &Test, misuse: &Misuse<[At; 2]>) -> Outcome {
     let host = Data::<u8>::poisoned(64);
     misuse.check(t, &[host.lasting().at(0), host.at(32)])
 }
-make_utest!(svm_unsupported, requires = [Need::OpenCl(3, 0)], unnamed_params = WITHOUT_SVM);
+make_utest!(svm_unsupported, requires = [Need::OpenCl(3, 0)], harm = ErrorCode, unnamed_params = WITHOUT_SVM);

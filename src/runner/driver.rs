@@ -1,0 +1,115 @@
+//! What `--driver` leads to: its libraries, and the variables that they need in order to load.
+
+use crate::cl::functions::LOADER_VARIABLE;
+use crate::exit::Fatal;
+use elf::ElfStream;
+use elf::abi::DT_NEEDED;
+use elf::endian::AnyEndian;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+/// Where PoCL's build tree has the `.icd` file that names the library in the tree, and not the installed one.
+const VENDORS_OF_BUILD_TREE: &str = "ocl-vendors";
+
+/// Each sanitizer's runtime, and the options that make its first report end the process. Compilers leak by design.
+const SANITIZERS: [(&str, &str, &str); 3] = [
+    ("asan", "ASAN_OPTIONS", "detect_leaks=0"),
+    ("tsan", "TSAN_OPTIONS", "halt_on_error=1"),
+    ("ubsan", "UBSAN_OPTIONS", "halt_on_error=1:print_stacktrace=1"),
+];
+
+#[derive(Default)]
+pub struct Driver {
+    /// As an `.icd` file would name them. With none, the loader finds the system's drivers.
+    pub libraries: Vec<String>,
+    /// For the workers, in addition to the user's.
+    pub variables: BTreeMap<String, String>,
+}
+
+impl Driver {
+    /// `path` is a library, an `.icd` file, a folder of such files or PoCL's build tree.
+    pub fn at(path: &Path) -> Result<Self, Fatal> {
+        let files = if path.is_dir() { icd_files(path)? } else { vec![path.to_owned()] };
+        let libraries = files.iter().map(|file| library_of(file)).collect::<Result<Vec<_>, _>>()?;
+        let mut variables = BTreeMap::new();
+        for library in &libraries {
+            variables.extend(variables_for(library));
+        }
+        Ok(Self { libraries, variables })
+    }
+}
+
+fn is_icd_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("icd"))
+}
+
+fn icd_files(folder: &Path) -> Result<Vec<PathBuf>, Fatal> {
+    let folder = Some(folder.join(VENDORS_OF_BUILD_TREE)).filter(|inner| inner.is_dir()).unwrap_or(folder.into());
+    let entries = folder.read_dir().map_err(|error| Fatal::file(&folder, error))?;
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(|it| is_icd_file(it)).collect();
+    files.sort();
+    if files.is_empty() {
+        return Err(Fatal::file(&folder, "the folder has no .icd file; name the driver's library instead"));
+    }
+    Ok(files)
+}
+
+/// A bare name that is no file here is left to the dynamic linker.
+fn library_of(file: &Path) -> Result<String, Fatal> {
+    if is_icd_file(file) {
+        let text = crate::text::read_text(file)?;
+        let library = text.lines().map(str::trim).find(|line| !line.is_empty());
+        return library.map(Into::into).ok_or_else(|| Fatal::file(file, "the file names no library"));
+    }
+    // Links are followed, because a driver looks for its other files beside the path that it was loaded by.
+    Ok(file.canonicalize().unwrap_or_else(|_| file.into()).to_string_lossy().into_owned())
+}
+
+fn variables_for(library: &str) -> BTreeMap<String, String> {
+    let mut variables = BTreeMap::new();
+    let build_tree = Path::new(library).parent().filter(|folder| folder.ends_with("lib/CL"));
+    if build_tree.is_some_and(|folder| folder.join("../../CMakeCache.txt").exists()) {
+        // Without it, PoCL looks for its devices where it would be installed.
+        variables.insert("POCL_BUILDING".into(), "1".into());
+    }
+    // A file that cannot be read is left to the worker, whose linker says why.
+    let Some(Linkage { exports, needs }) = Linkage::of(library) else { return variables };
+    let has = |name: &str| exports.iter().any(|export| export == name);
+    if has("clCreateContext") && !has("clIcdGetPlatformIDsKHR") {
+        variables.insert(LOADER_VARIABLE.into(), library.into());
+    }
+    for (sanitizer, name, options) in SANITIZERS {
+        let names = [format!("lib{sanitizer}.so"), format!("libclang_rt.{sanitizer}")];
+        let Some(runtime) = needs.iter().find(|needed| names.iter().any(|it| needed.starts_with(it))) else { continue };
+        // The user's own come later, and so hold for an option, but the runtime must be the first library.
+        let before_users = |name: &str, ours: &str| match std::env::var(name) {
+            Ok(theirs) => format!("{ours}:{theirs}"),
+            Err(_) => ours.to_owned(),
+        };
+        variables.entry("LD_PRELOAD".into()).or_insert(before_users("LD_PRELOAD", runtime));
+        variables.insert(name.into(), before_users(name, options));
+    }
+    variables
+}
+
+/// What a library's file says of it. Loading it could crash the supervisor.
+struct Linkage {
+    exports: Vec<String>,
+    needs: Vec<String>,
+}
+
+impl Linkage {
+    fn of(library: &str) -> Option<Self> {
+        let mut file = ElfStream::<AnyEndian, _>::open_stream(File::open(library).ok()?).ok()?;
+        let needed = file.dynamic().ok()??.iter().filter(|entry| entry.d_tag == DT_NEEDED);
+        let needed: Vec<u64> = needed.map(|entry| entry.d_val()).collect();
+        let (symbols, strings) = file.dynamic_symbol_table().ok()??;
+        let text = |offset: u64| strings.get(offset as usize).ok().map(str::to_owned);
+        let defined = symbols.iter().filter(|symbol| !symbol.is_undefined());
+        Some(Self {
+            exports: defined.filter_map(|symbol| text(symbol.st_name.into())).collect(),
+            needs: needed.into_iter().filter_map(text).collect(),
+        })
+    }
+}
