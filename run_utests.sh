@@ -19,7 +19,7 @@ while (($#)); do
         with=$2 && shift 2 && continue
         ;;
     --driver | --driver=*) names_driver=yes ;;
-    --baseline | --baseline=*) names_baseline=yes ;;
+    --baseline | --baseline=* | --accept-known | --accept-known=* | --against | --against=*) names_baseline=yes ;;
     --wrapper | --wrapper=*)
         read -r wrapper _ <<<"${1#--wrapper=}"
         [[ $1 != --wrapper ]] || read -r wrapper _ <<<"${2:-}"
@@ -28,7 +28,7 @@ while (($#)); do
     --via) [[ ,${2:-}, != *,[Ss][Pp][Ii][Rr][Vv],* ]] || takes_spirv=yes ;;
     --via=*[Ss][Pp][Ii][Rr][Vv]* | *via::spirv::*) takes_spirv=yes ;;
     --list-devices) runs_cases='' ;;
-    -l | --list | --describe | -V | --version | --report | --report=* | --completions*) needs_driver='' ;;
+    -l | --list | --list-known | --describe | -V | --version | --report | --report=* | --completions*) needs_driver='' ;;
     -h | --help)
         needs_driver=''
         printf 'This script also takes --with DRIVER, one of: %s\n\n' "$DRIVER_NAMES"

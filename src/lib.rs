@@ -46,8 +46,8 @@ pub use cl::{
 };
 pub use half::f16;
 pub use model::{
-    Harm, IntoWant, NdRange, Need, Outcome, POISON, RecordLayout, Result, Revision, Scalar, Stop, Type, TypeLayout,
-    Vector, Version, Want, poison, status_name,
+    Harm, IntoWant, KnownDriver, NdRange, Need, Outcome, POISON, RecordLayout, Result, Revision, Scalar, Stop, Type,
+    TypeLayout, Vector, Version, Want, poison, status_name,
 };
 /// OpenCL's constants and raw types.
 pub use opencl_sys as sys;

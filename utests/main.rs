@@ -1,4 +1,4 @@
-//! `run_utests`: the suite. Each top-level module is a family of tests.
+//! `run_utests`: the suite. Each top-level module that has tests is a family.
 
 mod atomic;
 mod barrier;
@@ -10,6 +10,7 @@ mod devices;
 mod extension;
 mod group_size;
 mod image;
+mod known_drivers;
 mod lifetime;
 mod memory;
 mod ndrange;
@@ -32,5 +33,5 @@ fn main() -> std::process::ExitCode {
     #[cfg(not(feature = "live-kernels"))]
     let suite = suite!(kernels = "$CARGO_MANIFEST_DIR/kernels", tests = "$CARGO_MANIFEST_DIR/utests");
     let suite = suite.with_generated_sample().with_route_sample(include_str!("routes.txt"));
-    cl_utest::main(suite.with_quick_list(include_str!("quick.txt")))
+    cl_utest::main(suite.with_known_drivers(known_drivers::ALL).with_quick_list(include_str!("quick.txt")))
 }

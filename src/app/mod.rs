@@ -1,5 +1,6 @@
 //! The command line, from its arguments to its exit status.
 
+mod against;
 mod campaign;
 mod describe;
 mod devices;
@@ -16,7 +17,7 @@ mod test_run;
 use crate::case::cache;
 use crate::exit::{Exit, Fatal};
 use crate::model::Route;
-use crate::report::{EarlierRun, Reporter, one_line};
+use crate::report::{EarlierRun, Reporter, known_bugs, one_line};
 use crate::runner::{Catalog, Environment, Suite, scratch, selection, set_own_variable, worker};
 use campaign::Campaign;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
@@ -41,6 +42,7 @@ pub fn main(suite: Suite) -> ExitCode {
     let given = Options::command().get_matches();
     let mut options = Options::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     options.reports.other_inputs = options.input_files();
+    options.reports.known_drivers = suite.known_drivers;
     let exit = run(&suite, &mut options, &given).unwrap_or_else(|fatal| {
         options.reports.report_error(&fatal);
         complain(&fatal)
@@ -81,6 +83,9 @@ fn run(suite: &Suite, options: &mut Options, given: &ArgMatches) -> Result<Exit,
     }
     // The process ends after this run, and freeing thousands of cases would only delay that.
     let catalog = std::mem::ManuallyDrop::new(Catalog::new(suite)?);
+    if options.list_known {
+        return print(&known_bugs::page(suite.known_drivers, &|name| catalog.harm_of(name))?);
+    }
     let again = earlier.as_ref().map(|earlier| &earlier.failed | &earlier.neighbours);
     let (selected, selection) = selection::select(suite, &catalog, options.request(again.as_ref()))?;
     if options.list {

@@ -4,11 +4,11 @@ use super::campaign::GenerateOptions;
 use super::routes::RouteOptions;
 use super::sharing::Sharing;
 use crate::kernel_file;
-use crate::model::{DEFAULT_SEED, Inputs, Isolation};
+use crate::model::{DEFAULT_SEED, Harm, Inputs, Isolation};
 use crate::report::ReportOptions;
 use crate::runner::selection::{KnownIssues, Request};
 use crate::runner::{Identity, Limits, Pass, Wishes};
-use clap::{ArgAction, Parser};
+use clap::{ArgAction, Parser, ValueEnum};
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -45,6 +45,9 @@ pub struct Options {
     /// Sweep inputs, widths and shapes instead of sampling them
     #[arg(long, conflicts_with = "quick", help_heading = "Selecting")]
     pub thorough: bool,
+    /// Run only the cases that can show one of these harms
+    #[arg(long, value_name = "HARM,...", value_delimiter = ',', ignore_case = true, action = ArgAction::Append, help_heading = "Selecting")]
+    pub harm: Vec<Harm>,
     /// Run the K-th of N parts of the selection
     #[arg(long, value_name = "K/N", value_parser = parse_shard, help_heading = "Selecting")]
     pub shard: Option<[u32; 2]>,
@@ -61,12 +64,19 @@ pub struct Options {
     /// Print the devices and their capabilities
     #[arg(long, help_heading = "Device")]
     pub list_devices: bool,
+    /// Print the bugs that the suite knows of released drivers, in Markdown
+    #[arg(long, help_heading = "Device")]
+    pub list_known: bool,
     /// The device, by index or by part of its or its platform's name [default: the first]
     #[arg(long, value_name = "INDEX|TEXT", help_heading = "Device")]
     pub device: Option<String>,
-    /// Load only this driver library or .icd file
+    /// Load only this driver: a library, an .icd file, a folder of them, or PoCL's build tree
     #[arg(long, value_name = "PATH", help_heading = "Device")]
     pub driver: Option<PathBuf>,
+    /// Judge by this other driver: only what differs from it counts
+    #[arg(long, value_name = "DRIVER", help_heading = "Device")]
+    #[arg(conflicts_with_all = ["baseline", "accept_known", "in_process", "report"])]
+    pub against: Option<PathBuf>,
 
     /// Worker processes [default: one for each core; fewer on a GPU]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
@@ -195,6 +205,7 @@ impl Options {
             known_issues,
             arguments: self.selecting_arguments(),
             via: &self.routes.via,
+            harms: &self.harm,
             quick,
             shard,
         }
@@ -203,7 +214,7 @@ impl Options {
     /// The driver and the kernel files that are named.
     pub fn input_files(&self) -> Vec<PathBuf> {
         let files = self.selectors.iter().map(PathBuf::from).filter(|path| kernel_file::has_extension(path));
-        files.chain(self.driver.clone()).collect()
+        files.chain(self.driver.clone()).chain(self.against.clone()).collect()
     }
 
     /// The arguments that choose the cases.
@@ -213,12 +224,14 @@ impl Options {
         let generated = self.generation.generate.map(|count| format!("--generate={count}"));
         let rerun = self.reports.rerun_failed.as_ref().map(|path| format!("--rerun-failed={}", path.display()));
         let routes = self.routes.via.iter().map(|route| format!("--via={route}"));
+        let harms = self.harm.iter().filter_map(Harm::to_possible_value).map(|it| format!("--harm={}", it.get_name()));
         self.selectors
             .iter()
             .chain(&self.cases)
             .cloned()
             .chain(flags)
             .chain(routes)
+            .chain(harms)
             .chain(generated)
             .chain(rerun)
             .collect()

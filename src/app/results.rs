@@ -1,19 +1,26 @@
 //! Takes settled results to the reports: merges repeats, settles disputes with the baseline, and adds reproducers.
 
+use super::against::OtherDriver;
 use super::options::Options;
 use super::repeats::Repeats;
-use super::{disputes, rerun};
+use super::test_run::TestRun;
+use super::{describe, disputes, rerun};
 use crate::exit::Fatal;
 use crate::model::{CaseResult, PROBE, Status};
-use crate::report::{Record, Reporter};
+use crate::report::{Record, Reporter, SkipReason};
 use crate::repro;
-use crate::runner::{Ended, Entry, Environment, Origin, PROBE_RUN, Pass, Runner, Sink};
+use crate::runner::{Catalog, Ended, Entry, Environment, Origin, PROBE_RUN, Pass, Runner, Sink, Suite};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+/// In cases.
+const FIRST_COMPARED_PART: usize = 500;
+
 pub struct Results<'a> {
     options: &'a Options,
+    suite: &'a Suite,
+    catalog: &'a Catalog,
     pass: Pass,
     environment: &'a Environment,
     pub reporter: &'a mut Reporter,
@@ -23,15 +30,22 @@ pub struct Results<'a> {
     in_files: HashMap<String, Entry>,
     /// The results that further tries may yet reconcile with the baseline.
     disputed: Vec<(Entry, Record)>,
+    pub other_driver: Option<OtherDriver<'a>>,
+    /// The results that wait for their cases to be tried there.
+    to_compare: Vec<(Entry, Record)>,
 }
 
 /// The outer option is absent where no calls were recorded, and the inner where they do not show the failure.
 type Reproducer = Option<Option<PathBuf>>;
 
 impl<'a> Results<'a> {
-    pub fn new(options: &'a Options, pass: Pass, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
+    pub fn new(run: &TestRun<'a>, pass: Pass, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
         Self {
-            options,
+            options: run.options,
+            suite: run.suite,
+            catalog: run.catalog,
+            other_driver: None,
+            to_compare: Vec::new(),
             pass,
             environment,
             reporter,
@@ -46,8 +60,18 @@ impl<'a> Results<'a> {
         entries.retain(|entry| self.reporter.awaits(&entry.name));
         let in_files = entries.iter().filter(|entry| matches!(entry.origin, Origin::File(_)));
         self.in_files = in_files.map(|entry| (entry.name.clone(), entry.clone())).collect();
-        let flow = runner.run(&entries, self.pass, self)?;
-        self.conclude(runner, flow)
+        // Failures are compared between parts, so that the first difference comes early.
+        let mut size = if self.other_driver.is_some() { FIRST_COMPARED_PART } else { usize::MAX };
+        let mut rest = &entries[..];
+        loop {
+            let part = rest.split_off(..size.min(rest.len())).unwrap_or_default();
+            let flow = runner.run(part, self.pass, self)?;
+            let flow = self.conclude(runner, flow)?;
+            if flow.is_break() || rest.is_empty() {
+                return Ok(flow);
+            }
+            size *= 2;
+        }
     }
 
     /// Reports what is still open after the cases have run, or have been stopped as `flow` says.
@@ -62,6 +86,9 @@ impl<'a> Results<'a> {
         if flow.is_continue() {
             let pass = Pass { repeat: 1, ..self.pass };
             flow = disputes::settle(disputed, runner, pass, self.reporter)?;
+        }
+        if let Some(other) = self.other_driver.as_mut().filter(|_| flow.is_continue()) {
+            flow = other.settle(std::mem::take(&mut self.to_compare), self.pass, self.reporter)?;
         }
         Ok(flow)
     }
@@ -82,6 +109,8 @@ impl<'a> Results<'a> {
     fn record(&self, entry: &Entry, result: &CaseResult, reproducer: Reproducer) -> Record {
         let mut record = self.reporter.record_of(&entry.name, result);
         if record.status.is_failure() {
+            record.harm = Some(record.harm_given(self.catalog.harm_of(&entry.name)));
+            (record.rule, record.spec) = describe::rule_of(self.suite, self.catalog, entry);
             record.rerun = rerun::command(self.options, &self.environment.variables, &self.selectors(entry, &record));
         }
         if let Some(file) = reproducer {
@@ -136,7 +165,10 @@ impl Sink for Results<'_> {
             return Ok(ControlFlow::Continue(()));
         }
         let record = self.record(entry, &repeats.merged(), reproducer);
-        if self.reporter.dispute(&record).is_some() {
+        let may_differ = record.status.is_failure() || record.skip == Some(SkipReason::AfterBuild);
+        if may_differ && self.other_driver.is_some() {
+            self.to_compare.push((entry.clone(), record));
+        } else if self.reporter.dispute(&record).is_some() {
             self.disputed.push((entry.clone(), record));
         } else if self.reporter.case_ended(record)? && self.options.fail_fast {
             return Ok(ControlFlow::Break(()));
@@ -145,7 +177,7 @@ impl Sink for Results<'_> {
     }
 
     fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool {
-        !self.reporter.expects(&entry.name, failure)
+        !self.reporter.expects(&entry.name, failure) && !self.reporter.is_known_of_release(&entry.name, failure)
     }
 
     fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {

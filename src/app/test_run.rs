@@ -1,5 +1,6 @@
 //! A run of the selected cases, from loading the driver to releasing it.
 
+use super::against::OtherDriver;
 use super::campaign::Campaign;
 use super::options::Options;
 use super::results::Results;
@@ -7,7 +8,7 @@ use crate::exit::Fatal;
 use crate::model::{CaseResult, Conditions, Header, RunOptions, Selection};
 use crate::report::{KnownCases, Reporter};
 use crate::runner::{
-    Catalog, Entry, Environment, Identity, InProcess, Pass, Runner, Suite, Supervisor, scratch, try_out,
+    Catalog, Entry, Environment, Identity, InProcess, Pass, Runner, Suite, Supervisor, Wishes, scratch, try_out,
 };
 use std::ops::ControlFlow;
 
@@ -39,14 +40,18 @@ impl<'a> TestRun<'a> {
         let environment = Environment::prepare(options.wishes())?;
         if options.in_process {
             let (mut runner, identity) = InProcess::open(self.suite, &environment)?;
-            let pass = self.start(&mut runner, &identity, &environment, reporter)?;
-            let flow = Results::new(options, pass, &environment, reporter).run(&mut runner, self.selected)?;
+            let pass = self.start(&mut runner, &identity, None, &environment, reporter)?;
+            let flow = Results::new(&self, pass, &environment, reporter).run(&mut runner, self.selected)?;
             return Ok((flow, None));
         }
         let mut supervisor = Supervisor::new(options.limits(), &environment)?;
         let identity = supervisor.connect(&self.selected, options.pass(&Identity::default()))?;
-        let pass = self.start(&mut supervisor, &identity, &environment, reporter)?;
-        let mut results = Results::new(options, pass, &environment, reporter);
+        let of_other = |driver| Wishes { driver: Some(driver), records_traces: false, ..options.wishes() };
+        let other_environment = options.against.as_deref().map(of_other).map(Environment::prepare).transpose()?;
+        let other = other_environment.as_ref().map(|it| OtherDriver::connect(options, it)).transpose()?;
+        let pass = self.start(&mut supervisor, &identity, other.as_ref(), &environment, reporter)?;
+        let mut results = Results::new(&self, pass, &environment, reporter);
+        results.other_driver = other;
         let mut campaign = options.generation.is_campaign().then(|| Campaign::new(options, pass, identity));
         let flow = match &mut campaign {
             Some(campaign) => campaign.run(&mut supervisor, self.selected, &mut results)?,
@@ -64,6 +69,7 @@ impl<'a> TestRun<'a> {
         &self,
         runner: &mut dyn Runner,
         identity: &Identity,
+        other: Option<&OtherDriver>,
         environment: &Environment,
         reporter: &mut Reporter,
     ) -> Result<Pass, Fatal> {
@@ -77,12 +83,23 @@ impl<'a> TestRun<'a> {
         }
         let selected: Vec<_> = self.selected.iter().map(|entry| (entry.name.as_str(), entry.piglit_name())).collect();
         let known = KnownCases { could_have: &|name| self.catalog.could_have(name), names: &|| self.catalog.names() };
-        reporter.start(self.header(identity, environment, pass), identity.libraries.clone(), &selected, &known)?;
+        reporter.start(
+            self.header(identity, other, environment, pass),
+            identity.libraries.clone(),
+            &selected,
+            &known,
+        )?;
         Ok(pass)
     }
 
     /// All but the driver's files, which the reporter adds if it has a use for them.
-    fn header(&self, identity: &Identity, environment: &Environment, pass: Pass) -> Header {
+    fn header(
+        &self,
+        identity: &Identity,
+        other: Option<&OtherDriver>,
+        environment: &Environment,
+        pass: Pass,
+    ) -> Header {
         let given = self.options;
         let options = RunOptions {
             thorough: given.thorough,
@@ -95,13 +112,18 @@ impl<'a> TestRun<'a> {
                 [library] => Some(library.clone()),
                 _ => given.driver.as_ref().map(|folder| folder.display().to_string()),
             },
+            against: given.against.as_ref().map(|path| path.display().to_string()),
             device: given.device.clone(),
             wrapper: given.wrapper.clone(),
             spirv: given.routes.spirv(),
         };
         let Identity { device, driver, opencl, platform, capabilities, .. } = identity.clone();
+        // Another vendor's driver has not lost what it never had.
+        let same_platform = other.map(|other| &other.identity).filter(|other| other.platform == platform);
         let conditions = Conditions {
+            capabilities_against: same_platform.and_then(|other| other.capabilities.clone()),
             suite: self.suite.name.to_owned(),
+            started: std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             platform,
             options,
             selection: self.selection.clone(),

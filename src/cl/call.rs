@@ -140,8 +140,9 @@ impl Call {
         if let Provider::Extension { name, .. } = &function.provider {
             state.exercised.insert(name.to_string());
         }
-        // Whether the case builds for itself depends on its neighbours.
-        if function.account == Account::Run && !state.uses.contains(&*function.name) {
+        // Whether the case builds for itself depends on its neighbours, and a log is read because the build has failed.
+        let is_own = function.account == Account::Run && function.role != Some(Role::DescribeBuild);
+        if is_own && !state.uses.contains(&*function.name) {
             state.uses.insert(function.name.to_string());
         }
         state.checks.calls += u64::from(status.is_some());

@@ -189,6 +189,9 @@ pub struct Symptom {
     pub code: Option<i32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signal: Option<i32>,
+    /// The codes that the call should have returned, unless it had to succeed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expected: Vec<i32>,
     /// The first error in a build log. It holds paths and line numbers, so nothing is judged by it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -234,11 +237,14 @@ impl Failure {
             call: None,
             code: None,
             signal: None,
+            expected: Vec::new(),
             error: None,
             rare: self.is_rare,
         };
         match &self.cause {
-            Cause::ErrorCode { call, code, .. } => Symptom { call: call.clone(), code: Some(*code), ..bare },
+            Cause::ErrorCode { call, code, expected, .. } => {
+                Symptom { call: call.clone(), code: Some(*code), expected: expected.clone(), ..bare }
+            }
             Cause::LaunchFailed { code, .. } => {
                 Symptom { call: Some("clWaitForEvents".into()), code: Some(*code), ..bare }
             }

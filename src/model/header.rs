@@ -28,6 +28,8 @@ pub struct Header {
 pub struct Conditions {
     /// The suite's package and version.
     pub suite: String,
+    /// In seconds since 1970.
+    pub started: u64,
     /// `CL_PLATFORM_NAME`.
     pub platform: String,
     pub options: RunOptions,
@@ -41,6 +43,9 @@ pub struct Conditions {
     pub later_driver_files: BTreeMap<String, String>,
     /// Absent if the driver never loaded.
     pub capabilities: Option<Capabilities>,
+    /// Those of the driver of `--against`, if it is of the same platform.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capabilities_against: Option<Capabilities>,
 }
 
 /// The options that can change a result.
@@ -57,6 +62,8 @@ pub struct RunOptions {
     pub timeout: f64,
     /// The library that `--driver` led to.
     pub driver: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<String>,
     pub device: Option<String>,
     pub wrapper: Option<String>,
     pub spirv: SpirvOptions,
@@ -104,6 +111,14 @@ impl Header {
     pub fn inputs(&self) -> Inputs {
         let thorough = self.conditions.as_ref().is_some_and(|conditions| conditions.options.thorough);
         Inputs { thorough, seed: self.seed }
+    }
+
+    /// Files from before 0.5.0 have it only in front of the driver's version.
+    pub fn platform(&self) -> &str {
+        match &self.conditions {
+            Some(conditions) => &conditions.platform,
+            None => self.driver.rsplit_once(' ').map_or(&self.driver, |(platform, _)| platform),
+        }
     }
 
     pub fn capabilities(&self) -> Option<&Capabilities> {

@@ -6,6 +6,7 @@ mod failure;
 mod function;
 mod harm;
 mod header;
+mod known_driver;
 mod layout;
 mod ndrange;
 mod need;
@@ -27,6 +28,7 @@ pub use failure::{Cause, CheckId, Death, Failure, Kind, Mismatch, Picture, Sympt
 pub use function::{Account, Function, ParameterType, Provider, Returns, Role};
 pub use harm::Harm;
 pub use header::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
+pub use known_driver::KnownDriver;
 pub use layout::{RecordLayout, TypeLayout};
 pub use ndrange::NdRange;
 pub use need::Need;

@@ -10,7 +10,7 @@ use super::record::Record;
 use super::results::Run;
 use super::terminal::{Terminal, describe_header, headline, one_line, print};
 use super::verdict::{Expectations, FirstRun};
-use super::{differences, files, shards};
+use super::{differences, shards};
 use crate::exit::{Exit, Fatal};
 use crate::model::{Skip, Status};
 
@@ -82,7 +82,7 @@ fn judge(options: &ReportOptions, mut expectations: Expectations, mut runs: Vec<
     runs[1..].iter().for_each(|run| print_changes(&runs[0], run, options.verbose));
 
     let (run, others) = runs.split_last().expect("--report takes at least one file");
-    expectations.is_thorough = run.header.inputs().thorough;
+    expectations.apply_to(&run.header);
     if let Some(first) = others.first() {
         print(&format!("\nThe verdict on {}:", run.label()));
         expectations.first_run = expectations.baseline.is_none().then(|| FirstRun::new(first, &run.header));
@@ -92,10 +92,7 @@ fn judge(options: &ReportOptions, mut expectations: Expectations, mut runs: Vec<
     preamble::print_misfits(&expectations, &run.header, &names, &no_others, "have no result here", options.verbose);
     if others.is_empty() {
         let mut terminal = Terminal::new(options.verbose, run.records.len());
-        run.records.iter().for_each(|record| terminal.case_ended(record, &expectations.judge(record)));
-    }
-    if let Some(path) = &options.json {
-        files::write(path, |out| run.write(out))?;
+        run.records.iter().for_each(|record| terminal.case_ended(&expectations.judged(record)));
     }
     Conclusion { options, expectations: &expectations, run, others, missing: Vec::new(), stopped_early: false }
         .deliver()

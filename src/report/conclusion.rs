@@ -6,14 +6,15 @@ use std::path::Path;
 use colored::Colorize;
 
 use super::baseline::{self, Baseline};
+use super::groups::{self, Group};
+use super::known::Relative;
 use super::options::ReportOptions;
-use super::record::Record;
 use super::results::Run;
 use super::terminal::{headline, one_line, print, status_word};
-use super::verdict::{Expectations, Verdict};
-use super::{files, html, junit};
+use super::verdict::{Expectations, Judged, Verdict};
+use super::{files, html, junit, ranking};
 use crate::exit::{Exit, Fatal};
-use crate::model::{Capabilities, Status};
+use crate::model::{Capabilities, KnownDriver, Status};
 
 /// The longest list printed without `--verbose`.
 const MAX_LISTED: usize = 40;
@@ -32,12 +33,12 @@ pub struct Conclusion<'a> {
 
 impl Conclusion<'_> {
     pub fn deliver(&self) -> Result<Exit, Fatal> {
-        let mut judged: Vec<_> =
-            self.run.records.iter().map(|record| (record, self.expectations.judge(record))).collect();
-        judged.sort_unstable_by_key(|&(record, _)| &record.name);
+        let mut judged: Vec<_> = self.run.records.iter().map(|record| self.expectations.judged(record)).collect();
+        judged.sort_unstable_by_key(|case| &case.record.name);
+        let groups = groups::of(&judged);
         // An output that fails must not cost the summary too.
-        let written = self.write_outputs(&judged);
-        let exit = self.summarise(&judged);
+        let written = self.write_outputs(&judged, &groups);
+        let exit = self.summarise(&judged, &groups);
         written.map(|()| exit)
     }
 
@@ -86,29 +87,49 @@ impl Conclusion<'_> {
         }
     }
 
-    fn write_outputs(&self, judged: &[(&Record, Verdict)]) -> Result<(), Fatal> {
+    fn write_outputs(&self, judged: &[Judged], groups: &[Group]) -> Result<(), Fatal> {
         let options = self.options;
-        let baseline = options.write_baseline.as_deref().map(|path| self.write_baseline(path));
-        let junit = options.junit.as_deref().map(|path| files::write(path, |out| junit::write(self, judged, out)));
-        let html = options.html.as_deref().map(|path| files::write(path, |out| html::write(self, out)));
-        [baseline, junit, html].into_iter().flatten().collect()
+        let baseline = options.write_baseline.as_deref().map(|path| self.write_baseline(path, groups));
+        // A live run has written its own as it went.
+        let json = options.json.as_deref().filter(|_| !options.report.is_empty());
+        let json = json.map(|path| files::write(path, |out| self.run.write(groups, out)));
+        let junit =
+            options.junit.as_deref().map(|path| files::write(path, |out| junit::write(self, judged, groups, out)));
+        let html = options.html.as_deref().map(|path| files::write(path, |out| html::write(self, groups, out)));
+        [baseline, json, junit, html].into_iter().flatten().collect()
     }
 
-    fn write_baseline(&self, path: &Path) -> Result<(), Fatal> {
+    fn write_baseline(&self, path: &Path, groups: &[Group]) -> Result<(), Fatal> {
         let shown = one_line(&path.display().to_string()).into_owned();
         if self.run.given_up().is_some() || !self.has_tested() {
             print(&format!("The baseline {shown} is not written, as this run says nothing about the driver's cases"));
             return Ok(());
         }
-        let changes = baseline::write(path, self.run, self.expectations)?;
+        let changes = baseline::write(path, self.run, self.expectations, groups)?;
         print(&format!("Wrote the baseline {shown}{}", if changes.is_empty() { ": no change" } else { "" }));
         // Whoever commits the file must be able to see each of them.
         print_list("changes", &changes, changes.len(), self.options.verbose || changes.len() <= 10 * MAX_LISTED);
         Ok(())
     }
 
-    fn summarise(&self, judged: &[(&Record, Verdict)]) -> Exit {
-        let count = |wanted: &Verdict| judged.iter().filter(|(_, verdict)| verdict == wanted).count();
+    /// Says so if nothing is expected of a driver whose failures the suite has recorded.
+    fn print_release(&self, groups: &[Group]) {
+        let is_first_run = self.expectations.baseline.is_none() && self.others.is_empty();
+        let Some(Relative { driver, is_same_release, .. }) = &self.expectations.relative else { return };
+        let known = groups.iter().filter(|group| group.is_unexpected && group.cause.is_some());
+        if let count @ 1.. = known.map(|group| group.members.len()).sum::<usize>()
+            && is_first_run
+        {
+            let KnownDriver { name, title, .. } = driver;
+            let which = if *is_same_release { format!("This is {title}, which") } else { (*title).to_owned() };
+            print(&format!(
+                "{which} is known to fail {count} of these cases; add `--accept-known {name}` to expect that."
+            ));
+        }
+    }
+
+    fn summarise(&self, judged: &[Judged], groups: &[Group]) -> Exit {
+        let count = |wanted: &Verdict| judged.iter().filter(|case| case.verdict == *wanted).count();
         let verbose = self.options.verbose;
         print("");
         print_list("skipped, by reason", &skips_by_reason(judged), count(&Verdict::Skipped), verbose);
@@ -117,7 +138,7 @@ impl Conclusion<'_> {
         print_list("extensions that no case exercised", &lines, unexercised.len(), verbose);
 
         let mut unexpected: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (record, verdict) in judged.iter().filter(|(_, verdict)| verdict.is_unexpected()) {
+        for Judged { record, verdict, .. } in judged.iter().filter(|case| case.verdict.is_unexpected()) {
             let line = format!("{:7} {}", status_word(record.status), one_line(&record.name));
             unexpected.entry(verdict.label()).or_default().push(line);
         }
@@ -130,6 +151,8 @@ impl Conclusion<'_> {
             print_list("missing result", &self.missing, self.missing.len(), verbose);
             failed = (failed + self.run.missing_shards.len()).saturating_add(self.run.shortfall());
         }
+        ranking::print_ranked(groups, verbose);
+        self.print_release(groups);
         for known in Verdict::KNOWN.iter().filter(|known| count(known) > 0) {
             print(&format!("{} ({}): as expected, and not counted below", known.label(), count(known)));
         }
@@ -184,9 +207,9 @@ pub fn print_list(title: &str, lines: &[impl AsRef<str>], total: usize, verbose:
     print(&text);
 }
 
-fn skips_by_reason(judged: &[(&Record, Verdict)]) -> Vec<String> {
+fn skips_by_reason(judged: &[Judged]) -> Vec<String> {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    for (record, _) in judged.iter().filter(|(_, verdict)| *verdict == Verdict::Skipped) {
+    for Judged { record, .. } in judged.iter().filter(|case| case.verdict == Verdict::Skipped) {
         *counts.entry(headline(&record.message)).or_default() += 1;
     }
     let mut counts = Vec::from_iter(counts);

@@ -43,6 +43,8 @@ pub fn in_settings(a: &Header, b: &Header) -> Vec<String> {
     phrases.compare("--build-options", &a.options.build_options, &b.options.build_options);
     phrases.compare("--isolate", a.options.isolate, b.options.isolate);
     phrases.compare("--share-programs", a.options.share_programs, b.options.share_programs);
+    let [against_a, against_b] = [a, b].map(|it| it.options.against.as_deref().unwrap_or_default());
+    phrases.compare("--against", against_a, against_b);
     phrases.compare("--repeat", a.options.repeat, b.options.repeat);
     let [version_a, version_b] = [a, b].map(|it| it.options.spirv.version.map_or("newest".into(), |it| it.to_string()));
     phrases.compare("--spirv-version", version_a, version_b);

@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use super::terminal::one_line;
-use crate::model::{Inputs, Kind, Status, Symptom, status_name};
+use crate::model::{Harm, Inputs, Kind, Status, Symptom, status_name};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// In bytes.
@@ -129,6 +129,11 @@ impl Expected {
 
     pub fn kinds(&self) -> BTreeSet<Kind> {
         &self.usual_kinds() | &self.rare
+    }
+
+    /// The worst of its failures, if its test looks for `declared`.
+    pub fn harm_given(&self, declared: Harm) -> Option<Harm> {
+        self.kinds().into_iter().map(|kind| declared.of_kind(kind)).min()
     }
 
     /// Whether each symptom is of a kind that has been seen.

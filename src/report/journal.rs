@@ -91,13 +91,13 @@ impl Journal {
     pub fn create(claim: Claim, run: &Run, resumed: bool) -> Result<Self, Fatal> {
         let path = claim.path();
         if resumed {
-            files::replace(path, |out| run.write(out))?;
+            files::replace(path, |out| run.write(&[], out))?;
         }
         let (request_sync, requests) = mpsc::sync_channel(1);
         let open = || {
             let mut results = if resumed { File::options().append(true).open(path)? } else { File::create(path)? };
             if !resumed {
-                run.write(&mut results)?;
+                run.write(&[], &mut results)?;
             }
             claim.forget_running()?;
             if claim.running.is_some() {
@@ -130,7 +130,7 @@ impl Journal {
         let path = self.claim.path();
         match whole {
             _ if self.claim.running.is_none() => Ok(()),
-            Some(run) => files::replace(path, |out| run.write(out)),
+            Some(run) => files::replace(path, |out| run.write(&[], out)),
             // Some file systems admit to being full only now.
             None => self.results.sync_data().map_err(write_error(path)),
         }

@@ -7,9 +7,9 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::conclusion::Conclusion;
-use super::record::Record;
+use super::groups::{self, Group};
 use super::terminal::{details, headline, one_line};
-use super::verdict::Verdict;
+use super::verdict::{Judged, Verdict};
 use crate::exit::Exit;
 use crate::model::Status;
 
@@ -33,10 +33,12 @@ pub fn write_unfinished(reason: &str, out: &mut dyn Write) -> io::Result<()> {
     report.add_test_suite(suite).serialize(out).map_err(io::Error::other)
 }
 
-pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(conclusion: &Conclusion, judged: &[Judged], groups: &[Group], out: &mut dyn Write) -> io::Result<()> {
     let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (record, verdict) in judged {
-        families.entry(crate::family_of(&record.name)).or_default().push(test_case(record, verdict));
+    let groups = groups::by_name(groups);
+    for case in judged {
+        let name = case.record.name.as_str();
+        families.entry(crate::family_of(name)).or_default().push(test_case(case, groups.get(name).copied()));
     }
     let gaps = conclusion.gaps();
     let mut add_error = |name, kind, message: &str, lines: &[&str]| {
@@ -71,7 +73,8 @@ pub fn write(conclusion: &Conclusion, judged: &[(&Record, Verdict)], out: &mut d
     report.serialize(out).map_err(io::Error::other)
 }
 
-fn test_case(record: &Record, verdict: &Verdict) -> TestCase {
+fn test_case(judged: &Judged, group: Option<&Group>) -> TestCase {
+    let Judged { record, verdict, cause } = judged;
     let mut status = match (verdict, record.status) {
         (Verdict::Passed, _) => TestCaseStatus::success(),
         _ if !verdict.is_unexpected() => TestCaseStatus::skipped(),
@@ -84,7 +87,8 @@ fn test_case(record: &Record, verdict: &Verdict) -> TestCase {
         Verdict::Skipped => status.set_message(&*summary),
         _ => {
             let message = format!("{:?} ({}) {summary}", record.status, verdict.describe());
-            status.set_message(message.trim_end()).set_description(details(record))
+            let group = group.map(|it| format!("\ngroup {}: {}", it.rank, one_line(&it.heading()))).unwrap_or_default();
+            status.set_message(message.trim_end()).set_description(details(record, cause.as_ref()) + &group)
         }
     };
     // Jenkins' schema allows no type on a skip.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::{compare, files, junit};
 use crate::exit::{Exit, Fatal};
+use crate::model::KnownDriver;
 
 const EXPECTATIONS: &str = "Expectations";
 const REPORTS: &str = "Reports";
@@ -15,6 +16,9 @@ pub struct ReportOptions {
     /// Expect the results in FILE, which has `name,Status` lines
     #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
     pub baseline: Option<PathBuf>,
+    /// Expect the failures that the suite has recorded for this released driver, and skip its known hangs
+    #[arg(long, value_name = "RELEASE", conflicts_with = "baseline", help_heading = EXPECTATIONS)]
+    pub accept_known: Option<String>,
     /// Record the failures in FILE, keeping its comments and the cases that did not run
     #[arg(long, value_name = "FILE", help_heading = EXPECTATIONS)]
     pub write_baseline: Option<PathBuf>,
@@ -57,6 +61,8 @@ pub struct ReportOptions {
     /// The files that the rest of the command line names, which no output may overwrite.
     #[arg(skip)]
     pub other_inputs: Vec<PathBuf>,
+    #[arg(skip)]
+    pub known_drivers: &'static [KnownDriver],
 }
 
 impl ReportOptions {

@@ -21,10 +21,13 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    pub fn read(paths: &[PathBuf]) -> Result<Self, Fatal> {
+    /// `carried` is the name and the text of a list that is no file.
+    pub fn read(paths: &[PathBuf], carried: Option<(PathBuf, String)>) -> Result<Self, Fatal> {
+        let files = paths.iter().map(|path| Ok((path.clone(), read_text(path)?)));
         let (mut patterns, mut places) = (Vec::new(), Vec::new());
-        for path in paths {
-            for (line, number) in read_text(path)?.lines().zip(1..) {
+        for list in files.chain(carried.map(Ok::<_, Fatal>)) {
+            let (path, text) = &list?;
+            for (line, number) in text.lines().zip(1..) {
                 let pattern = without_comment(line);
                 if pattern.is_empty() {
                     continue;

@@ -1,7 +1,8 @@
 //! A case's result as it is stored and shown.
 
+use super::expected::Expected;
 use super::wording;
-use crate::model::{CaseResult, Failure, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
+use crate::model::{CaseResult, Failure, Harm, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -16,6 +17,20 @@ pub struct Record {
     /// That of the failure that the message starts with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<Kind>,
+    /// That of the same failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harm: Option<Harm>,
+    /// The rank of its likely cause, from 1. Only a report knows it, as it depends on all the results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
+    /// What a failing case's test demands.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub rule: String,
+    /// The sections of the specification that say so, each with its link.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spec: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<OnOtherDriver>,
     /// Empty in the files of releases before 0.5.0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Symptom>,
@@ -63,6 +78,16 @@ pub enum SkipReason {
     Route,
 }
 
+/// What the case does on the driver of `--against`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OnOtherDriver {
+    Passes,
+    Skips,
+    FailsAlike,
+    FailsOtherwise,
+}
+
 /// A further try, which failed just as the baseline says where the case's own result did not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Retry {
@@ -84,6 +109,11 @@ impl Record {
             seconds: 0.0,
             message: message.into(),
             kind: None,
+            harm: None,
+            group: None,
+            rule: String::new(),
+            spec: Vec::new(),
+            against: None,
             failures: Vec::new(),
             build_failed: false,
             skip: None,
@@ -135,6 +165,43 @@ impl Record {
             _ if !self.status.is_failure() => {}
             Some(file) => self.message += &format!("\nreproducer: {file}"),
             None => self.message += "\nno reproducer: the recorded calls do not show this failure",
+        }
+    }
+
+    /// The failure that the message starts with.
+    pub fn leading_symptom(&self) -> Option<&Symptom> {
+        self.failures.iter().find(|symptom| Some(symptom.kind) == self.kind).or(self.failures.first())
+    }
+
+    /// Files from before 0.5.0 have only the status, and whether the program was built.
+    pub fn leading_kind(&self) -> Kind {
+        self.kind.or(self.failures.first().map(|symptom| symptom.kind)).unwrap_or(match self.status {
+            Status::Crash => Kind::Crash,
+            Status::Timeout => Kind::Hang,
+            _ if self.build_failed => Kind::Build,
+            _ => Kind::WrongValue,
+        })
+    }
+
+    /// The harm of its failure, if its test looks for `declared`.
+    pub fn harm_given(&self, declared: Harm) -> Harm {
+        self.leading_symptom().map_or(declared.of_kind(self.leading_kind()), |symptom| declared.of_failure(symptom))
+    }
+
+    /// Whether each of its failures has been seen in these tries on another driver.
+    pub fn compared_with(&self, tries: &[CaseResult]) -> OnOtherDriver {
+        let mut seen = Expected::new(Status::Fail);
+        tries.iter().for_each(|other| seen.add(&Self::of(&self.name, other, 0), Inputs::default()));
+        // A race shows in one check or another.
+        let is_racy = tries.iter().any(|other| other.is_flaky() || !other.has_failed());
+        let was_seen = |it: &Symptom| seen.includes(it) || (it.rare || is_racy) && seen.kinds().contains(&it.kind);
+        match tries.first().map(CaseResult::status) {
+            _ if seen.has_details() && self.status.is_failure() && self.failures.iter().all(was_seen) => {
+                OnOtherDriver::FailsAlike
+            }
+            _ if seen.has_details() => OnOtherDriver::FailsOtherwise,
+            Some(Status::Skip) => OnOtherDriver::Skips,
+            _ => OnOtherDriver::Passes,
         }
     }
 

@@ -78,7 +78,7 @@ impl Reporter {
             conditions.driver_files =
                 libraries.into_iter().map(|path| (path.clone(), driver_files::hash(&path))).collect();
         }
-        self.expectations.is_thorough = header.inputs().thorough;
+        self.expectations.apply_to(&header);
         self.pending = selected.iter().map(|&(name, other)| (name.to_owned(), other.map(Into::into))).collect();
         self.run = Run { header, cases: self.pending.len(), open_ended: self.run.open_ended, ..Run::default() };
         self.terminal = Terminal::new(self.options.verbose, self.run.cases);
@@ -198,17 +198,17 @@ impl Reporter {
     /// Takes a case's final result, and returns whether it is unexpected.
     pub fn case_ended(&mut self, mut record: Record) -> Result<bool, Fatal> {
         record.whole_driver = self.pending.remove(&record.name).is_none();
-        let verdict = self.expectations.judge(&record);
+        let is_unexpected = self.expectations.judge(&record).is_unexpected();
         if self.run.repeats(&record) {
-            return Ok(verdict.is_unexpected());
+            return Ok(is_unexpected);
         }
         if let Some(journal) = &mut self.journal {
             record.driver_files = std::mem::take(&mut self.new_driver_files);
             journal.ended(&record)?;
         }
-        self.terminal.case_ended(&record, &verdict);
+        self.terminal.case_ended(&self.expectations.judged(&record));
         self.run.records.push(record);
-        Ok(verdict.is_unexpected())
+        Ok(is_unexpected)
     }
 
     /// Prints a line above the progress bar.

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::files::error_at;
+use super::groups::{self, Group};
 use super::record::{Record, SkipReason};
 use super::terminal::one_line;
 use super::wording::IN_SKIP_LIST;
@@ -97,9 +98,13 @@ impl Run {
         serde_json::from_value(content).map_err(complain)
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, groups: &[Group], out: &mut dyn Write) -> io::Result<()> {
         write_line(&mut *out, &Versioned { version: VERSION, content: self })?;
-        self.records.iter().try_for_each(|record| write_line(&mut *out, record))
+        let by_name = groups::by_name(groups);
+        self.records.iter().try_for_each(|record| {
+            let group = by_name.get(&*record.name).map(|group| group.rank);
+            write_line(&mut *out, &Record { group, ..record.clone() })
+        })
     }
 
     /// What to call a run that was read from files.

@@ -8,12 +8,15 @@ use std::time::Duration;
 use colored::{Color, Colorize};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::record::Record;
-use super::verdict::Verdict;
+use super::known::KnownCause;
+use super::record::{OnOtherDriver, Record};
+use super::verdict::{Judged, Verdict};
 use crate::model::{Header, Status};
 
 /// With no more cases than this, every one is printed.
 const FEW_CASES: usize = 20;
+/// Later unexpected results get one line each.
+const SHOWN_IN_FULL: usize = 20;
 
 pub struct Terminal {
     /// Draws on standard error, and only if that is a terminal.
@@ -44,14 +47,16 @@ impl Terminal {
         }
     }
 
-    pub fn case_ended(&mut self, record: &Record, verdict: &Verdict) {
+    pub fn case_ended(&mut self, judged: &Judged) {
+        let verdict = &judged.verdict;
         if verdict.is_unexpected() {
             self.unexpected += 1;
             self.bar.set_prefix(format!("{} failed  ", self.unexpected));
         }
         // The summary lists these, and one lost extension can make hundreds.
         if verdict.is_unexpected() && *verdict != Verdict::NewlySkipped || self.show_all {
-            self.bar.suspend(|| print(&describe_case(record, verdict)));
+            let in_full = self.show_all || self.unexpected <= SHOWN_IN_FULL;
+            self.bar.suspend(|| print(&describe_case(judged, in_full)));
         }
         self.bar.inc(1);
     }
@@ -81,7 +86,8 @@ pub fn status_word(status: Status) -> String {
     format!("{status:?}").to_uppercase()
 }
 
-fn describe_case(record: &Record, verdict: &Verdict) -> String {
+fn describe_case(judged: &Judged, in_full: bool) -> String {
+    let Judged { record, verdict, cause } = judged;
     let colour = match verdict {
         _ if verdict.is_unexpected() => Color::Red,
         Verdict::Passed => Color::Green,
@@ -94,19 +100,34 @@ fn describe_case(record: &Record, verdict: &Verdict) -> String {
         Verdict::Passed | Verdict::NewFailure => write!(text, " ({:.2} s)", record.seconds),
         _ => write!(text, " ({})", verdict.describe()),
     };
-    for line in details(record).lines() {
+    if !in_full {
+        return format!("{text} {}", headline(&record.message));
+    }
+    for line in details(record, cause.as_ref()).lines() {
         let _ = write!(text, "\n    {line}");
     }
     text
 }
 
-/// The message, the driver's output and the command to run the case again, safe to print.
-pub fn details(record: &Record) -> String {
+/// The message, the driver's output, what is known of the failure and the command that shows it again, safe to print.
+pub fn details(record: &Record, cause: Option<&KnownCause>) -> String {
     let mut lines: Vec<_> = record.message.trim_end().lines().map(str::to_owned).collect();
     if !record.output.trim().is_empty() {
         lines.push("driver output:".to_owned());
         lines.extend(record.output.trim_end().lines().map(|line| format!("| {line}")));
     }
+    lines.extend(cause.iter().map(|cause| format!("cause: {cause}")));
+    lines.extend(record.against.map(|there| {
+        let outcome = match there {
+            OnOtherDriver::Passes => "passes",
+            OnOtherDriver::Skips => "is skipped",
+            OnOtherDriver::FailsAlike => "fails like this too",
+            OnOtherDriver::FailsOtherwise => "fails, but not like this",
+        };
+        format!("against: on the other driver it {outcome}")
+    }));
+    lines.extend((!record.rule.is_empty()).then(|| format!("rule: {}", record.rule)));
+    lines.extend(record.spec.iter().map(|section| format!("spec: {section}")));
     if !record.rerun.is_empty() {
         lines.push(format!("rerun: {}", record.rerun));
     }

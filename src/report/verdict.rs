@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::baseline::Baseline;
 use super::expected::{Expected, steady_status};
+use super::known::{self, KnownCause, Relative};
 use super::options::ReportOptions;
 use super::patterns::Patterns;
-use super::record::{Record, SkipReason};
+use super::record::{OnOtherDriver, Record, SkipReason};
 use super::results::Run;
 use crate::exit::Fatal;
-use crate::model::{Capabilities, Header, Kind, Route, Status};
+use crate::model::{Capabilities, Header, Kind, KnownDriver, Status};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
@@ -70,6 +71,12 @@ impl Verdict {
     }
 }
 
+pub struct Judged<'a> {
+    pub record: &'a Record,
+    pub verdict: Verdict,
+    pub cause: Option<KnownCause>,
+}
+
 #[derive(Default)]
 pub struct Expectations {
     pub baseline: Option<Baseline>,
@@ -80,7 +87,9 @@ pub struct Expectations {
     /// Stands in for a baseline when runs are compared.
     pub first_run: Option<FirstRun>,
     /// Whether the judged run had `--thorough`.
-    pub is_thorough: bool,
+    is_thorough: bool,
+    known_drivers: &'static [KnownDriver],
+    pub relative: Option<Relative>,
     /// A known failure may pass.
     regressions_only: bool,
 }
@@ -100,12 +109,11 @@ impl FirstRun {
     pub fn new(first: &Run, later: &Header) -> Self {
         let (header, inputs) = (&first.header, first.header.inputs());
         let failed = first.records.iter().filter(|record| record.status.is_failure());
-        let platform = |header: &Header| header.conditions.as_ref().map(|conditions| conditions.platform.clone());
         Self {
             unbuilt: failed.clone().filter(|record| record.build_failed).map(|record| record.name.clone()).collect(),
             failures: failed.map(|record| (record.name.clone(), Expected::of(record, inputs))).collect(),
             has_same_inputs: inputs == later.inputs(),
-            capabilities: header.capabilities().filter(|_| platform(header) == platform(later)).cloned(),
+            capabilities: header.capabilities().filter(|_| header.platform() == later.platform()).cloned(),
         }
     }
 
@@ -150,10 +158,15 @@ impl Expectations {
             let ran = |record: &Record| record.status != Status::Skip && !record.whole_driver;
             ran_before.extend(Run::read(path)?.records.into_iter().filter(ran).map(|record| record.name));
         }
+        let known =
+            options.accept_known.as_deref().map(|name| known::named(name, options.known_drivers)).transpose()?;
+        let known_skips = known.map(|it| (format!("the skip list of {}", it.title).into(), it.skips.into()));
         Ok(Self {
-            baseline: options.baseline.as_deref().map(Baseline::read).transpose()?,
-            skips: Patterns::read(&options.skips)?,
-            flakes: Patterns::read(&options.flakes)?,
+            baseline: options.baseline.as_deref().map(Baseline::read).or(known.map(Baseline::carried)).transpose()?,
+            skips: Patterns::read(&options.skips, known_skips)?,
+            flakes: Patterns::read(&options.flakes, None)?,
+            known_drivers: options.known_drivers,
+            relative: None,
             ran_before,
             first_run: None,
             is_thorough: false,
@@ -166,16 +179,40 @@ impl Expectations {
         Some(self.baseline.as_ref()?.entry(names)?.1.in_mode(self.is_thorough))
     }
 
-    /// As [`listed`](Self::listed), for a failure. One by another route may also be the bug that the case is known to
-    /// have on the ordinary route; whether that bug shows there too is not known, so a pass is no news.
+    /// As [`listed`](Self::listed), for a failure.
     pub fn listed_for_failure<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> Option<Expected> {
-        self.listed(names.clone()).or_else(|| self.listed(names.map(Route::ordinary)).map(Expected::inherited))
+        Some(self.baseline.as_ref()?.for_failure(names, self.is_thorough)?.0)
+    }
+
+    /// Call before judging the results of the run that has this header.
+    pub fn apply_to(&mut self, header: &Header) {
+        self.is_thorough = header.inputs().thorough;
+        self.relative = Relative::of(header, self.known_drivers);
+    }
+
+    /// The recorded cause of a failure, by the run's baseline or else by that of a release. It excuses nothing.
+    pub fn cause_of(&self, record: &Record) -> Option<KnownCause> {
+        let by = |baseline: &Baseline, driver| {
+            let (expected, text) = baseline.for_failure(record.names(), self.is_thorough)?;
+            let is_that = expected.covers_record(record)
+                || is_reconciled(&expected, record)
+                || record.status == Status::Flake && expected.has_details() && expected.has_kinds_of(&record.failures);
+            Some(KnownCause { driver, text: text.filter(|_| is_that)? })
+        };
+        let relative = self.relative.as_ref().filter(|_| record.status.is_failure());
+        let own = self.baseline.as_ref().and_then(|baseline| by(baseline, None));
+        own.or_else(|| by(relative?.baseline()?, Some(relative?.driver.title)))
+    }
+
+    pub fn judged<'a>(&self, record: &'a Record) -> Judged<'a> {
+        Judged { record, verdict: self.judge(record), cause: self.cause_of(record) }
     }
 
     /// What the device had when the expectations were recorded, and lacks in this run.
     pub fn lost_capabilities(&self, header: &Header) -> Vec<String> {
         let recorded = self.baseline.as_ref().and_then(|baseline| baseline.device.capabilities.as_ref());
         let recorded = recorded.or_else(|| self.first_run.as_ref()?.capabilities.as_ref());
+        let recorded = recorded.or_else(|| header.conditions.as_ref()?.capabilities_against.as_ref());
         recorded.zip(header.capabilities()).map_or(Vec::new(), |(then, now)| lost_capabilities(then, now))
     }
 
@@ -199,6 +236,7 @@ impl Expectations {
         let earlier = self.first_run.as_ref().and_then(|first| first.failures.get(&record.name));
         match known.or(earlier) {
             _ if may_do_anything => Verdict::KnownFlake,
+            _ if record.against == Some(OnOtherDriver::FailsAlike) => Verdict::KnownFailure,
             _ if self.first_run.as_ref().is_some_and(|first| first.failed_alike(record)) => Verdict::KnownFailure,
             Some(expected) if known.is_some() && expected.covers_record(record) => {
                 if expected.status == Status::Flake {
@@ -226,6 +264,7 @@ impl Expectations {
             let is_unexplained = record.skip == Some(SkipReason::AfterBuild) && baseline.device.capabilities.is_some();
             (listed.is_some() || is_unexplained) && !baseline.accepts_skip(record)
         });
-        !record.is_in_skip_list() && (by_baseline || self.ran_before.contains(&record.name))
+        let runs_on_other = record.against.is_some_and(|there| there != OnOtherDriver::Skips);
+        !record.is_in_skip_list() && (by_baseline || runs_on_other || self.ran_before.contains(&record.name))
     }
 }

@@ -1,9 +1,9 @@
 //! Puts results into words.
 
+use crate::NdRange;
 use crate::model::{
     CaseResult, Cause, Death, Failure, Mismatch, Note, Replay, Skip, WrongElement, is_unwritten, status_name,
 };
-use crate::{NdRange, Stop};
 use std::fmt::Write;
 
 /// Releases before 0.5.0 stored nothing but these words for such a skip.
@@ -21,6 +21,9 @@ pub fn message(result: &CaseResult, leading: usize) -> String {
         };
     };
     let mut text = failure(first);
+    if let Some(summary) = super::driver_words::sanitizer_summary(&result.output) {
+        text = format!("{summary}\n{text}");
+    }
     let others = result.failures.iter().enumerate().filter(|&(position, _)| position != leading);
     for (_, other) in others.take(FURTHER_FAILURES_SHOWN) {
         let launch = if let Cause::Mismatch(mismatch) = &other.cause { mismatch.launch } else { None };
@@ -95,7 +98,8 @@ fn failure(failure: &Failure) -> String {
             launch_line(Some(*launch))
         ),
         Cause::Build { file, options, code, log } => {
-            Stop::Build { label: file.clone(), options: options.clone(), code: *code, log: log.clone() }.to_string()
+            let error = failure.symptom().error.map_or(String::new(), |error| format!(": {error}"));
+            format!("{file} did not build{error}\n{} (options: {options:?})\n{}", status_name(*code), log.trim())
         }
         Cause::Crash(Death::Signal(signal)) => format!("crashed with {} (signal {signal})", signal_name(*signal)),
         Cause::Crash(Death::Exit(status)) => format!("the process exited with status {status}"),

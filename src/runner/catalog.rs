@@ -5,7 +5,7 @@ use crate::case::registry::{self, Case};
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
-use crate::model::{LOADING, PROBE, Route, TEARDOWN};
+use crate::model::{Harm, LOADING, PROBE, Route, TEARDOWN};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -128,6 +128,11 @@ impl Catalog {
 
     pub fn registered(&self, name: &str) -> Option<&Case> {
         self.by_name.get(Route::ordinary(name)).map(|&index| &self.cases[index])
+    }
+
+    /// What the case's test looks for.
+    pub fn harm_of(&self, name: &str) -> Harm {
+        self.registered(name).map(|case| case.harm).unwrap_or_default()
     }
 
     /// Changes with the text of any test or kernel of the suite, and of the kernel files behind these entries.

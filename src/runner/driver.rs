@@ -5,6 +5,7 @@ use crate::exit::Fatal;
 use elf::ElfStream;
 use elf::abi::DT_NEEDED;
 use elf::endian::AnyEndian;
+use regex::bytes::Regex;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -31,12 +32,16 @@ impl Driver {
     /// `path` is a library, an `.icd` file, a folder of such files or PoCL's build tree.
     pub fn at(path: &Path) -> Result<Self, Fatal> {
         let files = if path.is_dir() { icd_files(path)? } else { vec![path.to_owned()] };
-        let libraries = files.iter().map(|file| library_of(file)).collect::<Result<Vec<_>, _>>()?;
-        let mut variables = BTreeMap::new();
-        for library in &libraries {
-            variables.extend(variables_for(library));
+        let mut driver = Self::default();
+        for file in files {
+            let library = library_of(&file)?;
+            driver.variables.extend(variables_for(&library));
+            if !is_icd_file(&file) && is_no_icd(&library).unwrap_or(false) {
+                driver.variables.insert(LOADER_VARIABLE.into(), library.clone());
+            }
+            driver.libraries.push(library);
         }
-        Ok(Self { libraries, variables })
+        Ok(driver)
     }
 }
 
@@ -73,12 +78,7 @@ fn variables_for(library: &str) -> BTreeMap<String, String> {
         // Without it, PoCL looks for its devices where it would be installed.
         variables.insert("POCL_BUILDING".into(), "1".into());
     }
-    // A file that cannot be read is left to the worker, whose linker says why.
-    let Some(Linkage { exports, needs }) = Linkage::of(library) else { return variables };
-    let has = |name: &str| exports.iter().any(|export| export == name);
-    if has("clCreateContext") && !has("clIcdGetPlatformIDsKHR") {
-        variables.insert(LOADER_VARIABLE.into(), library.into());
-    }
+    let needs = needed_by(library).unwrap_or_default();
     for (sanitizer, name, options) in SANITIZERS {
         let names = [format!("lib{sanitizer}.so"), format!("libclang_rt.{sanitizer}")];
         let Some(runtime) = needs.iter().find(|needed| names.iter().any(|it| needed.starts_with(it))) else { continue };
@@ -93,23 +93,30 @@ fn variables_for(library: &str) -> BTreeMap<String, String> {
     variables
 }
 
-/// What a library's file says of it. Loading it could crash the supervisor.
-struct Linkage {
-    exports: Vec<String>,
-    needs: Vec<String>,
+/// Loading a library could crash the supervisor, so its file is read. One that cannot be is left to the worker, whose
+/// linker says why.
+fn open(library: &str) -> Option<ElfStream<AnyEndian, File>> {
+    ElfStream::open_stream(File::open(library).ok()?).ok()
 }
 
-impl Linkage {
-    fn of(library: &str) -> Option<Self> {
-        let mut file = ElfStream::<AnyEndian, _>::open_stream(File::open(library).ok()?).ok()?;
-        let needed = file.dynamic().ok()??.iter().filter(|entry| entry.d_tag == DT_NEEDED);
-        let needed: Vec<u64> = needed.map(|entry| entry.d_val()).collect();
-        let (symbols, strings) = file.dynamic_symbol_table().ok()??;
-        let text = |offset: u64| strings.get(offset as usize).ok().map(str::to_owned);
-        let defined = symbols.iter().filter(|symbol| !symbol.is_undefined());
-        Some(Self {
-            exports: defined.filter_map(|symbol| text(symbol.st_name.into())).collect(),
-            needs: needed.into_iter().filter_map(text).collect(),
-        })
+fn needed_by(library: &str) -> Option<Vec<String>> {
+    let mut file = open(library)?;
+    let needed = file.dynamic().ok()??.iter().filter(|entry| entry.d_tag == DT_NEEDED);
+    let offsets: Vec<u64> = needed.map(|entry| entry.d_val()).collect();
+    let (_, strings) = file.dynamic_symbol_table().ok()??;
+    offsets.into_iter().map(|offset| strings.get(offset as usize).ok().map(Into::into)).collect()
+}
+
+/// Whether it exports the API itself, and does not know the name by which a loader asks for its platforms.
+fn is_no_icd(library: &str) -> Option<bool> {
+    const ICD_ENTRY: &str = "clIcdGetPlatformIDsKHR";
+    let mut file = open(library)?;
+    let (symbols, strings) = file.dynamic_symbol_table().ok()??;
+    let exports =
+        |name| symbols.iter().any(|it| !it.is_undefined() && strings.get(it.st_name as usize).ok() == Some(name));
+    if !exports("clCreateContext") || exports(ICD_ENTRY) {
+        return Some(false);
     }
+    let constants = *file.section_header_by_name(".rodata").ok()??;
+    Some(!Regex::new(ICD_ENTRY).ok()?.is_match(file.section_data(&constants).ok()?.0))
 }

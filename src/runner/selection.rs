@@ -8,7 +8,7 @@ use crate::case::registry::Case;
 use crate::exit::Fatal;
 use crate::generate::Recipe;
 use crate::kernel_file;
-use crate::model::{PROBE, Route, Selection, VIA};
+use crate::model::{Harm, PROBE, Route, Selection, VIA};
 use globset::GlobMatcher;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -52,6 +52,8 @@ pub struct Request<'a> {
     /// As they were typed, for the record.
     pub arguments: Vec<String>,
     pub via: &'a [Route],
+    /// If there are any, a case must be able to show one.
+    pub harms: &'a [Harm],
     pub quick: bool,
     pub shard: Option<[u32; 2]>,
 }
@@ -86,7 +88,7 @@ pub fn select(suite: &Suite, catalog: &Catalog, mut request: Request) -> Result<
     if let Some([k, n]) = request.shard {
         entries.retain(|entry| crate::stable_hash(shard_key(entry)) % u64::from(n) == u64::from(k - 1));
     }
-    let is_whole = is_default && !request.quick;
+    let is_whole = is_default && !request.quick && request.harms.is_empty();
     Ok((entries, Selection { arguments: request.arguments, names, sources, is_whole }))
 }
 
@@ -114,7 +116,9 @@ fn choose(
     }
 
     let is_wanted = |entry: &&Entry| {
+        let can_show = |&harm: &Harm| catalog.harm_of(&entry.name).can_show(harm);
         failed.is_none_or(|failed| failed.contains(&entry.name))
+            && (request.harms.is_empty() || request.harms.iter().any(can_show))
             && catalog.registered(&entry.name).is_none_or(|case| {
                 let is_asked_for = || failed.is_some() || texts.iter().any(|text| asks_for(text, case));
                 case.registration.known_issue.is_empty()

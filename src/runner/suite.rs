@@ -1,5 +1,6 @@
 //! The files that a suite's binary carries.
 
+use crate::model::KnownDriver;
 use crate::source::KernelFolder;
 use include_dir::Dir;
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ pub struct Suite {
     pub(crate) quick: &'static str,
     pub(crate) route_sample: &'static str,
     pub(crate) has_generated_sample: bool,
+    pub(crate) known_drivers: &'static [KnownDriver],
 }
 
 impl Suite {
@@ -40,6 +42,7 @@ impl Suite {
             quick: "",
             route_sample: "",
             has_generated_sample: false,
+            known_drivers: &[],
         }
     }
 
@@ -67,6 +70,12 @@ impl Suite {
     #[must_use]
     pub fn with_route_sample(self, names: &'static str) -> Self {
         Self { route_sample: names, ..self }
+    }
+
+    /// Adds the baselines of released drivers. List the newest release of a driver first.
+    #[must_use]
+    pub fn with_known_drivers(self, known_drivers: &'static [KnownDriver]) -> Self {
+        Self { known_drivers, ..self }
     }
 
     /// `OCL_KERNEL_PATH` comes first, then the suite's own folder, then the embedded kernels.

@@ -23,26 +23,36 @@ const GENERATED: &str = "
     Spec: OpenCL API, Execution Model";
 
 pub fn cases(suite: &Suite, catalog: &Catalog, entries: &[Entry]) -> String {
-    let kernels = suite.kernel_folder();
     let mut text = String::new();
     for cases in by_test(entries) {
         let _ = match cases[..] {
             [case] => writeln!(text, "{}", case.name),
             _ => writeln!(text, "{} ({} cases)", test_of(&cases[0].name), cases.len()),
         };
-        let mut descriptions = Vec::new();
-        for group in cases.chunk_by(|a, b| a.group == b.group) {
-            descriptions.extend(kernel_file(&catalog.files, group));
-        }
-        for (test, names) in by_function(catalog, &cases) {
-            descriptions.push(registered::describe(suite, &kernels, test, &names));
-        }
-        if cases.iter().any(|case| matches!(case.origin, Origin::Generated(_))) {
-            descriptions.push(generated());
-        }
+        let descriptions = of_test(suite, catalog, &cases);
         text += &descriptions.iter().map(Description::to_string).collect::<Vec<_>>().join("\n");
     }
     text
+}
+
+/// The rule that a case checks, and the sections of the specification that have it.
+pub fn rule_of(suite: &Suite, catalog: &Catalog, case: &Entry) -> (String, Vec<String>) {
+    let Description { prose, sections, .. } = of_test(suite, catalog, &[case]).pop().unwrap_or_default();
+    (prose.join(" "), sections)
+}
+
+fn of_test(suite: &Suite, catalog: &Catalog, cases: &[&Entry]) -> Vec<Description> {
+    let mut descriptions = Vec::new();
+    for group in cases.chunk_by(|a, b| a.group == b.group) {
+        descriptions.extend(kernel_file(&catalog.files, group));
+    }
+    for (test, names) in by_function(catalog, cases) {
+        descriptions.push(registered::describe(suite, &suite.kernel_folder(), test, &names));
+    }
+    if cases.iter().any(|case| matches!(case.origin, Origin::Generated(_))) {
+        descriptions.push(generated());
+    }
+    descriptions
 }
 
 /// Several functions can give cases to one test.
@@ -88,6 +98,8 @@ fn generated() -> Description {
 #[derive(Default)]
 struct Description {
     prose: Vec<String>,
+    /// What it needs, and whether it is a known issue.
+    remarks: Vec<String>,
     test: String,
     tables: Vec<String>,
     kernels: Vec<String>,
@@ -107,7 +119,7 @@ impl Description {
 
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for line in &self.prose {
+        for line in self.prose.iter().chain(&self.remarks) {
             writeln!(f, "    {line}")?;
         }
         writeln!(f, "    Test:   {}", self.test)?;

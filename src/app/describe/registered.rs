@@ -13,8 +13,8 @@ pub fn describe(suite: &Suite, kernels: &KernelFolder, test: &Registration, case
     let found = RustFile::find(suite, test.file).and_then(|file| Some((file.line_of_item(test.function)?, file)));
     let comment = found.as_ref().map(|(line, file)| Comment::of_function(file.text, *line)).unwrap_or_default();
     let mut description = Description::of(&comment);
-    description.prose.extend(test.needs.iter().map(|need| format!("Needs {need}.")));
-    description.prose.extend(test.known_issue.iter().map(|issue| format!("Known issue: {issue}")));
+    description.remarks.extend(test.needs.iter().map(|need| format!("Needs {need}.")));
+    description.remarks.extend(test.known_issue.iter().map(|issue| format!("Known issue: {issue}")));
     let location = found.as_ref().map_or(test.file.to_owned(), |(line, file)| file.at(*line));
     description.test = format!("{location} ({})", test.function);
     if let Some((_, file)) = &found {

@@ -1,23 +1,23 @@
 //! `--write-baseline`: makes a baseline expect a run's results, and leaves the rest of it as it is.
 
 use super::line::{self, Detail, Line};
-use super::{Baseline, RecordedDevice};
+use super::{Baseline, NO_CAUSE, RecordedDevice};
 use crate::exit::Fatal;
 use crate::model::{Inputs, Route, Status};
 use crate::report::expected::{Expected, steady_status};
 use crate::report::files;
+use crate::report::groups::Group;
 use crate::report::record::{Record, SkipReason};
 use crate::report::results::Run;
+use crate::report::terminal::one_line;
 use crate::report::verdict::{Expectations, is_reconciled, lost_capabilities};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// Keeps new entries from reading as part of the block above them.
-const NEW_ENTRIES_HEADING: &str = "# Cause not yet recorded.";
 const SKIPS_HEADING: &str = "# Skips that the device's capabilities do not explain.";
 
 /// Writes the baseline, and gives a line for each change.
-pub fn write(path: &Path, run: &Run, expectations: &Expectations) -> Result<Vec<String>, Fatal> {
+pub fn write(path: &Path, run: &Run, expectations: &Expectations, groups: &[Group]) -> Result<Vec<String>, Fatal> {
     // Other shards may be writing it too, and it may have been edited during the run.
     let _turn = files::Turn::wait_for(path);
     let existing = path.is_file().then(|| Baseline::read(path)).transpose()?;
@@ -32,7 +32,7 @@ pub fn write(path: &Path, run: &Run, expectations: &Expectations) -> Result<Vec<
         draft.record(record, run.header.inputs()).map_err(|cause| Fatal::file(path, cause))?;
     }
     let newline = if draft.before.text.contains("\r\n") { "\r\n" } else { "\n" };
-    files::replace(path, |out| draft.lines().iter().try_for_each(|line| write!(out, "{line}{newline}")))?;
+    files::replace(path, |out| draft.lines(groups).iter().try_for_each(|line| write!(out, "{line}{newline}")))?;
     Ok(draft.changes)
 }
 
@@ -143,7 +143,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Every line is one that deqp-runner reads, whatever the old file had.
-    fn lines(&self) -> Vec<String> {
+    fn lines(&self, groups: &[Group]) -> Vec<String> {
         let (mut entries, mut skips, mut device) =
             (self.entries.clone(), self.accepted_skips.clone(), self.device.lines());
         let mut lines = Vec::new();
@@ -174,10 +174,24 @@ impl<'a> Draft<'a> {
             lines.splice(position..position, device.into_iter().chain([String::new()]));
         }
         add_under(&mut lines, SKIPS_HEADING, skips.into_iter().map(line::skip_line).collect());
+        for group in groups {
+            let new = group.members.iter().filter_map(|member| entries.remove_entry(&*member.name));
+            let new = BTreeMap::from_iter(new);
+            let new = new.iter().flat_map(|(name, expected)| line::entry_lines(name, expected, ""));
+            add_under(&mut lines, &heading_of(group), new.collect());
+        }
         let new = entries.iter().flat_map(|(name, expected)| line::entry_lines(name, expected, ""));
-        add_under(&mut lines, NEW_ENTRIES_HEADING, new.collect());
+        add_under(&mut lines, &format!("# {NO_CAUSE}"), new.collect());
         lines
     }
+}
+
+fn heading_of(group: &Group) -> String {
+    let words = match &group.cause {
+        Some(cause) => cause.text.to_string(),
+        None => format!("{NO_CAUSE} Harm: {}; {}", group.harm.label(), group.title),
+    };
+    format!("# {}", one_line(&words))
 }
 
 /// Adds lines at the end of the block under `heading`, which is made if there is none.

@@ -1,79 +1,77 @@
-// The table of families, and the list of cases with its filters. The filters live in the URL's fragment.
+// The tables of families, likely causes and cases.
 
 const ROWS_AT_A_TIME = 200;
 const OPEN_AT_FIRST = 3;
+const TALLIES = { pass: "passed", unexpectedPass: "passed unexpectedly", fail: "failed", known: "known to fail", skip: "skipped" };
 
-const byId = (id) => document.getElementById(id);
-const { runs, cases } = JSON.parse(byId("data").textContent);
-const controls = ["show", "family", "search"].map(byId);
-const [show, family, search] = controls;
-
-const familyOf = (row) => row.name.split("::", 1)[0];
-const isFailure = (cell) => ![null, "pass", "skip"].includes(cell.status);
-const anyCell = (test) => (row) => row.cells.some(test);
-const filters = {
-  unexpected: anyCell((cell) => cell.unexpected),
-  ...(runs.length > 1 && { changed: anyCell((cell) => cell.change) }),
-  failing: anyCell(isFailure),
-  skipped: anyCell((cell) => cell.status === "skip"),
-  passing: anyCell((cell) => cell.status === "pass"),
-  all: () => true,
-};
-
-// Among several runs only the last has verdicts, so there a failure is a failure in every column.
-function kindOf(cell) {
-  if (cell.unexpected) return "fail";
+function lookOf(cell) {
+  if (cell.status === "pass" && cell.unexpected) return "unexpectedPass";
   if (!isFailure(cell)) return cell.status ?? "absent";
-  return runs.length === 1 ? "known" : "fail";
+  return cell.verdict && !cell.unexpected ? "known" : "fail";
 }
 
 function tally(rows, column) {
-  const counts = { pass: 0, fail: 0, known: 0, skip: 0, absent: 0 };
-  for (const row of rows) counts[kindOf(row.cells[column])] += 1;
-  const words = { pass: "passed", fail: "failed", known: "known to fail", skip: "skipped" };
+  const counts = {};
+  for (const look of rows.map((row) => lookOf(row.cells[column]))) counts[look] = (counts[look] ?? 0) + 1;
   const text = element("div", { className: "tally" });
   const bar = element("div", { className: "bar" });
-  for (const kind of Object.keys(words).filter((kind) => counts[kind] > 0)) {
-    text.append(element("span", { className: kind }, `${counts[kind]} ${words[kind]}`));
-    bar.append(element("div", { className: kind, style: `flex-grow: ${counts[kind]}` }));
+  for (const look of Object.keys(TALLIES).filter((look) => counts[look])) {
+    text.append(element("span", { className: look }, `${counts[look]} ${TALLIES[look]}`));
+    bar.append(element("div", { className: look, style: `flex-grow: ${counts[look]}` }));
   }
   return element("td", {}, text, bar);
 }
 
-function headRow(first, describe) {
-  const headings = runs.map((run) => element("th", {}, run.driver, ...describe(run)));
-  return element("thead", {}, element("tr", {}, element("th", {}, first), ...headings));
+const headRow = (...headings) => element("thead", {}, element("tr", {}, ...headings.map((parts) => element("th", {}, ...parts))));
+const sourcesOf = (run) => element("small", {}, run.sources.join(" + "));
+const dateOf = (run) => (run.started ? `${new Date(run.started * 1000).toISOString().slice(0, 16).replace("T", " ")} UTC` : "");
+
+function choose(values) {
+  for (const [id, value] of Object.entries(values)) byId(id).value = value;
+  writeLocation();
+  drawCases();
 }
 
-const sourcesOf = (run) => element("small", {}, run.sources.join(" + "));
-
 function drawFamilies() {
-  const families = new Map();
-  for (const row of cases) {
-    if (!families.has(familyOf(row))) families.set(familyOf(row), []);
-    families.get(familyOf(row)).push(row);
-  }
-  const body = element("tbody");
-  const addRow = (label, value, rows) => {
-    const onclick = () => {
-      family.value = value;
-      if (!rows.some(filters[show.value])) show.value = "all";
-      filtersChanged();
-    };
-    const name = element("td", {}, element("button", { onclick }, label));
-    body.append(element("tr", {}, name, ...runs.map((_, column) => tally(rows, column))));
-    family.append(new Option(label, value));
-  };
-  addRow("all", "", cases);
-  for (const [name, rows] of [...families].slice(0, ROWS_AT_A_TIME)) addRow(name, name, rows);
-
+  const families = new Map([["", cases], ...Map.groupBy(cases, familyOf)]);
+  const rows = [...families].slice(0, ROWS_AT_A_TIME).map(([name, rows]) => {
+    const button = element("button", { onclick: () => choose({ family: name, group: "" }) }, name || "all");
+    return element("tr", {}, element("td", {}, button), ...runs.map((_, column) => tally(rows, column)));
+  });
   const describe = (run) => [
+    run.driver,
     element("small", {}, run.device),
     element("small", {}, `${run.opencl}, seed ${run.seed}${run.shard ? `, shard ${run.shard.join("/")}` : ""}`),
+    element("small", {}, dateOf(run)),
     sourcesOf(run),
     ...run.gaps.map((gap) => element("div", { className: "fail" }, `Incomplete: ${gap}`)),
   ];
-  byId("families").append(headRow("Family", describe), body);
+  byId("families").append(headRow(["Family"], ...runs.map(describe)), element("tbody", {}, ...rows));
+}
+
+function drawGroups() {
+  const body = element("tbody");
+  for (const { rank, harm, size, title, cause, unexpected } of groups) {
+    const onclick = () => {
+      choose({ show: "failing", driver: "", kind: "", family: "", search: "", group: rank });
+      byId("controls").scrollIntoView();
+    };
+    const words = element("td", {}, element("button", { onclick }, cause ?? title), element("small", {}, cause ? title : ""));
+    const label = element("td", { className: unexpected ? "fail" : "known" }, harm);
+    body.append(element("tr", {}, element("td", {}, rank), element("td", {}, size), label, words));
+  }
+  byId("groups").append(headRow(["Rank"], ["Cases"], ["Harm"], ["Cause"]), body);
+  byId("causes").hidden = groups.length === 0;
+}
+
+function copyButton(command) {
+  const button = element("button", {}, "Copy the rerun command");
+  button.onclick = () =>
+    Promise.resolve().then(() => navigator.clipboard.writeText(command)).then(
+      () => (button.textContent = "Copied"),
+      () => (button.textContent = "The browser does not allow copying"),
+    );
+  return button;
 }
 
 function detailsRow(row) {
@@ -84,15 +82,16 @@ function detailsRow(row) {
     const verdict = cell.verdict ? `, ${cell.verdict}` : "";
     panel.append(element("h3", {}, `${where}${cell.status} in ${cell.milliseconds} ms${verdict}`));
     if (cell.details) panel.append(element("pre", {}, cell.details));
-    if (cell.picture) panel.append(...drawPicture(cell.picture));
+    if (cell.rerun) panel.append(copyButton(cell.rerun));
+    if (cell.picture) panel.append(drawPicture(cell.picture));
   }
   return element("tr", { className: "details" }, panel);
 }
 
-function addCase(body, row, open) {
-  const button = element("button", { ariaExpanded: "false" }, row.name);
+function addCase(body, row, isOpen) {
+  const button = element("button", { ariaExpanded: `${isOpen}` }, row.name);
   const results = row.cells.map((cell) => {
-    const status = element("b", { className: kindOf(cell) }, cell.status ?? "no result");
+    const status = element("b", { className: cell.unexpected ? "fail" : lookOf(cell) }, cell.status ?? "no result");
     const summary = element("small", {}, (cell.details ?? "").split("\n", 1)[0].slice(0, 160));
     return element("td", {}, status, " ", cell.change ?? cell.verdict ?? "", summary);
   });
@@ -102,40 +101,35 @@ function addCase(body, row, open) {
     button.ariaExpanded = `${opening}`;
     if (opening) line.after(detailsRow(row));
     else line.nextSibling.remove();
+    writeLocation({ openCase: opening ? row.name : "" });
   };
-  body.append(line);
-  if (open) button.click();
+  body.append(line, ...(isOpen ? [detailsRow(row)] : []));
 }
 
-function drawCases() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const hasWords = (row) => {
-    row.text ??= [row.name, ...row.cells.flatMap((cell) => [cell.details, cell.change, cell.verdict])].join("\n").toLowerCase();
-    return words.every((word) => row.text.includes(word));
-  };
-  const inFamily = (row) => !family.value || familyOf(row) === family.value;
-  const found = cases.filter((row) => filters[show.value](row) && inFamily(row) && (!words.length || hasWords(row)));
-  byId("matches").textContent = `${found.length} of ${cases.length} cases`;
-
+// A case that a link opens comes first, whatever the filters are.
+function drawCases(openCase) {
+  const chosen = chosenCases().sort((a, b) => (a.group ?? groups.length + 1) - (b.group ?? groups.length + 1));
+  byId("matches").textContent = `${chosen.length} of ${cases.length} cases`;
+  const linked = cases.find((row) => row.name === openCase);
+  const found = linked ? [linked, ...chosen.filter((row) => row !== linked)] : chosen;
   const body = element("tbody");
-  byId("cases").replaceChildren(headRow("Case", (run) => [sourcesOf(run)]), body);
+  byId("cases").replaceChildren(headRow(["Case"], ...runs.map((run) => [run.driver, sourcesOf(run)])), body);
   let shown = 0;
   byId("more").onclick = () => {
     for (const row of found.slice(shown, shown + ROWS_AT_A_TIME)) {
-      addCase(body, row, shown++ < OPEN_AT_FIRST && filters.failing(row));
+      addCase(body, row, linked ? row === linked : shown < OPEN_AT_FIRST && row.cells.some(isFailure));
+      shown += 1;
     }
     byId("more").hidden = shown === found.length;
   };
   byId("more").onclick();
-}
-
-function filtersChanged() {
-  history.replaceState(null, "", `#${new URLSearchParams(controls.map(({ id, value }) => [id, value]))}`);
-  drawCases();
+  if (linked) byId("controls").scrollIntoView();
 }
 
 function drawHeadline() {
-  const unexpected = cases.filter(filters.unexpected).length;
+  const run = runs.at(-1);
+  document.title = byId("title").textContent = [`cl-utest on ${run.driver}`, dateOf(run)].filter(Boolean).join(", ");
+  const unexpected = cases.filter((row) => row.cells.at(-1).unexpected).length;
   const problems = unexpected > 0 ? [`${unexpected} unexpected result${unexpected === 1 ? "" : "s"}`] : [];
   if (runs.some((run) => run.gaps.length > 0)) problems.push("Results are incomplete");
   if (cases.every((row) => [null, "skip"].includes(row.cells.at(-1).status))) problems.push("Nothing was tested");
@@ -145,11 +139,13 @@ function drawHeadline() {
 
 drawHeadline();
 drawFamilies();
-show.append(...Object.keys(filters).map((name) => new Option(name)));
-const saved = new URLSearchParams(location.hash.slice(1));
+drawGroups();
+fillControls();
 for (const control of controls) {
-  control.value = saved.get(control.id) ?? "";
-  control.oninput = filtersChanged;
+  control.oninput = () => {
+    writeLocation({ isTyping: control === search });
+    drawCases();
+  };
 }
-show.value ||= ["changed", "unexpected", "failing"].find((name) => filters[name] && cases.some(filters[name])) ?? "all";
-drawCases();
+onpopstate = () => drawCases(readLocation());
+onpopstate();

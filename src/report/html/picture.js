@@ -28,14 +28,15 @@ function blockAround(focus, size, limit) {
 }
 
 class Launch {
-  constructor({ global, local, wrong, lanes = [] }) {
+  // The parts that are drawn are those around the wrong item `focus`.
+  constructor({ global, local, wrong, lanes = [] }, focus) {
     const padded = (sizes) => [0, 1, 2].map((axis) => Math.max(1, sizes[axis] ?? 1));
     this.dimensions = global.length;
     this.size = padded(global);
     this.local = local && padded(local);
     this.lanes = lanes;
     this.wrong = new Set(wrong);
-    this.firstWrong = wrong[0] ?? 0;
+    this.focus = focus;
     this.knownUpTo = wrong.length < MAX_ITEMS ? Infinity : wrong.at(-1);
   }
 
@@ -58,7 +59,7 @@ class Launch {
     if (this.local) facts.push(`group ${this.spell(this.group(id))}`);
     if (this.lanes[id]) facts.push(`sub-group ${this.lanes[id][0]}`, `lane ${this.lanes[id][1]}`);
     const title = shape("title", {}, facts.join(", "));
-    return shape("rect", { class: state, x, y, width: PITCH - 2, height: PITCH - 2, rx: 2 }, title);
+    return shape("rect", { class: state, "data-id": id, x, y, width: PITCH - 2, height: PITCH - 2, rx: 2 }, title);
   }
 }
 
@@ -88,7 +89,7 @@ function drawGrid(launch, caption, columns, groupWidth, rows) {
   return element("figure", {}, element("figcaption", {}, caption), svg);
 }
 
-const PARTIAL = ", the part with the first wrong item";
+const PARTIAL = ", in part";
 
 // A row holds whole groups where they fit, so that a fault at one local id shows as a column.
 function drawLine(launch) {
@@ -99,7 +100,7 @@ function drawLine(launch) {
   const rowsInSpan = Math.ceil(span / width);
   const rowOf = (id) => Math.floor(id / span) * rowsInSpan + Math.floor((id % span) / width);
   const height = rowOf(size - 1) + 1;
-  const rows = blockAround(rowOf(launch.firstWrong), height, MAX_ROWS).map((row) => {
+  const rows = blockAround(rowOf(launch.focus), height, MAX_ROWS).map((row) => {
     const spanStart = Math.floor(row / rowsInSpan) * span;
     const start = spanStart + (row % rowsInSpan) * width;
     const end = Math.min(size, spanStart + span);
@@ -113,10 +114,10 @@ function drawLine(launch) {
 function drawSlices(launch) {
   const [width, height] = launch.size;
   const firstInSlice = new Map();
-  for (const [x, y, z] of [...launch.wrong].map((id) => launch.position(id))) {
+  for (const [x, y, z] of [...launch.wrong].filter((id) => id >= launch.focus).map((id) => launch.position(id))) {
     if (!firstInSlice.has(z)) firstInSlice.set(z, [x, y]);
   }
-  const figures = [...firstInSlice].slice(0, MAX_SLICES).map(([z, [firstX, firstY]]) => {
+  return [...firstInSlice].slice(0, MAX_SLICES).map(([z, [firstX, firstY]]) => {
     const columns = blockAround(firstX, width, MAX_COLUMNS);
     const rows = blockAround(firstY, height, MAX_ROWS).map((y) => ({
       label: `${y}`,
@@ -127,13 +128,11 @@ function drawSlices(launch) {
     const part = columns.length < width || rows.length < height ? PARTIAL : "";
     return drawGrid(launch, `x across, y down${slice}${part}`, columns, launch.local?.[0] ?? Infinity, rows);
   });
-  const hidden = firstInSlice.size - figures.length;
-  return hidden > 0 ? [...figures, element("small", {}, `${hidden} more values of z have wrong items.`)] : figures;
 }
 
 function drawLanes(launch) {
   // A sub-group's id means something only within a known work-group.
-  if (!launch.local || !launch.lanes[launch.firstWrong]) return [];
+  if (!launch.local || !launch.lanes[launch.focus]) return [];
   const subGroups = new Map();
   for (const [id, [subGroup, lane]] of launch.lanes.entries()) {
     const group = launch.group(id);
@@ -141,12 +140,12 @@ function drawLanes(launch) {
     if (!subGroups.has(label)) subGroups.set(label, { label, order: [...group.reverse(), subGroup], ids: new Map() });
     const { ids } = subGroups.get(label);
     // A faulty driver may give one lane to two items; the wrong one must stay in sight.
-    if (!launch.wrong.has(ids.get(lane))) ids.set(lane, id);
+    if (id === launch.focus || !launch.wrong.has(ids.get(lane))) ids.set(lane, id);
   }
   const byOrder = (a, b) => a.order.map((key, index) => key - b.order[index]).find(Boolean) ?? 0;
   const all = [...subGroups.values()].sort(byOrder);
-  const firstLane = launch.lanes[launch.firstWrong][1];
-  const focus = all.findIndex(({ ids }) => ids.get(firstLane) === launch.firstWrong);
+  const firstLane = launch.lanes[launch.focus][1];
+  const focus = all.findIndex(({ ids }) => ids.get(firstLane) === launch.focus);
   const rows = blockAround(focus, all.length, MAX_ROWS).map((index) => {
     const { label, order, ids } = all[index];
     return { label, startsGroup: order.at(-1) === 0, idAt: (lane) => ids.get(lane) };
@@ -157,12 +156,20 @@ function drawLanes(launch) {
   return [drawGrid(launch, `Lanes of each sub-group${whole ? "" : PARTIAL}`, columns, Infinity, rows)];
 }
 
-function drawPicture(picture) {
-  if (picture.wrong.length === 0) return [];
-  const launch = new Launch(picture);
+const idsIn = (figures) => new Set(figures.flatMap((it) => [...it.querySelectorAll(".wrong")].map((rect) => +rect.dataset.id)));
+
+function drawPicture(picture, focus = picture.wrong[0]) {
+  if (focus === undefined) return "";
+  const launch = new Launch(picture, focus);
   const groups = picture.local ? `in groups of ${picture.local.join(" × ")}` : "in groups of the driver's choice";
   const marked = launch.knownUpTo === Infinity ? "Wrong items are red" : `The first ${MAX_ITEMS} wrong items are red`;
   const title = element("h3", {}, `NDRange ${picture.global.join(" × ")} ${groups}`);
   const legend = element("small", {}, `${marked}. Ids leave out any global offset; point at an item for its own.`);
-  return [title, legend, ...(launch.dimensions === 1 ? drawLine(launch) : drawSlices(launch)), ...drawLanes(launch)];
+  const [grids, lanes] = [launch.dimensions === 1 ? drawLine(launch) : drawSlices(launch), drawLanes(launch)];
+  const [inGrids, inLanes] = [idsIn(grids), idsIn(lanes)];
+  const hidden = picture.wrong.filter((id) => !inGrids.has(id) || (launch.local && launch.lanes[id] && !inLanes.has(id)));
+  const onclick = () => whole.replaceWith(drawPicture(picture, hidden.find((id) => id > focus)));
+  const next = hidden.length > 0 ? element("p", {}, element("button", { onclick }, `Next part; ${hidden.length} wrong items are elsewhere`)) : "";
+  const whole = element("div", {}, title, legend, next, ...grids, ...lanes);
+  return whole;
 }

@@ -18,6 +18,12 @@ impl Reporter {
         entry.is_some_and(|entry| entry.covers(result.status(), &symptoms_of(result)))
     }
 
+    /// Whether a release of the driver is known to fail the case in just this way.
+    pub fn is_known_of_release(&self, name: &str, result: &CaseResult) -> bool {
+        let record = Record { failures: symptoms_of(result), ..Record::new(name, result.status(), "") };
+        self.expectations.baseline.is_none() && self.expectations.cause_of(&record).is_some()
+    }
+
     /// The position of the failure that matters most: a new one before a known one, and then a crash or a hang first.
     pub fn leading_failure(&self, name: &str, result: &CaseResult) -> usize {
         let entry = self.entry_of(name);

@@ -15,6 +15,12 @@ type Hook<C> = Box<dyn Fn(C) -> (<C as Call>::Value, i32) + Send + Sync>;
 
 static DRIVER: OnceLock<cl_icd_dispatch> = OnceLock::new();
 static DEVICE_LOST: AtomicBool = AtomicBool::new(false);
+static HOOK_LOST: AtomicBool = AtomicBool::new(false);
+
+/// A call has one hook, so a second has no effect.
+pub fn has_lost_a_hook() -> bool {
+    HOOK_LOST.load(Ordering::Relaxed)
+}
 
 /// Makes every later call fail.
 pub fn lose_device() {
@@ -35,7 +41,7 @@ pub trait Call: Copy + 'static {
 
     /// Answers every such call with `hook`.
     fn replace(hook: impl Fn(Self) -> (Self::Value, i32) + Send + Sync + 'static) {
-        Self::hook().get_or_init(|| Box::new(hook));
+        HOOK_LOST.fetch_or(Self::hook().set(Box::new(hook)).is_err(), Ordering::Relaxed);
     }
 
     /// Changes the arguments on their way to the driver.

@@ -52,10 +52,7 @@ unsafe extern "C" fn clInitLayer(
 fn configure() -> Result<(), String> {
     match (env::var(BUG_VARIABLE), env::var(FAULT_VARIABLE)) {
         (Ok(_), Ok(_)) => Err(format!("set only one of {BUG_VARIABLE} and {FAULT_VARIABLE}")),
-        (Ok(name), _) => {
-            let bug = bugs::catalogue().into_iter().find(|bug| bug.name == name);
-            bug.map(bugs::Bug::plant).ok_or(format!("no bug is called {name}"))
-        }
+        (Ok(names), _) => bugs::plant(&names),
         (_, Ok(text)) => fault::inject(&text),
         _ => Ok(()),
     }

@@ -16,7 +16,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::io;
 use std::path::PathBuf;
 
-/// Holds the name of the bug to plant.
+/// Holds the names of the bugs to plant, with commas between them.
 pub const BUG_VARIABLE: &str = "CL_UTEST_BUG";
 /// Holds the device to imitate: `embedded-1.2`, `opencl-1.1`, `opencl-1.0`, `no-compiler`, or `without:TEXT`, which
 /// hides each extension and feature whose name contains `TEXT`. It combines with a fault or a bug.

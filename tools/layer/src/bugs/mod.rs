@@ -26,13 +26,19 @@ pub enum Kind {
     Api(fn()),
 }
 
-impl Bug {
-    pub(crate) fn plant(self) {
-        match self.kind {
-            Kind::Source(bug) => bug.plant(),
+/// `names` have commas between them.
+pub(crate) fn plant(names: &str) -> Result<(), String> {
+    let mut in_source = Vec::new();
+    for name in names.split(',') {
+        match catalogue().into_iter().find(|bug| bug.name == name).ok_or(format!("no bug is called {name}"))?.kind {
+            Kind::Source(bug) => in_source.push(bug),
             Kind::Api(hook) => hook(),
         }
     }
+    if !in_source.is_empty() {
+        source::plant(in_source);
+    }
+    if crate::calls::has_lost_a_hook() { Err(format!("two of {names} change the same call")) } else { Ok(()) }
 }
 
 /// Every bug, in a fixed order.

@@ -60,16 +60,16 @@ impl SourceBug {
         let words: String = self.directives.iter().map(|(word, _)| *word).collect();
         self.apply(&format!("// {words}\n#if {}\n{calls}#endif\nkernel void probe(void) {{}}\n", self.condition))
     }
+}
 
-    pub(super) fn plant(self) {
-        CreateProgram::before(move |call| {
-            let source = call.source();
-            let planted = self.apply(&source);
-            if planted != source {
-                (call.count, call.strings, call.lengths) = (1, Input::new(vec![Text::new(planted)]), Input::NULL);
-            }
-        });
-    }
+pub(super) fn plant(bugs: Vec<SourceBug>) {
+    CreateProgram::before(move |call| {
+        let source = call.source();
+        let planted = bugs.iter().fold(source.clone(), |source, bug| bug.apply(&source));
+        if planted != source {
+            (call.count, call.strings, call.lengths) = (1, Input::new(vec![Text::new(planted)]), Input::NULL);
+        }
+    });
 }
 
 pub(super) fn catalogue() -> impl Iterator<Item = Bug> {

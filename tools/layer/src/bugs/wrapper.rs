@@ -69,7 +69,7 @@ impl Wrapper {
         };
         // PoCL's headers rename each builtin with a macro.
         let (renamed, plain) = (redirect(&format!("_cl_{builtin}")), redirect(builtin));
-        format!(
+        self.with_own_names(format!(
             "typedef struct {{ int unused; }} __other;\n\
              __attribute__((overloadable)) __other __planted(__other tag, ...);\n\
              {other_arguments}\
@@ -78,7 +78,7 @@ impl Wrapper {
              {key}\
              #ifdef {builtin}\n{renamed}#else\n{plain}#endif\n",
             key = self.key_macro(),
-        )
+        ))
     }
 
     /// Functions that call the builtin with each type, and assert that the call is taken over.
@@ -86,11 +86,17 @@ impl Wrapper {
         let Self { builtin, result, .. } = self;
         let names = self.parameters.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
         let parameters: String = self.parameters.iter().map(|(kind, name)| format!(", {kind}{name}")).collect();
-        self.for_each_type(&format!(
+        self.with_own_names(self.for_each_type(&format!(
             "__attribute__((overloadable)) {result} call(int tag{parameters}) {{\n\
              _Static_assert(!__spared({names}), \"not planted\");\n\
              return {builtin}({names});\n}}\n"
-        ))
+        )))
+    }
+
+    /// Lets the wrappers of several builtins stand in one program.
+    fn with_own_names(&self, text: String) -> String {
+        let names = ["__planted", "__other", "__spared", "__key"];
+        names.iter().fold(text, |text, name| text.replace(name, &format!("{name}_{}_", self.builtin)))
     }
 
     fn for_each_type(&self, template: &str) -> String {
