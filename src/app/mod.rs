@@ -6,6 +6,7 @@ mod describe;
 mod devices;
 mod disputes;
 mod options;
+mod order;
 mod repeats;
 mod rerun;
 mod results;

@@ -180,6 +180,10 @@ impl Sink for Results<'_> {
         !self.reporter.expects(&entry.name, failure) && !self.reporter.is_known_of_release(&entry.name, failure)
     }
 
+    fn expects_hang(&self, entry: &Entry) -> bool {
+        self.reporter.expects_hang(&entry.name)
+    }
+
     fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {
         self.reporter.case_started(&entry.name)
     }

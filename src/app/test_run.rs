@@ -3,6 +3,7 @@
 use super::against::OtherDriver;
 use super::campaign::Campaign;
 use super::options::Options;
+use super::order::{self, LastFailures};
 use super::results::Results;
 use crate::exit::Fatal;
 use crate::model::{CaseResult, Conditions, Header, RunOptions, Selection};
@@ -55,7 +56,13 @@ impl<'a> TestRun<'a> {
         let mut campaign = options.generation.is_campaign().then(|| Campaign::new(options, pass, identity));
         let flow = match &mut campaign {
             Some(campaign) => campaign.run(&mut supervisor, self.selected, &mut results)?,
-            None => results.run(&mut supervisor, self.selected)?,
+            None => match LastFailures::of(self.suite, results.reporter.header(), self.selected.len()) {
+                Some(last) => {
+                    let arranged = order::arrange(self.selected, self.suite, &last, results.reporter)?;
+                    results.run(&mut supervisor, arranged).inspect(|_| last.write(results.reporter))?
+                }
+                None => results.run(&mut supervisor, self.selected)?,
+            },
         };
         supervisor.shut_down()?.iter().try_for_each(|(name, result)| results.driver_failed(name, result))?;
         if options.timing {

@@ -1,5 +1,6 @@
 //! Shared virtual memory.
 
+use super::api::finish;
 use super::state::{self, clean_up};
 use super::{Arg, At, Handle, call, create, trace};
 use crate::model::{Id, Outcome, Result};
@@ -35,22 +36,22 @@ impl<'t> Svm<'t> {
         let this = std::mem::ManuallyDrop::new(self);
         Handle::new(this.pointer.id, this.pointer.raw())
     }
-
-    fn free(&self) -> Outcome {
-        // SAFETY: no host memory is passed.
-        unsafe { call!(clFinish(self.queue)) }?;
-        if !state::current().queues.are_idle() {
-            return Ok(());
-        }
-        // SAFETY: the pointer came from `clSVMAlloc` in this context, and no command is left that could use it.
-        unsafe { call!(clSVMFree(self.context, &self.pointer)) }
-    }
 }
 
 impl Drop for Svm<'_> {
     fn drop(&mut self) {
-        clean_up(trace::paused(|| self.free()));
+        // SAFETY: the pointer came from `clSVMAlloc` in this context, and no command is left that could use it.
+        free_when_idle(self.queue, || unsafe { call!(clSVMFree(self.context, &self.pointer)) });
     }
+}
+
+/// Waits for `queue`, and calls `free` unless another of the case's queues has not been finished.
+pub(super) fn free_when_idle(queue: &Handle, free: impl FnOnce() -> Outcome) {
+    clean_up(trace::paused(|| {
+        finish(queue)?;
+        let are_idle = state::current().queues.are_idle();
+        if are_idle { free() } else { Ok(()) }
+    }));
 }
 
 /// As a kernel argument, an address is a pointer into shared virtual memory.

@@ -157,6 +157,17 @@ impl Reporter {
         &self.run.header.device
     }
 
+    pub fn header(&self) -> &Header {
+        &self.run.header
+    }
+
+    /// The names of the unexpected failures so far that have no known cause.
+    pub fn new_failures(&self) -> impl Iterator<Item = &str> {
+        let failures = self.run.case_records().filter(|record| record.status.is_failure());
+        let judged = failures.map(|record| self.expectations.judged(record));
+        judged.filter(|it| it.verdict.is_unexpected() && it.cause.is_none()).map(|it| it.record.name.as_str())
+    }
+
     fn names_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> + Clone {
         [name].into_iter().chain(self.pending.get(name).and_then(Option::as_deref))
     }

@@ -27,6 +27,7 @@ pub use catalog::{Catalog, Entry, Origin};
 pub use environment::{DRIVER_VARIABLES, Environment, Wishes, set_own_variable, use_cold_caches};
 pub use in_process::InProcess;
 pub use protocol::Identity;
+pub use quick::QuickList;
 pub use scheduler::PROBE_RUN;
 pub use sink::{Ended, Pass, Runner, Sink, try_out};
 pub use suite::Suite;

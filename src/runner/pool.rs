@@ -3,11 +3,11 @@
 use super::environment::Environment;
 use super::process::{Process, TICK, wait_readable};
 use super::protocol::{Event, Identity, Order};
-use super::scheduler::{Report, WorkerId};
+use super::scheduler::{Report, Run, WorkerId};
 use super::usage::Usage;
 use crate::exit::Fatal;
 use crate::model::{CaseResult, Cause, Death, Failure};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 /// In bytes. Drivers keep something of each program, and the one under test may leak.
@@ -16,6 +16,8 @@ const MOST_GROWTH: u64 = 512 << 20;
 const PAUSE: Duration = Duration::from_secs(1);
 /// How long a worker that has closed its socket is given to end.
 const GRACE: Duration = Duration::from_secs(2);
+/// A case that is expected to hang gets a tenth of the time limit, and enough for a cold build.
+const SHORTEST_HANG: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Activity {
@@ -34,12 +36,15 @@ struct Slot {
     failures: Vec<Failure>,
     /// The bytes that it held after its first job, which loaded the driver's compiler.
     first_resident: Option<u64>,
+    /// The running case is expected to hang.
+    expects_hang: bool,
 }
 
 pub struct Pool<'a> {
     environment: &'a Environment,
     /// How long a case may take.
     pub timeout: Duration,
+    pub expected_to_hang: BTreeSet<Run>,
     /// How long loading and releasing the driver may take.
     load_limit: Duration,
     slots: BTreeMap<WorkerId, Slot>,
@@ -79,6 +84,7 @@ impl<'a> Pool<'a> {
         Self {
             environment,
             timeout,
+            expected_to_hang: BTreeSet::new(),
             load_limit,
             slots,
             last_listened: Instant::now(),
@@ -102,6 +108,7 @@ impl<'a> Pool<'a> {
             last_heard: now,
             failures: Vec::new(),
             first_resident: None,
+            expects_hang: false,
         };
         self.slots.insert(id, slot);
         self.usage.started += 1;
@@ -142,6 +149,7 @@ impl<'a> Pool<'a> {
             }
             let limit = match slot.activity {
                 Activity::Waiting => Duration::MAX,
+                Activity::Running if slot.expects_hang => (self.timeout / 10).max(SHORTEST_HANG).min(self.timeout),
                 Activity::Running => self.timeout,
                 Activity::Loading | Activity::Quitting { .. } => self.load_limit,
             };
@@ -162,11 +170,18 @@ impl<'a> Pool<'a> {
                 return Some(Report::Loaded);
             }
             Event::Unavailable(reason) => return Some(Report::NoDevice(slot.process.output.explain(reason))),
-            Event::Building(runs) => return Some(Report::Building(runs)),
+            Event::Building(runs) => {
+                slot.expects_hang = false;
+                return Some(Report::Building(runs));
+            }
             Event::BuildFailed(result) => return Some(Report::BuildFailed(result)),
-            Event::Started { run, neighbours } => return Some(Report::Started { run, neighbours }),
+            Event::Started { run, neighbours } => {
+                slot.expects_hang = self.expected_to_hang.contains(&run);
+                return Some(Report::Started { run, neighbours });
+            }
             Event::Ended { mut result, shared_program, usable } => {
                 slot.failures.clear();
+                slot.expects_hang = false;
                 let output = slot.process.output.take();
                 if result.has_failed() {
                     result.output = output;

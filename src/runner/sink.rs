@@ -42,6 +42,11 @@ pub trait Sink {
     /// Whether a failure beside other cases has to be seen alone before it counts.
     fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool;
 
+    /// Whether a hang of this case would be no news, and so need not be waited out.
+    fn expects_hang(&self, _entry: &Entry) -> bool {
+        false
+    }
+
     fn started(&mut self, _entry: &Entry) -> Result<(), Fatal> {
         Ok(())
     }

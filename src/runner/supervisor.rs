@@ -178,6 +178,9 @@ impl Runner for Supervisor<'_> {
             stops_if_broken: pass.stops_if_broken,
         };
         let work = Work { entries, inputs: pass.inputs, shares_programs: pass.shares_programs, sink: None };
+        let runs = (0..entries.len() * usize::from(pass.repeat))
+            .filter(|run| sink.expects_hang(&entries[run % entries.len()]));
+        self.pool.expected_to_hang = runs.collect();
         let mut settled = self.tell(Input::Begin { batches: batches(entries, pass), policy }, &work)?;
         let mut running = BTreeSet::new();
         loop {

@@ -182,3 +182,10 @@ fn a_sweep_is_judged_by_what_was_recorded_in_a_sweep() {
         sandbox.run(&[case], &[mode, JUDGE]).says(0, "known failure (1)");
     }
 }
+
+#[test]
+fn a_known_hang_is_not_waited_out() {
+    let sandbox = Sandbox::with_fault("hang", IN_FIRST);
+    sandbox.write("known.txt", &format!("{FIRST},Timeout\n"));
+    sandbox.run(&[FIRST], &["--baseline=known.txt", "--timeout=40"]).says(0, "no answer within 4 s");
+}

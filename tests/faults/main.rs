@@ -1,8 +1,10 @@
 //! Runs the real binary on a real driver that the layer in `tools/layer` makes misbehave.
 
+mod against;
 mod baselines;
 mod binding;
 mod broken_throughout;
+mod build_trees;
 mod catalogue;
 mod earlier_runs;
 mod every_reproducer;

@@ -6,6 +6,7 @@ mod coverage;
 mod describe;
 mod details;
 mod folder;
+mod groups;
 mod html;
 mod names;
 mod outputs;

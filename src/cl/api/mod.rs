@@ -50,9 +50,10 @@ pub use objects::{
     create_sub_buffer, set_context_destructor_callback, set_memory_destructor_callback,
 };
 pub use pending::Pending;
+pub(crate) use program::binary_in_room;
 pub use program::{
     build_program, compile_program, link_program, program_binary, program_with_binary, program_with_source,
-    unload_compiler,
+    unload_compiler, with_build_log,
 };
 pub use rect::Rect;
 pub use svm::SvmAllocation;

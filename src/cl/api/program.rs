@@ -3,9 +3,9 @@
 use super::Info;
 use super::host::assert_fits;
 use crate::{Callback, Data, Device, Handle, NULL, Outcome, Result, Stop, call, constant, create};
-use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES};
+use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
 
-const LARGEST_BINARY: usize = 1 << 30;
+const LARGEST_BINARY: usize = 1 << 29;
 
 /// `clCreateProgramWithSource`. There is a length for each string, or none for NULL.
 pub fn program_with_source(context: &Handle, strings: &[&str], lengths: &[usize]) -> Result<Handle> {
@@ -30,15 +30,24 @@ pub fn program_with_binary(
 /// `CL_PROGRAM_BINARIES` of a program with one device. `on_sizes` sees `CL_PROGRAM_BINARY_SIZES` before the binary
 /// is fetched, which is the time to say that a reproducer takes them as given.
 pub fn program_binary(program: &Handle, on_sizes: impl FnOnce(&Data<usize>)) -> Result<Data<u8>> {
+    binary_in_room(program, on_sizes, |size| size).map(|(_, binary)| binary)
+}
+
+/// Gives the sizes too. `room` says how many bytes to set aside for a binary of some size.
+pub(crate) fn binary_in_room(
+    program: &Handle,
+    on_sizes: impl FnOnce(&Data<usize>),
+    room: fn(usize) -> usize,
+) -> Result<(Data<usize>, Data<u8>)> {
     let sizes = Info::Program(program).get::<usize>(constant!(CL_PROGRAM_BINARY_SIZES))?;
-    let &[size @ 1..=LARGEST_BINARY] = &*sizes else {
+    let &[size @ 1..=LARGEST_BINARY] = sizes.peek() else {
         return Err(Stop::fail(format!("CL_PROGRAM_BINARY_SIZES is {:?}", &*sizes)));
     };
     on_sizes(&sizes);
-    let binary = Data::<u8>::poisoned(size);
+    let binary = Data::<u8>::poisoned(room(size).max(size));
     // SAFETY: the one pointer leads to as many bytes as the driver said that the binary has.
     unsafe { call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of::<usize>(), &[&binary], NULL)) }?;
-    Ok(binary)
+    Ok((sizes, binary))
 }
 
 /// `clBuildProgram`; no devices stand for all of the program's. Every build goes through here.
@@ -58,6 +67,20 @@ pub fn build_program(
             (None, Some(notify)) => call!(clBuildProgram(program, count, devices, NULL, notify, notify)),
         }
     }
+}
+
+/// Turns the refusal of a build, compile or link into a failed build with the log of `program`. `label` names the source.
+pub fn with_build_log(
+    outcome: Outcome,
+    program: Option<&Handle>,
+    device: &Device,
+    label: &str,
+    options: &str,
+) -> Outcome {
+    let Err(Stop::Refused { code, .. }) = outcome else { return outcome };
+    let log_of = |program| crate::untraced(|| Info::Build(program, device).get::<u8>(constant!(CL_PROGRAM_BUILD_LOG)));
+    let log = program.map(|program| log_of(program).map_or_else(|stop| stop.to_string(), |log| log.text()));
+    Err(Stop::Build { label: label.to_owned(), options: options.to_owned(), code, log: log.unwrap_or_default() })
 }
 
 /// `clCompileProgram`, with each header and the name that `#include` knows it by.

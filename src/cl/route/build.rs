@@ -2,15 +2,14 @@
 
 use super::{spirv, working};
 use crate::cl::api::{
-    build_program, compile_program, create_context, link_program, program_with_il, program_with_source,
+    binary_in_room, build_program, compile_program, create_context, program_with_il, program_with_source,
+    with_build_log,
 };
-use crate::cl::{Data, Device, Handle, NULL, Session, call, create, state, trace};
-use crate::model::{Outcome, Result, Route, Stop};
-use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use crate::cl::{Data, Handle, NULL, Session, create, state, trace};
+use crate::model::{Outcome, Result, Route};
 
-/// Room for a binary, beyond twice this driver's. A reproducer has the same room on every driver.
+/// Room for a binary, beyond twice this driver's.
 const SPARE_BYTES: usize = 1 << 20;
-const LARGEST_BINARY: usize = 1 << 29;
 
 pub struct Request<'a> {
     pub session: &'a Session,
@@ -46,19 +45,18 @@ impl Request<'_> {
         self.explained(outcome, Some(&program)).map(|()| program)
     }
 
-    /// Puts the log to a refusal.
     fn explained(&self, outcome: Outcome, program: Option<&Handle>) -> Outcome {
-        let Err(Stop::Refused { code, .. }) = outcome else { return outcome };
-        let log = program.map_or(String::new(), |program| log_of(program, &self.session.device));
-        Err(Stop::Build { label: self.label.to_owned(), options: self.options.to_owned(), code, log })
+        with_build_log(outcome, program, &self.session.device, self.label, self.options)
     }
 
     fn linked(&self) -> Result<Handle> {
         let Session { context, device, .. } = self.session;
         let object = program_with_source(context, &[self.text], &[])?;
         self.explained(compile_program(&object, device, self.options, &[]), Some(&object))?;
-        link_program(context, device, "", &[&object])
-            .map_err(|stop| self.explained(Err(stop), None).expect_err("an error stays one"))
+        // SAFETY: each list has one entry, and the options end in a NUL.
+        let (outcome, program) = unsafe { crate::link!(context, 1, &[device], "", 1, &[&object], NULL, NULL) };
+        self.explained(outcome, program.as_ref().filter(|program| !program.raw().is_null()))?;
+        Ok(program.expect("a link that succeeds gives a program"))
     }
 
     fn reloaded(&self) -> Result<Handle> {
@@ -68,26 +66,9 @@ impl Request<'_> {
             true => self.built_from_source(&create_context(device)?),
             false => self.built_from_source(other_context.get_or_try_init(|| create_context(device))?),
         }?;
-        let mut size = Data::<usize>::poisoned(1);
-        // SAFETY: there is room for the one device's size.
-        unsafe { call!(clGetProgramInfo(&original, CL_PROGRAM_BINARY_SIZES, size.size(), &mut size, NULL)) }?;
-        let bytes @ 1..=LARGEST_BINARY = size.peek()[0] else {
-            return Err(Stop::fail(format!("CL_PROGRAM_BINARY_SIZES is {}", size[0])));
-        };
-        let binary = Data::<u8>::poisoned(2 * bytes + SPARE_BYTES);
-        // SAFETY: each list has one entry, and there is room for as many bytes as the driver said that the binary has.
-        unsafe {
-            call!(clGetProgramInfo(&original, CL_PROGRAM_BINARIES, size_of::<usize>(), &[&binary], NULL))?;
-            create!(clCreateProgramWithBinary(context, 1, &[device], &size, &[&binary], NULL))
-        }
+        // A reproducer has the same room on every driver.
+        let (size, binary) = binary_in_room(&original, |_| {}, |bytes| 2 * bytes + SPARE_BYTES)?;
+        // SAFETY: each list has one entry, and the binary is at least as long as its size says.
+        unsafe { create!(clCreateProgramWithBinary(context, 1, &[device], &size, &[&binary], NULL)) }
     }
-}
-
-fn log_of(program: &Handle, device: &Device) -> String {
-    trace::paused(|| {
-        // SAFETY: `query!` sizes the answer.
-        let log: Result<Data<u8>> =
-            unsafe { crate::query!(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG)) };
-        log.map_or_else(|stop| stop.to_string(), |log| log.text())
-    })
 }

@@ -1,8 +1,8 @@
 //! The routes on which a buffer is shared memory.
 
 use super::working;
-use crate::cl::state::{self, clean_up};
-use crate::cl::{Data, Handle, NULL, Session, call, create, trace};
+use crate::cl::svm::free_when_idle;
+use crate::cl::{Data, Handle, NULL, Session, call, create};
 use crate::model::{Outcome, Result, Route, Stop};
 use bytemuck::Pod;
 use opencl_sys::*;
@@ -70,26 +70,18 @@ impl<'t> SharedMemory<'t> {
             }
         }
     }
-
-    fn free(&self) -> Outcome {
-        let Session { context, queue, .. } = self.session;
-        // SAFETY: no host memory is passed.
-        unsafe { call!(clFinish(queue)) }?;
-        if !state::current().queues.are_idle() {
-            return Ok(());
-        }
-        // SAFETY: the pointer came from this context, and no command is left that could use it.
-        unsafe {
-            match self.is_usm {
-                true => call!(clMemFreeINTEL(context, &self.pointer)),
-                false => call!(clSVMFree(context, &self.pointer)),
-            }
-        }
-    }
 }
 
 impl Drop for SharedMemory<'_> {
     fn drop(&mut self) {
-        clean_up(trace::paused(|| working(|| self.free())));
+        let Session { context, queue, .. } = self.session;
+        // SAFETY: the pointer came from this context, and no command is left that could use it.
+        let free = || unsafe {
+            match self.is_usm {
+                true => call!(clMemFreeINTEL(context, &self.pointer)),
+                false => call!(clSVMFree(context, &self.pointer)),
+            }
+        };
+        working(|| free_when_idle(queue, free));
     }
 }

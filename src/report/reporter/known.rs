@@ -1,7 +1,7 @@
 //! What the runner asks about a result before it is final: whether the baseline knows it, and whether to try again.
 
 use super::Reporter;
-use crate::model::{CaseResult, Failure, Inputs, Status};
+use crate::model::{CaseResult, Failure, Inputs, Kind, Status};
 use crate::report::expected::Expected;
 use crate::report::record::{Record, Retry, symptoms_of};
 use crate::report::verdict::is_disputable;
@@ -16,6 +16,18 @@ impl Reporter {
         // Only retries can tell whether a flake is a rare one.
         let entry = self.entry_of(name).filter(|entry| entry.status != Status::Flake || entry.has_details());
         entry.is_some_and(|entry| entry.covers(result.status(), &symptoms_of(result)))
+    }
+
+    /// Whether the baseline lists a hang on every try.
+    pub fn expects_hang(&self, name: &str) -> bool {
+        self.entry_of(name).is_some_and(|entry| entry.status == Status::Timeout)
+    }
+
+    /// Whether the case is known to end its worker or to fail the build of its program, here or on a release.
+    pub fn is_known_to_disrupt(&self, name: &str) -> bool {
+        let baseline = self.expectations.baseline.as_ref().or_else(|| self.expectations.relative.as_ref()?.baseline());
+        let entry = baseline.and_then(|baseline| baseline.for_failure(self.names_of(name), false));
+        entry.is_some_and(|(entry, _)| entry.kinds().iter().any(|&kind| kind.is_fatal() || kind == Kind::Build))
     }
 
     /// Whether a release of the driver is known to fail the case in just this way.

@@ -4,9 +4,8 @@ mod assembler;
 pub mod device;
 mod implicit;
 
-use cl_utest::api::{self, Info};
-use cl_utest::sys::CL_PROGRAM_BUILD_LOG;
-use cl_utest::{Data, Handle, Object, Outcome, Program, Result, Stop, Test, Type, Version, bytemuck, constant, create};
+use cl_utest::api;
+use cl_utest::{Data, Handle, Object, Outcome, Program, Result, Test, Type, Version, bytemuck, create};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::{Op, StorageClass};
@@ -84,12 +83,6 @@ pub fn program_with_il_khr(t: &Test, il: &Data<u8>) -> Result<Handle> {
 
 /// `clBuildProgram`, with the log in the report of a failure.
 pub fn build(t: &Test, program: &Program, options: &str) -> Outcome {
-    match api::build_program(program.handle(), &[t.device()], Some(options), None) {
-        Err(Stop::Refused { code, .. }) => {
-            let log = || Info::Build(program.handle(), t.device()).get::<u8>(constant!(CL_PROGRAM_BUILD_LOG));
-            let log = cl_utest::untraced(|| log().map_or_else(|stop| stop.to_string(), |log| log.text()));
-            Err(Stop::Build { label: "the SPIR-V module".into(), options: options.into(), code, log })
-        }
-        outcome => outcome,
-    }
+    let outcome = api::build_program(program.handle(), &[t.device()], Some(options), None);
+    api::with_build_log(outcome, Some(program.handle()), t.device(), "the SPIR-V module", options)
 }
