@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 /// Each takes two lines, or three with a reproducer.
 const ON_LAST_SCREEN: usize = 10;
+const MOST_FURTHER: usize = 300;
+const FURTHER_OF_TOO_MANY: usize = 20;
 const KNOWN_SHOWN: usize = 5;
 /// In characters.
 const LINE_WIDTH: usize = 160;
@@ -23,13 +25,15 @@ pub fn print_ranked(groups: &[Group], verbose: bool) {
         }
     }
     let (first, further) = unexpected.split_at(unexpected.len().min(ON_LAST_SCREEN));
-    print_examples(&format!("further likely causes ({}):", further.len()), further);
+    let shown = if verbose || further.len() <= MOST_FURTHER { further.len() } else { FURTHER_OF_TOO_MANY };
+    print_examples(&format!("further likely causes ({}):", further.len()), &further[..shown]);
     print_examples(&format!("likely causes, the new and harmful first ({}):", unexpected.len()), first);
     let mut counts = BTreeMap::new();
     further.iter().for_each(|group| *counts.entry(group.harm).or_insert(0) += 1);
     let counts: Vec<String> = counts.iter().map(|(harm, count)| format!("{count} {}", harm.label())).collect();
     if !further.is_empty() {
-        print(&format!("     and {} more, listed above: {}", further.len(), counts.join(", ")));
+        let place = if shown == further.len() { "listed above" } else { "which -v lists" };
+        print(&format!("     and {} more, {place}: {}", further.len(), counts.join(", ")));
     }
 }
 

@@ -114,7 +114,8 @@ fn rewriting_keeps_comments_and_what_did_not_run() {
         .results("run.json", "z=fail same=fail fixed=pass changed=crash racy=pass listed=pass wobbly=fail new=timeout");
     let lists = "--report run.json --skips skips --flakes flakes";
     let after = "# One cause.\nsame,Fail\nunselected,Crash\n\n# Another.\n# note\nchanged,Crash\nracy,Flake\nlisted,Fail\n\n\
-                 # Cause not yet recorded.\nnew,Timeout\nz,Fail\n";
+                 # Cause not yet recorded. Harm: wrong result; z\nz,Fail\n\n\
+                 # Cause not yet recorded. Harm: crash or hang; new\nnew,Timeout\n";
 
     folder.run(&format!("{lists} --baseline base.csv --write-baseline copy.csv")).exits(1);
     assert_eq!([folder.read("base.csv"), folder.read("copy.csv")], [before, after]);

@@ -126,7 +126,7 @@ fn another_vendor_makes_no_failure_known_or_fixed() {
         ("show=fails+only+here", "f::last"),
         ("show=fails+only+here&driver=1", "f::first"),
         ("show=fails+on+all", "f::both"),
-        ("show=all&kind=crash", ""),
+        ("show=all&kind=wrong_value&driver=1", "f::both,f::first"),
     ] {
         assert_eq!(act(&folder, fragment, "return names();"), found, "#{fragment}");
     }

@@ -6,6 +6,8 @@ use crate::folder::Folder;
 
 fn lines(text: &str) -> Vec<Value> {
     let mut all: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    // A report adds this field.
+    all.iter_mut().for_each(|line| _ = line.as_object_mut().unwrap().remove("group"));
     all.sort_by_key(|line| line["name"].to_string());
     all
 }

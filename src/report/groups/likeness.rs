@@ -19,6 +19,15 @@ pub struct Likeness<'a> {
 }
 
 impl<'a> Likeness<'a> {
+    pub fn has_words(&self) -> bool {
+        self.words.as_ref().is_some_and(|words| !words.is_empty())
+    }
+
+    /// Whether the same bug could well look otherwise in the next case, as a miscompile gives garbage or a crash.
+    pub fn is_vague(&self) -> bool {
+        !self.is_misuse && !self.has_words()
+    }
+
     pub fn of(record: &'a Record) -> Self {
         let bare = Self {
             kind: Kind::Crash,

@@ -12,7 +12,7 @@ use crate::model::Harm;
 use likeness::Likeness;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use traits::{Case, Passes};
+use traits::{Case, Passes, Rule};
 
 pub struct Group<'a> {
     /// From 1.
@@ -34,7 +34,15 @@ enum Key<'a> {
     Unexplained(Likeness<'a>),
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    /// With no rank and no cause yet.
+    fn of(cases: &[&Case<'a>], rule: Option<Rule<'a>>, is_unexpected: bool, passes: &Passes<'a>) -> Self {
+        let mut members: Vec<&Record> = cases.iter().map(|case| case.record).collect();
+        members.sort_by_key(|it| (harm_of(it), it.reproducer.is_none(), it.status, it.name.len(), &it.name));
+        let title = title::of(cases, rule, passes);
+        Self { rank: 0, harm: harm_of(members[0]), members, title, cause: None, is_unexpected }
+    }
+
     pub fn heading(&self) -> String {
         let (size, words) = (self.members.len(), self.cause.as_ref().map_or(self.title.clone(), ToString::to_string));
         format!("{}, {size} case{}: {words}", self.harm.label(), if size == 1 { "" } else { "s" })
@@ -54,24 +62,24 @@ pub fn of<'a>(judged: &'a [Judged<'a>]) -> Vec<Group<'a>> {
     }
     let passes = Passes::count(judged.iter().map(|case| case.record), alike.values().flatten());
     let mut groups = Vec::new();
-    for ((is_unexpected, key), cases) in &alike {
-        let (parts, cause) = match key {
-            Key::Known(cause) => (vec![(None, cases.iter().collect())], Some(*cause)),
-            Key::Unexplained(likeness) => (sorting::into_parts(cases, likeness, &passes), None),
+    let mut by_rule: BTreeMap<(bool, Rule), Vec<&Case>> = BTreeMap::new();
+    for (&(is_unexpected, ref key), cases) in &alike {
+        let likeness = match key {
+            Key::Unexplained(likeness) => likeness,
+            &Key::Known(cause) => {
+                let group = Group::of(&Vec::from_iter(cases), None, is_unexpected, &passes);
+                groups.push(Group { cause: Some(cause.clone()), ..group });
+                continue;
+            }
         };
-        for (rule, cases) in parts {
-            let mut members: Vec<&Record> = cases.iter().map(|case| case.record).collect();
-            members.sort_by_key(|it| (harm_of(it), it.reproducer.is_none(), it.status, it.name.len(), &it.name));
-            groups.push(Group {
-                rank: 0,
-                harm: harm_of(members[0]),
-                title: title::of(&cases, rule, &passes),
-                members,
-                cause: cause.cloned(),
-                is_unexpected: *is_unexpected,
-            });
+        for (rule, cases) in sorting::into_parts(cases, likeness, &passes) {
+            match rule.filter(|_| likeness.is_vague()) {
+                Some(rule) => by_rule.entry((is_unexpected, rule)).or_default().extend(cases),
+                None => groups.push(Group::of(&cases, rule, is_unexpected, &passes)),
+            }
         }
     }
+    groups.extend(by_rule.iter().map(|(&(is_unexpected, rule), it)| Group::of(it, Some(rule), is_unexpected, &passes)));
     groups.sort_by_key(|it| {
         (!it.is_unexpected, it.cause.is_some(), it.harm, Reverse(it.members.len()), it.members[0].name.as_str())
     });

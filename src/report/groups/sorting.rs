@@ -32,7 +32,8 @@ pub fn into_parts<'c, 'a>(cases: &'c [Case<'a>], likeness: &Likeness, passes: &P
         let open: Vec<usize> = all.iter().copied().filter(|&index| !is_taken[index]).collect();
         let share = all.len() as f64 / (all.len() + passes.meeting(rule)) as f64;
         let spans_tests = open.iter().any(|&index| cases[index].test != cases[open[0]].test);
-        if !spans_tests || share < LEAST_SHARE || 2 * open.len() <= all.len() {
+        let is_telling = likeness.has_words() || passes.has_exception_to(rule);
+        if !spans_tests || !is_telling || share < LEAST_SHARE || 2 * open.len() <= all.len() {
             continue;
         }
         let merit = (1e3 * open.len() as f64 * share * share) as u64;

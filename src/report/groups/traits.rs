@@ -17,7 +17,7 @@ pub enum Trait<'a> {
     FloatingType,
     Extension(&'a str),
     Uses(&'a str),
-    /// A part of a segment.
+    /// A part of a segment, or all of it.
     Word(&'a str),
     /// Every case has it.
     Any,
@@ -48,7 +48,7 @@ impl<'a> Case<'a> {
         traits.extend(record.name.strip_suffix(name).and_then(|prefix| prefix.split("::").nth(1)).map(Trait::Route));
         for segment in name.split("::").skip(1) {
             traits.push(Trait::Segment(segment));
-            traits.extend(segment.split('_').filter(|word| word.len() > 2 && *word != segment).map(Trait::Word));
+            traits.extend(segment.split('_').filter(|word| word.len() > 2).map(Trait::Word));
             if let Some(element) = Type::ALL.into_iter().find(|element| element.name() == segment) {
                 traits.extend((element.size() == 8).then_some(Trait::WideType));
                 traits.extend(element.is_float().then_some(Trait::FloatingType));
@@ -97,6 +97,11 @@ impl<'a> Passes<'a> {
             passes.unoptimised.extend(case.has(Trait::Uses(UNOPTIMISED)).then(|| case.stem()));
         }
         passes
+    }
+
+    /// Whether some passing case does not meet the rule. Otherwise it sets the failures apart from nothing.
+    pub fn has_exception_to(&self, rule: Rule<'a>) -> bool {
+        self.meeting(rule) < self.meeting((Scope::Suite, Trait::Any))
     }
 
     pub fn meeting(&self, rule: Rule<'a>) -> usize {
