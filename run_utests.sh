@@ -27,7 +27,7 @@ while (($#)); do
         ;;
     --via) [[ ,${2:-}, != *,[Ss][Pp][Ii][Rr][Vv],* ]] || takes_spirv=yes ;;
     --via=*[Ss][Pp][Ii][Rr][Vv]* | *via::spirv::*) takes_spirv=yes ;;
-    --list-devices) runs_cases='' ;;
+    --list-devices | --bench) runs_cases='' ;;
     -l | --list | --describe | -V | --version | --report | --report=* | --completions*) needs_driver='' ;;
     -h | --help)
         needs_driver=''

@@ -47,7 +47,7 @@ pub use cl::{
 pub use half::f16;
 pub use model::{
     IntoWant, NdRange, Need, Outcome, POISON, RecordLayout, Result, Revision, Scalar, Stop, Type, TypeLayout, Vector,
-    Version, Want, poison, status_name,
+    Version, Want, Work, poison, status_name,
 };
 /// OpenCL's constants and raw types.
 pub use opencl_sys as sys;
@@ -58,7 +58,7 @@ pub use {bytemuck, rand};
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::case::registry::{Body, Registration, expand};
+    pub use crate::case::registry::{Body, Purpose, Registration, expand};
     pub use crate::cl::call::Call;
     pub use crate::cl::functions::table as functions;
     pub use crate::cl::macros::room_for_answer;

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod barrier;
+mod bench;
 mod builtin;
 mod cache;
 mod command_buffer;

@@ -1,5 +1,6 @@
 //! The command line, from its arguments to its exit status.
 
+mod bench;
 mod campaign;
 mod describe;
 mod devices;
@@ -74,6 +75,9 @@ fn run(suite: &Suite, options: &mut Options, given: &ArgMatches) -> Result<Exit,
     }
     if options.list_devices {
         return print(&devices::list(&Environment::prepare(options.wishes())?, options.limits().load)?);
+    }
+    if options.benchmarks.bench {
+        return bench::run(suite, options, given);
     }
     let earlier = options.reports.rerun_failed.as_deref().map(EarlierRun::read).transpose()?;
     if let Some(earlier) = &earlier {

@@ -1,5 +1,6 @@
 //! The command line.
 
+use super::bench::BenchOptions;
 use super::campaign::GenerateOptions;
 use super::routes::RouteOptions;
 use super::sharing::Sharing;
@@ -67,6 +68,9 @@ pub struct Options {
     /// Load only this driver library or .icd file
     #[arg(long, value_name = "PATH", help_heading = "Device")]
     pub driver: Option<PathBuf>,
+    /// Judge by this other driver: only what differs from it counts
+    #[arg(long, value_name = "DRIVER", help_heading = "Device")]
+    pub against: Option<PathBuf>,
 
     /// Worker processes [default: one for each core; fewer on a GPU]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
@@ -124,6 +128,8 @@ pub struct Options {
     pub routes: RouteOptions,
     #[command(flatten)]
     pub generation: GenerateOptions,
+    #[command(flatten)]
+    pub benchmarks: BenchOptions,
     #[command(flatten)]
     pub reports: ReportOptions,
 }

@@ -82,7 +82,7 @@ impl<'a> TestRun<'a> {
     }
 
     /// All but the driver's files, which the reporter adds if it has a use for them.
-    fn header(&self, identity: &Identity, environment: &Environment, pass: Pass) -> Header {
+    pub fn header(&self, identity: &Identity, environment: &Environment, pass: Pass) -> Header {
         let given = self.options;
         let options = RunOptions {
             thorough: given.thorough,

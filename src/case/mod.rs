@@ -1,6 +1,7 @@
 //! What a test author touches: registration, the context, inputs and checks.
 
 mod answers;
+pub(crate) mod benchmark;
 pub(crate) mod cache;
 mod check;
 mod expect;

@@ -38,6 +38,7 @@ macro_rules! make_utest {
                 function: stringify!($function),
                 module: module_path!(),
                 file: file!(),
+                purpose: $crate::internal::Purpose::Test,
                 family: &[$($family)?],
                 needs: &[$($($need),*)?],
                 known_issue: &[$($issue)?],
@@ -58,10 +59,17 @@ macro_rules! make_utest {
 
 pub type Body = Rc<dyn Fn(&Test) -> Outcome>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Test,
+    Benchmark { needs_fresh_process: bool },
+}
+
 pub struct Registration {
     pub function: &'static str,
     pub module: &'static str,
     pub file: &'static str,
+    pub purpose: Purpose,
     /// One entry, or none for the module's name.
     pub family: &'static [&'static str],
     pub needs: &'static [Need],
@@ -156,7 +164,10 @@ pub fn cases(wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>, String> {
                 registration.function, registration.file
             ));
         }
-        let family = family(registration);
+        let family = match registration.purpose {
+            Purpose::Test => family(registration).to_owned(),
+            Purpose::Benchmark { .. } => super::benchmark::start_of_name(registration.module),
+        };
         cases.extend(expanded.into_iter().map(|(name, body)| Case {
             name: format!("{family}::{name}"),
             body,

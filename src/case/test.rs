@@ -3,7 +3,7 @@
 use super::programs::{Programs, by_program};
 use crate::cl::state::{self, lock};
 use crate::cl::{Buffer, Device, Handle, Kernel, Program, Session, route};
-use crate::model::{Inputs, Need, Outcome, Result, Route, Setup, Stop};
+use crate::model::{Inputs, Measurement, Need, Outcome, Result, Route, Setup, Stop};
 use crate::source::{KernelFolder, Renaming, Source, Unit};
 use bytemuck::Pod;
 use once_cell::sync::OnceCell;
@@ -13,6 +13,7 @@ use std::ffi::OsString;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 /// What a worker's cases have in common.
 pub struct WorkerState {
@@ -25,6 +26,8 @@ pub struct WorkerState {
     pub setup: Arc<Setup>,
     /// From before the driver was loaded. Khronos's loader cuts `OCL_ICD_FILENAMES` short as it reads it.
     pub variables: Vec<(OsString, OsString)>,
+    /// How long it took to load the driver and get a context and a queue.
+    pub start_up: Duration,
 }
 
 /// The device, the helpers and the checks of one running case.
@@ -43,6 +46,7 @@ pub struct Test<'t> {
     /// The thread that last took `rng`.
     rng_user: Mutex<Option<ThreadId>>,
     builds: Mutex<Builds>,
+    pub(super) measurement: OnceCell<Measurement>,
 }
 
 /// What a case has asked to have built.
@@ -72,6 +76,7 @@ impl<'t> Test<'t> {
             rng: Mutex::new(rng),
             rng_user: Mutex::new(None),
             builds: Mutex::default(),
+            measurement: OnceCell::new(),
         }
     }
 

@@ -5,10 +5,13 @@ use super::memory::{self, OnDevice, Verdict};
 use super::program::{self, Origin};
 use super::{Code, KernelFile, Launch};
 use crate::cl::trace;
-use crate::{Arg, Handle, Local, NULL, Need, Outcome, Result, Stop, Test};
+use crate::{Arg, Handle, Local, NULL, Need, Outcome, Result, Stop, Test, Work};
 use opencl_sys::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_ARG_SIZE, CL_INVALID_BUILD_OPTIONS, CL_SUCCESS};
 
 pub fn build_only(t: &Test, file: &KernelFile, origin: &Origin) -> Outcome {
+    if t.is_timed() {
+        return Err(Stop::skip("the file launches nothing to time"));
+    }
     if file.expect_build_fail && matches!(file.code, Code::Source { .. }) {
         t.require(Need::FrontEnd)?;
     }
@@ -23,14 +26,28 @@ pub fn build_only(t: &Test, file: &KernelFile, origin: &Origin) -> Outcome {
 
 pub fn launch(t: &Test, file: &KernelFile, origin: &Origin, test: &Launch) -> Outcome {
     let program = program::build(t, file, origin)?;
-    let place = |line: usize| format!("{}:{line}", origin.location);
-    t.is_at(format!("{}: kernel {}", place(test.line), test.kernel_name));
+    t.is_at(format!("{}:{}: kernel {}", origin.location, test.line, test.kernel_name));
     let kernel = t.kernel_of(&program, &test.kernel_name)?;
-    let bound =
-        test.arguments.iter().map(|argument| Bound::new(t, argument, test.expect_fail)).collect::<Result<Vec<_>>>()?;
-    let arguments: Vec<&dyn Arg> = bound.iter().map(Bound::arg).collect();
-    kernel.launch(test.range, arguments.as_slice())?;
-    for (index, pair) in test.arguments.iter().zip(&bound).enumerate() {
+    let bind =
+        || test.arguments.iter().map(|argument| Bound::new(t, argument, test.expect_fail)).collect::<Result<Vec<_>>>();
+    let mut bound = bind()?;
+    kernel.launch(test.range, Vec::from_iter(bound.iter().map(Bound::arg)).as_slice())?;
+    judge(t, origin, test, &bound)?;
+    if !t.is_timed() {
+        return Ok(());
+    }
+    t.time_on_device(Work::Calls(1), |command| {
+        // A kernel may change its inputs, and need not be safe to run on what it has left.
+        bound = bind()?;
+        kernel.set_args(Vec::from_iter(bound.iter().map(Bound::arg)).as_slice())?;
+        command.launch_range(&kernel, test.range)
+    })?;
+    judge(t, origin, test, &bound)
+}
+
+fn judge(t: &Test, origin: &Origin, test: &Launch, bound: &[Bound]) -> Outcome {
+    let place = |line: usize| format!("{}:{line}", origin.location);
+    for (index, pair) in test.arguments.iter().zip(bound).enumerate() {
         if let (Argument::Memory(memory), Bound::Memory(on_device)) = pair {
             let expected = memory.output.as_ref();
             let place = place(expected.map_or(test.line, |output| output.line));

@@ -1,6 +1,6 @@
 //! What a run was: the driver's build, its configuration, the options and the selection.
 
-use super::{Capabilities, SpirvOptions};
+use super::{Benchmarking, Capabilities, SpirvOptions};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -41,6 +41,9 @@ pub struct Conditions {
     pub later_driver_files: BTreeMap<String, String>,
     /// Absent if the driver never loaded.
     pub capabilities: Option<Capabilities>,
+    /// Present in a run of benchmarks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bench: Option<Benchmarking>,
 }
 
 /// The options that can change a result.

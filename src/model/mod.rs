@@ -6,6 +6,7 @@ mod failure;
 mod function;
 mod header;
 mod layout;
+mod measurement;
 mod ndrange;
 mod need;
 mod object;
@@ -26,6 +27,7 @@ pub use failure::{Cause, CheckId, Death, Failure, Kind, Mismatch, Picture, Sympt
 pub use function::{Account, Function, ParameterType, Provider, Returns, Role};
 pub use header::{Conditions, DEFAULT_SEED, Header, Inputs, Isolation, RunOptions, Selection};
 pub use layout::{RecordLayout, TypeLayout};
+pub use measurement::{Benchmarking, Clock, Measurement, Work, WorkUnit};
 pub use ndrange::NdRange;
 pub use need::Need;
 pub use object::{Id, ObjectKind};

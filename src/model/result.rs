@@ -1,6 +1,6 @@
 //! How one case ended, before any baseline is consulted.
 
-use super::{Cause, Failure, Kind};
+use super::{Cause, Failure, Kind, Measurement};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,6 +47,8 @@ pub struct CaseResult {
     pub notes: Vec<Note>,
     /// Those that the case has exercised.
     pub extensions: Vec<String>,
+    /// What a benchmark has timed.
+    pub measurement: Option<Measurement>,
 }
 
 /// What the runner found out about a failure.

@@ -18,6 +18,8 @@ pub struct Setup {
     pub wrapper: Vec<String>,
     /// The suite's binary. It is the supervisor's, since under a wrapper a worker's own may be the wrapper.
     pub executable: Executable,
+    /// The cases are run as benchmarks.
+    pub is_timed: bool,
 }
 
 /// The program of a running process.

@@ -10,7 +10,7 @@ use super::record::Record;
 use super::results::Run;
 use super::terminal::{Terminal, describe_header, headline, one_line, print};
 use super::verdict::{Expectations, FirstRun};
-use super::{differences, files, shards};
+use super::{bench, differences, files, shards};
 use crate::exit::{Exit, Fatal};
 use crate::model::{Skip, Status};
 
@@ -68,6 +68,9 @@ pub fn report(options: &ReportOptions) -> Result<Exit, Fatal> {
     conclusion::clear_reports(options)?;
     let runs = shards::merge(options.report.iter().map(|path| Run::read(path)).collect::<Result<_, _>>()?)?;
     let _claim = options.json.clone().map(Claim::new).transpose()?;
+    if runs.iter().any(bench::is_of_benchmarks) {
+        return bench::report(options, &expectations, runs);
+    }
     judge(options, expectations, runs)
 }
 

@@ -1,6 +1,7 @@
 //! Verdicts and reports: where results are judged against expectations, and put into words.
 
 mod baseline;
+pub mod bench;
 mod compare;
 mod conclusion;
 mod differences;

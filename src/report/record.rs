@@ -1,5 +1,6 @@
 //! A case's result as it is stored and shown.
 
+use super::bench::Benchmark;
 use super::wording;
 use crate::model::{CaseResult, Failure, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,8 @@ pub struct Record {
     pub picture: Option<Picture>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub piglit_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bench: Option<Box<Benchmark>>,
     /// Those that were loaded after the header had been written. Reading a file moves them there.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub driver_files: BTreeMap<String, String>,
@@ -93,6 +96,7 @@ impl Record {
             reproducer: None,
             picture: None,
             piglit_name: None,
+            bench: None,
             driver_files: BTreeMap::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! Lists the cases of every origin, as the [`Entry`]s that the supervisor deals in.
 
 use super::Suite;
-use crate::case::registry::{self, Case};
+use crate::case::registry::{self, Case, Purpose};
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
@@ -72,6 +72,8 @@ pub struct Catalog {
     by_name: HashMap<String, usize>,
     pub files: Library,
     has_generated_sample: bool,
+    /// The benchmarks take the place of the suite's other cases.
+    pub offers_benchmarks: bool,
     /// The cases of the kernel files seen so far, by the rest of their names.
     file_cases: RefCell<HashMap<String, HashSet<String>>>,
 }
@@ -90,6 +92,7 @@ impl Catalog {
             by_name,
             files: Library::new(suite.kernel_folder()),
             has_generated_sample: suite.has_generated_sample,
+            offers_benchmarks: false,
             file_cases: RefCell::default(),
         })
     }
@@ -101,7 +104,11 @@ impl Catalog {
             group: case.registration.file.to_owned(),
             origin: Origin::Registered,
         };
-        let mut entries: Vec<Entry> = self.cases.iter().map(entry).collect();
+        let is_offered = |case: &&Case| (case.registration.purpose != Purpose::Test) == self.offers_benchmarks;
+        let mut entries: Vec<Entry> = self.cases.iter().filter(is_offered).map(entry).collect();
+        if self.offers_benchmarks {
+            return Ok(entries);
+        }
         for file in self.file_entries(kernel_file::built_in(&self.files)) {
             if self.by_name.contains_key(&file.name) {
                 return Err(Fatal::usage(format!("a test and a kernel file both have a case {}", file.name)));

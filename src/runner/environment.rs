@@ -80,6 +80,7 @@ impl Environment {
                 spirv_tools: wishes.spirv_tools,
                 wrapper,
                 executable: Executable::own(),
+                is_timed: false,
             },
             scratch,
             records_traces: wishes.records_traces,

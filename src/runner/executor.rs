@@ -54,6 +54,7 @@ impl Executor {
         let preloaded = libraries::defining("clGetPlatformIDs");
         let ours = libraries::loaded().into_iter().filter(|path| preloaded.as_deref() != Some(Path::new(path)));
         let known_libraries = RefCell::new(ours.collect());
+        let began = Instant::now();
         let device = platform::choose(platform::devices(setup.library.as_deref())?, setup.device.as_deref())?;
         if device
             .info::<u32>(opencl_sys::CL_DEVICE_ENDIAN_LITTLE)
@@ -64,6 +65,7 @@ impl Executor {
         let announce = Arc::clone(&emit);
         let session = Session::open(device, Arc::new(move |failure| announce(Event::Failed(failure.clone()))))
             .map_err(|stop| format!("cannot use the device: {stop}"))?;
+        let start_up = began.elapsed();
         let (programs, kernels) = (Mutex::default(), suite.kernel_folder());
         let worker = WorkerState {
             programs,
@@ -72,6 +74,7 @@ impl Executor {
             kernels,
             setup: Arc::new(setup),
             variables,
+            start_up,
         };
         let executor = Self { bodies: Bodies::new(suite), worker, emit, known_libraries };
         let identity = executor.identity();
@@ -172,6 +175,7 @@ impl Executor {
             (skip, failures) = (Some(Skip::Route(reason)), Vec::new());
         }
         let mut result = CaseResult { failures, skip, seconds: case.seconds, ..CaseResult::default() };
+        result.measurement = test.measurement();
         if result.status() != Status::Skip {
             result.extensions.extend(std::mem::take(&mut state::current().exercised));
         }

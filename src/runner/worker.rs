@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 pub const FLAG: &str = "--worker";
 
 pub fn serve(suite: &Suite) -> ExitCode {
-    fill_heap_with_pattern();
+    fill_heap_with(crate::model::FREED_BYTE);
     let channel = take_channel().expect("a worker's standard input is a socket to its supervisor");
     die_with_supervisor(channel.try_clone().expect("cannot watch the supervisor"));
     let answers = channel.try_clone().expect("cannot answer the supervisor");
@@ -31,7 +31,12 @@ pub fn serve(suite: &Suite) -> ExitCode {
     });
     let mut executor = None;
     for line in BufReader::new(&channel).lines().map_while(Result::ok) {
-        match serde_json::from_str(&line).expect("the supervisor is the same binary") {
+        let order = serde_json::from_str(&line).expect("the supervisor is the same binary");
+        if matches!(&order, Order::Open(setup) if setup.is_timed) {
+            // The filling would be timed as the driver's work.
+            fill_heap_with(0);
+        }
+        match order {
             Order::ListDevices(setup) => {
                 emit(
                     platform::devices(setup.library.as_deref())
@@ -65,11 +70,12 @@ pub fn serve(suite: &Suite) -> ExitCode {
 }
 
 /// A driver that reads freed or fresh memory then gets no usable pointer, and no zeros or old values that look right.
-fn fill_heap_with_pattern() {
+/// A byte of 0 ends the filling.
+fn fill_heap_with(byte: u8) {
     #[cfg(target_env = "gnu")]
-    // SAFETY: the process has no other thread yet.
+    // SAFETY: no driver is loaded yet, and no other thread allocates.
     unsafe {
-        libc::mallopt(libc::M_PERTURB, crate::model::FREED_BYTE.into());
+        libc::mallopt(libc::M_PERTURB, byte.into());
     }
 }
 

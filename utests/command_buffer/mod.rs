@@ -12,4 +12,4 @@ mod ordering;
 mod queries;
 mod remap;
 mod replay;
-mod support;
+pub mod support;

@@ -3,7 +3,7 @@
 use crate::calls::{
     self, Build, Call, CreateContext, CreateKernel, Handle, KernelInfo, Launch, ProgramInfo, ReleaseContext, Wait,
 };
-use crate::{DOWN_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE, recording};
+use crate::{DOWN_VARIABLE, FAULTY_DRIVER_VARIABLE, LOG_VARIABLE, ONCE_VARIABLE, recording, slowdown};
 use opencl_sys::{
     CL_BUILD_PROGRAM_FAILURE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_KERNEL_FUNCTION_NAME,
     CL_OUT_OF_RESOURCES, CL_PROGRAM_SOURCE, CL_SUCCESS,
@@ -14,7 +14,7 @@ use std::io::{Write, stderr, stdout};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::{env, process, thread};
+use std::{env, fs, process, thread};
 
 const FLOOD_BYTES: usize = 16 << 20;
 const LEAK_BYTES: usize = 600 << 20;
@@ -153,9 +153,22 @@ fn source_of(program: Handle) -> String {
     calls::query_text(|size, value, size_ret| ProgramInfo { program, name, size, value, size_ret }.forward())
 }
 
+/// The harness names the one driver of a process in the only file of the loader's folder.
+fn spares_this_driver() -> bool {
+    let Ok(wanted) = env::var(FAULTY_DRIVER_VARIABLE) else { return false };
+    let files = env::var_os("OCL_ICD_VENDORS").and_then(|folder| fs::read_dir(folder).ok());
+    !files.into_iter().flatten().flatten().any(|file| fs::read_to_string(file.path()).is_ok_and(|it| it.contains(&wanted)))
+}
+
 /// Arms the fault `EFFECT[+EFFECT...]@TRIGGER`.
 pub fn inject(text: &str) -> Result<(), String> {
     let (effects, trigger) = text.split_once('@').ok_or(format!("{text} is not EFFECT@TRIGGER"))?;
+    if spares_this_driver() {
+        return Ok(());
+    }
+    if let Some(percent) = effects.strip_prefix("slow:") {
+        return slowdown::inject(percent, trigger);
+    }
     let fault = Fault(effects.split('+').map(Effect::parse).collect::<Result<_, _>>()?);
     if fault.0.contains(&Effect::Down) {
         let is_down = |_: &CreateContext| env::var_os(DOWN_VARIABLE).is_some_and(|marker| Path::new(&marker).exists());

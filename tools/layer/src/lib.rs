@@ -11,6 +11,7 @@ mod device;
 mod entry;
 mod fault;
 mod recording;
+mod slowdown;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::io;
@@ -23,6 +24,9 @@ pub const BUG_VARIABLE: &str = "CL_UTEST_BUG";
 pub const DEVICE_VARIABLE: &str = "CL_UTEST_DEVICE";
 /// Holds the fault to inject, as `EFFECT[+EFFECT...]@TRIGGER`.
 pub const FAULT_VARIABLE: &str = "CL_UTEST_FAULT";
+/// Holds a text. The fault is injected only where the path of the driver, as `--driver` or `--against` gives it,
+/// contains that text.
+pub const FAULTY_DRIVER_VARIABLE: &str = "CL_UTEST_FAULT_DRIVER";
 /// Names a file. The fault fires only if it can create that file, so once over all processes.
 pub const ONCE_VARIABLE: &str = "CL_UTEST_FAULT_ONCE";
 /// Names the file that the effect `down` creates.
