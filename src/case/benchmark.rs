@@ -1,16 +1,19 @@
 //! Registers benchmarks, and times their work.
 
 use super::Test;
+use super::one_core::OneCore;
 use crate::cl::api::{Command, Info, finish, on};
 use crate::cl::{Args, Handle, Kernel};
 use crate::constant;
 use crate::model::{Clock, Measurement, NdRange, Outcome, Result, Stop, Work};
-use opencl_sys::{CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START, CL_QUEUE_PROFILING_ENABLE};
+use opencl_sys::{CL_DEVICE_TYPE_CPU, CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_START, CL_QUEUE_PROFILING_ENABLE};
 use std::time::{Duration, Instant};
 
 const FAMILY: &str = "bench";
 /// Most noise lies between processes, so time is better spent on another process than on more repetitions.
-const REPEAT_FOR: Duration = Duration::from_millis(30);
+const REPEAT_FOR: Duration = Duration::from_millis(20);
+/// On a busy machine it takes longer to get as many repetitions.
+const REPEAT_AT_MOST_FOR: Duration = Duration::from_millis(200);
 const LEAST_REPETITIONS: usize = 3;
 /// CPU time varies little, and builds are long.
 const CPU_REPETITIONS: usize = 2;
@@ -95,6 +98,15 @@ impl Test<'_> {
         })
     }
 
+    /// As [`time_on_host`](Self::time_on_host), for so many calls that give the device next to nothing to do.
+    ///
+    /// With a CPU device, all threads of the process share one core meanwhile. Otherwise the time would mostly tell on
+    /// which cores the system happened to wake the driver's threads.
+    pub fn time_calls(&self, calls: usize, action: impl FnMut() -> Outcome) -> Result<usize> {
+        let _confined = (self.device().kind & CL_DEVICE_TYPE_CPU != 0).then(OneCore::confine);
+        self.time_on_host(Work::Calls(calls), action)
+    }
+
     /// Times `action` by the CPU time of the process and its children, which suits a compiler. It runs twice, and gets
     /// 0 and then 1, so that it can ask for something that the driver has not cached. Gives what it gave last.
     pub fn time_cpu<T>(&self, mut action: impl FnMut(usize) -> Result<T>) -> Result<T> {
@@ -128,19 +140,24 @@ impl Test<'_> {
         // The first run pays for compiling, and for bringing memory to the device.
         timed()?;
         let (began, mut times) = (Instant::now(), Vec::new());
-        while times.len() < LEAST_REPETITIONS || began.elapsed() < REPEAT_FOR {
+        let mut shortest = REPEAT_FOR;
+        while times.len() < LEAST_REPETITIONS
+            || shortest * (times.len() as u32) < REPEAT_FOR && began.elapsed() < REPEAT_AT_MOST_FOR
+        {
+            let repetition = Instant::now();
             times.push(timed()?);
+            shortest = shortest.min(repetition.elapsed());
         }
         let runs = 1 + times.len();
         self.keep(clock, work, times).map(|()| runs)
     }
 
-    /// Keeps the lower quartile: other programs only ever add time, and the minimum is often a fluke.
+    /// Keeps the 5th percentile: other programs only ever add time, and the minimum of many is often a fluke.
     fn keep(&self, clock: Clock, work: Work, mut times: Vec<Duration>) -> Outcome {
         let (amount, unit) = work.amount();
         assert!(amount > 0, "the benchmark's work is 0");
         times.sort_unstable();
-        let seconds = times[times.len() / 4].max(SHORTEST_TIME).as_secs_f64() / amount as f64;
+        let seconds = times[times.len() / 20].max(SHORTEST_TIME).as_secs_f64() / amount as f64;
         let kept = self.measurement.set(Measurement { clock, unit, seconds });
         kept.map_err(|_| Stop::fail("the benchmark times two things; register one for each"))
     }

@@ -6,6 +6,7 @@ pub(crate) mod cache;
 mod check;
 mod expect;
 mod failed;
+mod one_core;
 mod page_end;
 mod printed;
 pub(crate) mod programs;

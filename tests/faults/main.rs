@@ -1,6 +1,7 @@
 //! Runs the real binary on a real driver that the layer in `tools/layer` makes misbehave.
 
 mod baselines;
+mod benchmarks;
 mod binding;
 mod broken_throughout;
 mod catalogue;

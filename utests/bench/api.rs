@@ -4,7 +4,7 @@ use super::support::counter::Counter;
 use super::support::direct::Direct;
 use cl_utest::api::{UserEvent, buffer_holding, finish, on, wait};
 use cl_utest::sys::CL_MAP_WRITE;
-use cl_utest::{Handle, Need, Outcome, Test, Work, make_benchmark};
+use cl_utest::{Handle, Need, Outcome, Test, make_benchmark};
 
 /// The time of a `clSetKernelArg` that changes a scalar.
 ///
@@ -14,7 +14,7 @@ fn set_argument(t: &Test) -> Outcome {
     const CALLS: usize = 1000;
     let counter = Counter::new(t)?;
     let direct = Direct::new(t, &counter.kernel)?;
-    t.time_on_host(Work::Calls(CALLS), || (1..=CALLS as u32).try_for_each(|amount| direct.set_argument(1, amount)))?;
+    t.time_calls(CALLS, || (1..=CALLS as u32).try_for_each(|amount| direct.set_argument(1, amount)))?;
     direct.launch()?;
     counter.expect(t, CALLS)
 }
@@ -27,7 +27,7 @@ make_benchmark!(set_argument);
 fn event_chain(t: &Test) -> Outcome {
     const LINKS: usize = 32;
     let counter = Counter::new(t)?;
-    let runs = t.time_on_host(Work::Calls(LINKS), || {
+    let runs = t.time_calls(LINKS, || {
         let start = UserEvent::new(t.context())?;
         let mut latest = start.event().retain()?;
         for _ in 0..LINKS {
@@ -49,7 +49,7 @@ make_benchmark!(event_chain, requires = [Need::OpenCl(1, 1)]);
 fn map_and_unmap(t: &Test) -> Outcome {
     let mut bytes = t.random::<u8>(4096);
     let (buffer, mut count) = (buffer_holding(t.context(), 0, &bytes)?, 0_u32);
-    t.time_on_host(Work::Calls(1), || {
+    t.time_calls(1, || {
         let mut mapping = on(t.queue()).map(&buffer, CL_MAP_WRITE, 0, bytes.len())?.wait()?;
         count += 1;
         mapping.write(0, &count.to_ne_bytes())?;

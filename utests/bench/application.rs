@@ -21,8 +21,9 @@ fn side(t: &Test, on_cpu: usize, on_gpu: usize) -> Result<usize> {
 fn matrix_product(t: &Test) -> Outcome {
     // The left matrix's rows repeat after so many, and so do the product's.
     const DISTINCT_ROWS: usize = 3;
-    let tile = if t.device().max_work_group_size >= 256 { 16 } else { 4 };
-    let kernel = t.kernel(Source::template("bench/application", "matrix_product").define("TILE", tile))?;
+    let build = |tile: usize| t.kernel(Source::template("bench/application", "matrix_product").define("TILE", tile));
+    let usual = build(16)?;
+    let (tile, kernel) = if usual.allows([16, 16])? { (16, usual) } else { (4, build(4)?) };
     let side = side(t, 128, 2048)?;
     let (rows, right) = (small_numbers(t, DISTINCT_ROWS * side), tiled(&small_numbers(t, 4099), side * side));
     let (a, b, product) = (t.input(&tiled(&rows, side * side))?, t.input(&right)?, t.output::<f32>(side * side)?);

@@ -7,14 +7,14 @@ use super::support::counter::Counter;
 use super::support::direct::Direct;
 use crate::command_buffer::support::{COMMAND_BUFFER, calls, device, recording::record};
 use cl_utest::api::{finish, on};
-use cl_utest::{NdRange, Outcome, Stop, Test, Work, make_benchmark};
+use cl_utest::{NdRange, Outcome, Stop, Test, make_benchmark};
 
 const BATCH: usize = 100;
 
 fn time_batches(t: &Test, launches: usize) -> Outcome {
     let counter = Counter::new(t)?;
     let direct = Direct::new(t, &counter.kernel)?;
-    let runs = t.time_on_host(Work::Calls(launches), || {
+    let runs = t.time_calls(launches, || {
         (0..launches).try_for_each(|_| direct.launch())?;
         direct.finish()
     })?;
@@ -61,7 +61,7 @@ fn command_buffer(t: &Test) -> Outcome {
         record(&commands).launch(&counter.kernel, NdRange::new([1], [1]))?;
     }
     calls::finalize(&commands)?;
-    let runs = t.time_on_host(Work::Calls(BATCH), || calls::replay(&commands, &queue))?;
+    let runs = t.time_calls(BATCH, || calls::replay(&commands, &queue))?;
     counter.expect(t, runs * BATCH)
 }
 make_benchmark!(command_buffer, requires = [COMMAND_BUFFER]);
