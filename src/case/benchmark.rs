@@ -100,7 +100,7 @@ impl Test<'_> {
 
     /// As [`time_on_host`](Self::time_on_host), for so many calls that give the device next to nothing to do.
     ///
-    /// With a CPU device, all threads of the process share one core meanwhile. Otherwise the time would mostly tell on
+    /// With a CPU device, the threads of the process take turns on one core meanwhile. Otherwise the time would mostly tell on
     /// which cores the system happened to wake the driver's threads.
     pub fn time_calls(&self, calls: usize, action: impl FnMut() -> Outcome) -> Result<usize> {
         let _confined = (self.device().kind & CL_DEVICE_TYPE_CPU != 0).then(OneCore::confine);
@@ -152,12 +152,12 @@ impl Test<'_> {
         self.keep(clock, work, times).map(|()| runs)
     }
 
-    /// Keeps the 5th percentile: other programs only ever add time, and the minimum of many is often a fluke.
+    /// Keeps the lower quartile: other programs only ever add time, and the minimum of many is often a fluke.
     fn keep(&self, clock: Clock, work: Work, mut times: Vec<Duration>) -> Outcome {
         let (amount, unit) = work.amount();
         assert!(amount > 0, "the benchmark's work is 0");
         times.sort_unstable();
-        let seconds = times[times.len() / 20].max(SHORTEST_TIME).as_secs_f64() / amount as f64;
+        let seconds = times[times.len() / 4].max(SHORTEST_TIME).as_secs_f64() / amount as f64;
         let kept = self.measurement.set(Measurement { clock, unit, seconds });
         kept.map_err(|_| Stop::fail("the benchmark times two things; register one for each"))
     }
