@@ -29,7 +29,7 @@ fn lines(sandbox: &Sandbox, file: &str) -> Vec<Value> {
 
 #[test]
 fn a_slower_launch_fails_the_run_and_every_output_says_so() {
-    let Some(sandbox) = with_two_drivers("slow:100000", "launch") else { return };
+    let Some(sandbox) = with_two_drivers("slow:1000", "launch") else { return };
     let outputs = ["--junit=junit.xml", "--html=page.html"];
     let run = sandbox.run(&[LATENCY], &[&["--bench", "--driver", FAULTY, "--against", SOUND][..], &outputs].concat());
     run.says(1, "1 slower");
@@ -97,9 +97,12 @@ fn stored_runs_are_compared_by_their_samples() {
         sandbox.write(file, &format!("{header}\n{record}\n"));
     };
     store("old.jsonl", 1.0, 0.002);
-    for (factor, spread, code, verdict) in
-        [(1.2, 0.002, 1, "1 slower"), (0.8, 0.002, 0, "1 faster"), (1.0, 0.002, 0, "1 unchanged"), (0.7, 0.2, 0, "1 undecided")]
-    {
+    for (factor, spread, code, verdict) in [
+        (1.2, 0.002, 1, "1 slower"),
+        (0.8, 0.002, 0, "1 faster"),
+        (1.0, 0.002, 0, "1 unchanged"),
+        (0.7, 0.2, 0, "1 undecided"),
+    ] {
         store("new.jsonl", factor, spread);
         sandbox.report(&["old.jsonl", "new.jsonl", "--html=page.html"]).says(code, verdict);
         assert!(!sandbox.read("page.html").contains("<script>"));

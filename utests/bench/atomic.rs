@@ -13,7 +13,8 @@ fn time_additions(t: &Test, kernel: &str, counters: usize) -> Outcome {
     let source = Source::template("bench/atomic", kernel).define("COUNTERS", counters).define("TRIPS", TRIPS);
     let (kernel, items) = (t.kernel(source)?, busy_items(t)?);
     let totals = t.buffer(&vec![0_u32; counters])?;
-    let runs = t.time_kernel(Work::Operations(items * TRIPS), &kernel, in_groups(&kernel, items, GROUP)?, (&totals,))?;
+    let runs =
+        t.time_kernel(Work::Operations(items * TRIPS), &kernel, in_groups(&kernel, items, GROUP)?, (&totals,))?;
     let total = |counter: usize| (runs * TRIPS * items / counters).wrapping_mul(2 * counter + 1) as u32;
     expect_same(t, &totals.read()?, &Vec::from_iter((0..counters).map(total)))
 }

@@ -67,7 +67,9 @@ const FUNCTIONS: [Function; 14] = [
         name: "clustered_reduce_add",
         needs: &[Need::Extension("cl_khr_subgroup_clustered_reduce")],
         call: "(lanes < 4 ? 0 : sub_group_clustered_reduce_add(x, 4))",
-        result: |call| if call.x.len() < 4 { 0 } else { call.sum(call.lane & !3..call.x.len().min((call.lane | 3) + 1)) },
+        result: |call| {
+            if call.x.len() < 4 { 0 } else { call.sum(call.lane & !3..call.x.len().min((call.lane | 3) + 1)) }
+        },
     },
     Function {
         name: "rotate",

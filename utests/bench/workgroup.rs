@@ -12,12 +12,7 @@ const fn collective(name: &'static str, call: &'static str, result: fn(&Call) ->
 }
 
 const FUNCTIONS: [Function; 6] = [
-    Function {
-        name: "barrier",
-        needs: &[],
-        call: "EXCHANGE(barrier, 0)",
-        result: |call| call.of_lane(call.lane + 1),
-    },
+    Function { name: "barrier", needs: &[], call: "EXCHANGE(barrier, 0)", result: |call| call.of_lane(call.lane + 1) },
     collective("broadcast", "work_group_broadcast(x, (size_t)(trip % lanes))", |call| call.of_lane(call.trip)),
     collective("reduce_add", "work_group_reduce_add(x)", |call| call.sum(..)),
     collective("reduce_max", "work_group_reduce_max(x)", |call| call.x.iter().fold(0, |a, &b| a.max(b))),

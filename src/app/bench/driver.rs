@@ -24,7 +24,14 @@ impl<'a> Driver<'a> {
         let pass = Pass { repeat: 1, isolation: Isolation::Program, shares_programs: false, ..usual };
         let identity = supervisor.connect(&[], pass)?;
         let header = run.header(&identity, environment, pass);
-        Ok(Self { header, libraries: identity.libraries, supervisor, pass, failures: BTreeMap::new(), has_run_any: false })
+        Ok(Self {
+            header,
+            libraries: identity.libraries,
+            supervisor,
+            pass,
+            failures: BTreeMap::new(),
+            has_run_any: false,
+        })
     }
 
     /// Gives no result if the run is interrupted, or the driver no longer loads.
@@ -45,6 +52,9 @@ impl<'a> Driver<'a> {
     }
 
     pub fn into_failures(self) -> Vec<Record> {
-        self.failures.iter().map(|(name, result)| Record { whole_driver: true, ..Record::of(name, result, 0) }).collect()
+        self.failures
+            .iter()
+            .map(|(name, result)| Record { whole_driver: true, ..Record::of(name, result, 0) })
+            .collect()
     }
 }

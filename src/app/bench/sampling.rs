@@ -12,7 +12,9 @@ use std::time::{Duration, Instant};
 pub enum Plan {
     Rounds(usize),
     /// Until each benchmark has a verdict, or the time is up.
-    Compare { limit: Duration },
+    Compare {
+        limit: Duration,
+    },
 }
 
 pub struct Sampled<'a> {
@@ -46,7 +48,8 @@ impl<'a> Sampled<'a> {
 
     /// Whether it makes the run fail, whatever the other benchmarks do.
     fn is_regression(&self) -> bool {
-        self.verdict() == Verdict::Slower || self.sides[0].has_failed() && !self.sides[1..].iter().any(Samples::has_failed)
+        self.verdict() == Verdict::Slower
+            || self.sides[0].has_failed() && !self.sides[1..].iter().any(Samples::has_failed)
     }
 
     /// Tells whether each driver gave a result.

@@ -50,8 +50,9 @@ fn ranked(run: &Run) -> Vec<&Record> {
 }
 
 fn exit(run: &Run) -> Exit {
-    let is_measured =
-        |record: &Record| if against(run).is_some() { record.comparison().is_some() } else { record.series().is_some() };
+    let is_measured = |record: &Record| {
+        if against(run).is_some() { record.comparison().is_some() } else { record.series().is_some() }
+    };
     if !run.gaps().is_empty() || run.records.iter().any(|record| record.is_slower() || record.has_newly_failed()) {
         Exit::Unexpected
     } else if run.records.iter().any(is_measured) {

@@ -29,7 +29,8 @@ fn write_run(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let is_compared = against(run).is_some();
     writeln!(out, "<h2>{}</h2>", wording::summary(run))?;
     let gaps = run.gaps().into_iter().map(|gap| format!("Incomplete: {gap}"));
-    let lines = [run.label()].into_iter().chain(wording::drivers(run)).chain(gaps).chain(is_compared.then(wording::legend));
+    let lines =
+        [run.label()].into_iter().chain(wording::drivers(run)).chain(gaps).chain(is_compared.then(wording::legend));
     for line in lines.filter(|line| !line.is_empty()) {
         writeln!(out, "<p>{}</p>", escaped(&line))?;
     }
@@ -49,13 +50,21 @@ fn write_row(run: &Run, record: &Record, out: &mut dyn Write) -> io::Result<()> 
     let (name, outcome) = (escaped(&one_line(&record.name)), wording::outcome(run, record));
     let Some(series) = record.series() else {
         let class = if record.has_newly_failed() { "slower" } else { "absent" };
-        return writeln!(out, "<tr class={class}><td>{name}<td colspan=7><b>{outcome}</b><pre>{}</pre>", escaped(&details(record)));
+        return writeln!(
+            out,
+            "<tr class={class}><td>{name}<td colspan=7><b>{outcome}</b><pre>{}</pre>",
+            escaped(&details(record))
+        );
     };
     let class = record.comparison().map_or("measured", |comparison| wording::verdict(comparison.verdict));
     write!(out, "<tr class={class}><td>{name}<td>{}", wording::clock(series))?;
     let new = wording::result(Some(record));
     if against(run).is_none() {
-        return writeln!(out, "<td class=number>{new}<td>{}", plot(grid() + &dots(series, series.typical(), "new", 11)));
+        return writeln!(
+            out,
+            "<td class=number>{new}<td>{}",
+            plot(grid() + &dots(series, series.typical(), "new", 11))
+        );
     }
     let old = record.against();
     write!(out, "<td class=number>{}<td class=number>{new}<td><b>{outcome}</b>", wording::result(old))?;
@@ -82,7 +91,9 @@ fn grid() -> String {
 }
 
 fn interval(comparison: Comparison) -> String {
-    let bar = comparison.interval.map(|[low, high]| format!(r#"<path class="bar" d="M{:.1} 11H{:.1}"/>"#, x_of(low), x_of(high)));
+    let bar = comparison
+        .interval
+        .map(|[low, high]| format!(r#"<path class="bar" d="M{:.1} 11H{:.1}"/>"#, x_of(low), x_of(high)));
     format!(r#"{}<circle class="ratio" cx="{:.1}" cy="11" r="3.5"/>"#, bar.unwrap_or_default(), x_of(comparison.ratio))
 }
 

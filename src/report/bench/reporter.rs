@@ -72,7 +72,8 @@ impl<'a> BenchReporter<'a> {
             None => failure,
         }));
         self.run.open_ended = !is_complete;
-        let is_undecided = |record: &Record| record.comparison().is_some_and(|it| it.verdict == super::Verdict::Undecided);
+        let is_undecided =
+            |record: &Record| record.comparison().is_some_and(|it| it.verdict == super::Verdict::Undecided);
         let needs_time = is_complete && against(&self.run).is_some() && self.run.records.iter().any(is_undecided);
         let exit = conclude(self.options, &[self.run]);
         if needs_time {

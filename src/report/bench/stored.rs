@@ -15,7 +15,8 @@ pub fn report(options: &ReportOptions, expectations: &Expectations, mut runs: Ve
     if let Some(run) = runs.iter().find(|run| !is_of_benchmarks(run)) {
         return Err(Fatal::usage(format!("{} holds tests, and cannot be compared with benchmarks", run.label())));
     }
-    let judges_tests = [&options.baseline, &options.write_baseline, &options.require_ran].into_iter().any(Option::is_some);
+    let judges_tests =
+        [&options.baseline, &options.write_baseline, &options.require_ran].into_iter().any(Option::is_some);
     if judges_tests || !options.flakes.is_empty() {
         return Err(Fatal::usage("benchmarks take no --baseline, --write-baseline, --flakes or --require-ran"));
     }

@@ -31,8 +31,11 @@ pub fn print_run(run: &Run, verbose: bool) {
     print_list("skipped", &skipped, skipped.len(), verbose);
     for record in records.iter().filter(|record| record.status.is_failure()) {
         let word = format!("{:7}", status_word(record.status));
-        let (word, remark) =
-            if record.has_newly_failed() { (word.red(), "") } else { (word.yellow(), " (fails on the old driver too)") };
+        let (word, remark) = if record.has_newly_failed() {
+            (word.red(), "")
+        } else {
+            (word.yellow(), " (fails on the old driver too)")
+        };
         print(&format!("{} {}{remark}", word.bold(), one_line(&record.name)));
         details(record).lines().for_each(|line| print(&format!("    {line}")));
     }

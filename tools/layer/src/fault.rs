@@ -157,7 +157,11 @@ fn source_of(program: Handle) -> String {
 fn spares_this_driver() -> bool {
     let Ok(wanted) = env::var(FAULTY_DRIVER_VARIABLE) else { return false };
     let files = env::var_os("OCL_ICD_VENDORS").and_then(|folder| fs::read_dir(folder).ok());
-    !files.into_iter().flatten().flatten().any(|file| fs::read_to_string(file.path()).is_ok_and(|it| it.contains(&wanted)))
+    !files
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|file| fs::read_to_string(file.path()).is_ok_and(|it| it.contains(&wanted)))
 }
 
 /// Arms the fault `EFFECT[+EFFECT...]@TRIGGER`.

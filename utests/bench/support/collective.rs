@@ -82,7 +82,8 @@ fn members(t: &Test, layout: &[[u32; 4]]) -> cl_utest::Result<Vec<Vec<usize>>> {
     for (item, &[set, lane, ..]) in layout.iter().enumerate() {
         sets.entry(set).or_default().insert(lane, item);
     }
-    let counted: usize = sets.values().map(|lanes| lanes.keys().zip(0..).filter(|&(&lane, at)| lane == at).count()).sum();
+    let counted: usize =
+        sets.values().map(|lanes| lanes.keys().zip(0..).filter(|&(&lane, at)| lane == at).count()).sum();
     t.premise(|| t.expect_eq("work-items with a lane of their own, from 0 up", counted, layout.len()))?;
     // Rotations and block reads are not defined for all lanes of a short one.
     if sets.values().any(|lanes| lanes.len() < layout[0][2] as usize) {
@@ -93,7 +94,8 @@ fn members(t: &Test, layout: &[[u32; 4]]) -> cl_utest::Result<Vec<Vec<usize>>> {
 
 fn follow(function: Function, start: Vec<u32>, input: &[u32]) -> Vec<u32> {
     (0..TRIPS).fold(start, |x, trip| {
-        let next = |lane: usize| x[lane].rotate_left(5).wrapping_add((function.result)(&Call { x: &x, lane, trip, input }));
+        let next =
+            |lane: usize| x[lane].rotate_left(5).wrapping_add((function.result)(&Call { x: &x, lane, trip, input }));
         (0..x.len()).map(next).collect()
     })
 }

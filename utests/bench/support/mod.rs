@@ -27,7 +27,8 @@ pub fn busy_items(t: &Test) -> Result<usize> {
 
 /// The bytes of a buffer for a bandwidth: a power of two, which on a GPU is several times its cache.
 pub fn large_size(t: &Test) -> Result<usize> {
-    let [largest, all] = [CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_GLOBAL_MEM_SIZE].map(|name| t.device().info::<u64>(name));
+    let [largest, all] =
+        [CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_GLOBAL_MEM_SIZE].map(|name| t.device().info::<u64>(name));
     let room = usize::try_from((largest? / 2).min(all? / 8)).unwrap_or(usize::MAX);
     Ok(at_most_power_of_two(room.min(by_device(t, 16 << 20, 256 << 20))))
 }
