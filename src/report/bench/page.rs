@@ -8,9 +8,10 @@ use crate::report::results::Run;
 use crate::report::terminal::{details, one_line};
 use std::io::{self, Write};
 
-const WIDTH: f64 = 260.0;
+const WIDTH: f64 = 220.0;
 const MARGIN: f64 = 16.0;
-/// Both plots reach this factor to each side, on a logarithmic axis. What lies beyond is drawn at the edge.
+/// Both plots reach this factor to each side, on a logarithmic axis. What lies beyond is drawn at the edge,
+/// and a ratio there as an arrow.
 const REACH: f64 = 2.0;
 const TICKS: [f64; 5] = [0.5, 0.7, 1.0, 1.4, 2.0];
 
@@ -38,9 +39,9 @@ fn write_run(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "<table>\n<tr><th>Benchmark<th>Clock")?;
     if is_compared {
         write!(out, "<th class=number>Old<th class=number>New<th>Verdict<th>Ratio<th>Ratio and interval{axis}")?;
-        writeln!(out, "<th>Time of each process: <span class=old>old</span> above <span class=new>new</span>{axis}")?;
+        writeln!(out, "<th>Samples, <span class=old>old</span> and <span class=new>new</span>{axis}")?;
     } else {
-        writeln!(out, "<th class=number>Result<th>Time of each process, over the typical one{axis}")?;
+        writeln!(out, "<th class=number>Result<th>Times over the typical one{axis}")?;
     }
     ranked(run).into_iter().try_for_each(|record| write_row(run, record, out))?;
     writeln!(out, "</table>")
@@ -94,7 +95,12 @@ fn interval(comparison: Comparison) -> String {
     let bar = comparison
         .interval
         .map(|[low, high]| format!(r#"<path class="bar" d="M{:.1} 11H{:.1}"/>"#, x_of(low), x_of(high)));
-    format!(r#"{}<circle class="ratio" cx="{:.1}" cy="11" r="3.5"/>"#, bar.unwrap_or_default(), x_of(comparison.ratio))
+    let x = x_of(comparison.ratio);
+    let mark = match comparison.ratio.log(REACH) {
+        -1.0..=1.0 => format!(r#"<circle class="ratio" cx="{x:.1}" cy="11" r="3.5"/>"#),
+        beyond => format!(r#"<path class="ratio" d="M{x:.1} 6v10l{} -5z"/>"#, 9.0 * beyond.signum()),
+    };
+    bar.unwrap_or_default() + &mark
 }
 
 fn dots(series: &Series, reference: f64, class: &str, y: u32) -> String {
