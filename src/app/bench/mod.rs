@@ -63,7 +63,7 @@ fn measure(run: &TestRun) -> Result<Exit, Fatal> {
     // The others can follow it in its process.
     benchmarks.sort_by_key(|benchmark| !benchmark.needs_fresh_process);
     let plan = match other {
-        Some(_) => Plan::Compare { limit: options.benchmarks.time_limit(benchmarks.len()) },
+        Some(_) => options.benchmarks.comparison(benchmarks.len()),
         None => Plan::Rounds(options.repeat.into()),
     };
     let is_complete = sampling::sample(&mut benchmarks, &mut drivers, plan, options.fail_fast, &reporter)?;

@@ -1,6 +1,8 @@
 //! The command line's options for benchmarks.
 
+use super::sampling::Plan;
 use crate::app::options::parse_seconds;
+use crate::report::bench::LEAST_SAMPLES;
 use clap::Args;
 use std::time::Duration;
 
@@ -16,13 +18,16 @@ pub struct BenchOptions {
         "baseline", "write_baseline", "flakes", "require_ran", "resume", "rerun_failed",
     ])]
     pub bench: bool,
-    /// Compare with --against for about this long at most [default: 5 for each benchmark, and at least 60]
+    /// Compare with --against for about this long at most [default: 5 for each benchmark, at least 60, and 6 rounds]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, requires_all = ["bench", "against"])]
     pub bench_for: Option<Duration>,
 }
 
 impl BenchOptions {
-    pub fn time_limit(&self, benchmarks: usize) -> Duration {
-        self.bench_for.unwrap_or((DEFAULT_LIMIT_EACH * benchmarks as u32).max(SHORTEST_DEFAULT_LIMIT))
+    /// Only a limit that the user has set may end a comparison before it has had a chance to decide.
+    pub(super) fn comparison(&self, benchmarks: usize) -> Plan {
+        let usual = (DEFAULT_LIMIT_EACH * benchmarks as u32).max(SHORTEST_DEFAULT_LIMIT);
+        let (limit, least_rounds) = self.bench_for.map_or((usual, LEAST_SAMPLES), |limit| (limit, 1));
+        Plan::Compare { limit, least_rounds }
     }
 }

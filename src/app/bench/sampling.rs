@@ -14,6 +14,8 @@ pub enum Plan {
     /// Until each benchmark has a verdict, or the time is up.
     Compare {
         limit: Duration,
+        /// These are taken however long they last.
+        least_rounds: usize,
     },
 }
 
@@ -99,17 +101,16 @@ pub fn sample(
     reporter: &BenchReporter,
 ) -> Result<bool, Fatal> {
     let began = Instant::now();
-    let (rounds, limit) = match plan {
-        Plan::Rounds(rounds) => (rounds, Duration::MAX),
-        Plan::Compare { limit } => (LOOKS[LOOKS.len() - 1], limit),
+    let (least_rounds, most_rounds, limit) = match plan {
+        Plan::Rounds(rounds) => (rounds, rounds, Duration::MAX),
+        Plan::Compare { limit, least_rounds } => (least_rounds, LOOKS[LOOKS.len() - 1], limit),
     };
     let mut is_complete = true;
-    'rounds: for round in 1..=rounds {
+    'rounds: for round in 1..=most_rounds {
         drivers.iter_mut().try_for_each(Driver::start_afresh)?;
         let open = benchmarks.iter().filter(|benchmark| benchmark.is_open()).count();
         for benchmark in benchmarks.iter_mut().filter(|benchmark| benchmark.is_open()) {
-            // Each benchmark is checked once, however short the time.
-            if round > 1 && began.elapsed() > limit {
+            if round > least_rounds && began.elapsed() > limit {
                 break 'rounds;
             }
             reporter.show_progress(round, open, &benchmark.entry.name);

@@ -61,7 +61,8 @@ fn a_tenth_more_or_less_is_found_despite_stalls_and_load() {
 #[test]
 fn only_a_narrow_interval_is_unchanged() {
     assert!(count(Verdict::Unchanged, 100, even, 1.0, 1) >= 95);
-    assert!(count(Verdict::Undecided, 100, of_two_kinds, 1.0, 1) >= 95);
+    assert!(count(Verdict::Undecided, 100, |rng| 10.0 * even(rng), 1.0, 1) >= 95);
+    assert_eq!(count(Verdict::Unchanged, 100, of_two_kinds, 1.1, 1), 0);
 }
 
 #[test]
