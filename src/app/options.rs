@@ -1,5 +1,6 @@
 //! The command line.
 
+use super::bench::BenchOptions;
 use super::campaign::GenerateOptions;
 use super::routes::RouteOptions;
 use super::sharing::Sharing;
@@ -134,6 +135,8 @@ pub struct Options {
     pub routes: RouteOptions,
     #[command(flatten)]
     pub generation: GenerateOptions,
+    #[command(flatten)]
+    pub benchmarks: BenchOptions,
     #[command(flatten)]
     pub reports: ReportOptions,
 }

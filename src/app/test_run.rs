@@ -100,7 +100,7 @@ impl<'a> TestRun<'a> {
     }
 
     /// All but the driver's files, which the reporter adds if it has a use for them.
-    fn header(
+    pub fn header(
         &self,
         identity: &Identity,
         other: Option<&OtherDriver>,

@@ -1,10 +1,12 @@
 //! What a test author touches: registration, the context, inputs and checks.
 
 mod answers;
+pub(crate) mod benchmark;
 pub(crate) mod cache;
 mod check;
 mod expect;
 mod failed;
+mod one_core;
 mod page_end;
 mod printed;
 pub(crate) mod programs;

@@ -40,6 +40,7 @@ macro_rules! make_utest {
                 function: stringify!($function),
                 module: module_path!(),
                 file: file!(),
+                purpose: $crate::internal::Purpose::Test,
                 family: &[$($family)?],
                 needs: &[$($($need),*)?],
                 harm: &[$($crate::Harm::$harm)?],
@@ -64,10 +65,17 @@ pub type Body = Rc<dyn Fn(&Test) -> Outcome>;
 /// A case's name less its family, the harm that its parameter declares, and its body.
 pub type Expanded = (String, Option<Harm>, Body);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Test,
+    Benchmark { needs_fresh_process: bool },
+}
+
 pub struct Registration {
     pub function: &'static str,
     pub module: &'static str,
     pub file: &'static str,
+    pub purpose: Purpose,
     /// One entry, or none for the module's name.
     pub family: &'static [&'static str],
     pub needs: &'static [Need],
@@ -179,7 +187,10 @@ pub fn cases(wanted: impl Fn(&str) -> bool) -> Result<Vec<Case>, String> {
                 registration.function, registration.file
             ));
         }
-        let family = family(registration);
+        let family = match registration.purpose {
+            Purpose::Test => family(registration).to_owned(),
+            Purpose::Benchmark { .. } => super::benchmark::start_of_name(registration.module),
+        };
         cases.extend(expanded.into_iter().map(|(name, harm, body)| Case {
             name: format!("{family}::{name}"),
             harm: harm.or(registration.harm.first().copied()).unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! How one case ended, before any baseline is consulted.
 
-use super::{Cause, Failure, Kind};
+use super::{Cause, Failure, Kind, Measurement};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -50,6 +50,8 @@ pub struct CaseResult {
     pub extensions: Vec<String>,
     /// The API functions that it called, the functions that its kernels call, and their build options.
     pub uses: BTreeSet<String>,
+    /// What a benchmark has timed.
+    pub measurement: Option<Measurement>,
 }
 
 /// What the runner found out about a failure.

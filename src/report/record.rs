@@ -1,6 +1,7 @@
 //! A case's result as it is stored and shown.
 
 use super::expected::Expected;
+use super::bench::Benchmark;
 use super::wording;
 use crate::model::{CaseResult, Failure, Harm, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,8 @@ pub struct Record {
     pub picture: Option<Picture>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub piglit_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bench: Option<Box<Benchmark>>,
     /// Those that were loaded after the header had been written. Reading a file moves them there.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub driver_files: BTreeMap<String, String>,
@@ -127,6 +130,7 @@ impl Record {
             reproducer: None,
             picture: None,
             piglit_name: None,
+            bench: None,
             driver_files: BTreeMap::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 mod against;
 mod baselines;
+mod benchmarks;
 mod binding;
 mod broken_throughout;
 mod build_trees;
