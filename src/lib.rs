@@ -39,6 +39,7 @@ pub use app::main;
 pub use case::{CachedLaunch, CachedValues, CachingProcess, Check, DriverCache, Named, Printed, Test};
 pub use cl::api;
 pub use cl::trace::paused as untraced;
+pub use model::trace::Separable;
 pub use cl::{
     AddToEach, AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Flags, Handle,
     ImageDescription, Kernel, Local, Mapped, MappedMut, NULL, Null, Object, OnPlatform, Param, Program, Svm, Verbatim,

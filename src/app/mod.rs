@@ -6,6 +6,7 @@ mod devices;
 mod disputes;
 mod options;
 mod repeats;
+mod reproducers;
 mod rerun;
 mod results;
 mod routes;

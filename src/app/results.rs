@@ -2,15 +2,14 @@
 
 use super::options::Options;
 use super::repeats::Repeats;
+use super::reproducers::{Reproducer, Reproducers};
 use super::{disputes, rerun};
 use crate::exit::Fatal;
 use crate::model::{CaseResult, PROBE, Status};
 use crate::report::{Record, Reporter};
-use crate::repro;
 use crate::runner::{Ended, Entry, Environment, Origin, PROBE_RUN, Pass, Runner, Sink};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 
 pub struct Results<'a> {
     options: &'a Options,
@@ -23,10 +22,8 @@ pub struct Results<'a> {
     in_files: HashMap<String, Entry>,
     /// The results that further tries may yet reconcile with the baseline.
     disputed: Vec<(Entry, Record)>,
+    reproducers: Reproducers<'a>,
 }
-
-/// The outer option is absent where no calls were recorded, and the inner where they do not show the failure.
-type Reproducer = Option<Option<PathBuf>>;
 
 impl<'a> Results<'a> {
     pub fn new(options: &'a Options, pass: Pass, environment: &'a Environment, reporter: &'a mut Reporter) -> Self {
@@ -38,6 +35,7 @@ impl<'a> Results<'a> {
             unfinished: BTreeMap::new(),
             in_files: HashMap::new(),
             disputed: Vec::new(),
+            reproducers: Reproducers::new(options, environment),
         }
     }
 
@@ -63,6 +61,9 @@ impl<'a> Results<'a> {
             let pass = Pass { repeat: 1, ..self.pass };
             flow = disputes::settle(disputed, runner, pass, self.reporter)?;
         }
+        if flow.is_continue() || self.options.fail_fast {
+            self.reproducers.shorten(self.pass)?;
+        }
         Ok(flow)
     }
 
@@ -71,7 +72,7 @@ impl<'a> Results<'a> {
         let record = if name == PROBE {
             let (entry, trace) =
                 (Entry::probe(), self.environment.trace_file(PROBE_RUN).filter(|_| !result.is_flaky()));
-            let reproducer = self.reproduce(&entry, result, trace.as_deref())?;
+            let reproducer = self.reproducers.write(self.reporter, &entry, result, trace.as_deref())?;
             self.record(&entry, result, reproducer)
         } else {
             self.reporter.record_of(name, result)
@@ -100,20 +101,6 @@ impl<'a> Results<'a> {
         ["-j1".to_owned()].into_iter().chain(all).collect()
     }
 
-    fn reproduce(&self, entry: &Entry, result: &CaseResult, trace: Option<&Path>) -> Result<Reproducer, Fatal> {
-        let is_wanted = result.has_failed() || self.options.repro_all && result.skip.is_none();
-        let Some((folder, trace)) = self.options.repro.as_ref().zip(trace).filter(|_| is_wanted) else {
-            return Ok(None);
-        };
-        let subject = repro::Subject {
-            record: &self.reporter.record_of(&entry.name, result),
-            failure: self.reporter.leading_failure(&entry.name, result),
-            device: self.reporter.device(),
-            variables: &self.environment.variables,
-            timeout: self.options.timeout,
-        };
-        repro::write(folder, trace, &subject).map(Some)
-    }
 }
 
 impl Sink for Results<'_> {
@@ -121,7 +108,7 @@ impl Sink for Results<'_> {
         let earlier = self.unfinished.remove(&entry.name);
         let reproducer = match &earlier {
             Some((_, repeats, reproducer)) if repeats.failed > 0 => reproducer.clone(),
-            _ => self.reproduce(entry, &result, trace)?,
+            _ => self.reproducers.write(self.reporter, entry, &result, trace)?,
         };
         let stops = self.options.fail_fast && result.has_failed() && self.needs_retry(entry, &result);
         let repeats = match earlier {

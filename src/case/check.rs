@@ -2,19 +2,22 @@
 
 use super::Test;
 use crate::cl::checks::{Label, Turn};
-use crate::cl::{Data, state, trace};
-use crate::model::trace::{Action, Expectation};
+use crate::cl::{Data, Handle, state, trace};
+use crate::model::trace::{Action, Expectation, Hint};
 use crate::model::{
     Cause, Id, IntoWant, Mismatch, NdRange, Outcome, Picture, Scalar, Type, Want, WrongElement, is_unwritten,
 };
 use bytemuck::Pod;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::panic::Location;
 
 const SHOWN: usize = 6;
 /// A report draws one failure, which is nearly always among the first.
 const PICTURED_FAILURES: usize = 8;
 const REPRODUCED: usize = 16;
+/// A kernel file needs every expected value, and gets them from checks of up to so many elements.
+const MOST_RECORDED: usize = 1 << 14;
 
 type PerIndex<'a, R> = Option<Box<dyn Fn(usize) -> R + 'a>>;
 
@@ -36,13 +39,14 @@ struct Subject<'a> {
     item_of: PerIndex<'a, usize>,
     lane_of: PerIndex<'a, [u32; 2]>,
     note: PerIndex<'a, String>,
+    rests_on: PerIndex<'a, (Id, Range<usize>)>,
 }
 
 impl<'a, T: Pod> Check<'a, T> {
     pub(super) fn new(test: &'a Test<'a>, data: &'a Data<T>, place: &'static Location<'static>) -> Self {
         let (bytes, memory, launch) = (bytemuck::cast_slice(data.peek()), data.id, data.launch);
         let subject =
-            Subject { test, bytes, memory, launch, place, title: None, item_of: None, lane_of: None, note: None };
+            Subject { test, bytes, memory, launch, place, title: None, item_of: None, lane_of: None, note: None, rests_on: None };
         Self { subject, element: PhantomData }
     }
 
@@ -77,6 +81,14 @@ impl<'a, T: Pod> Check<'a, T> {
         self
     }
 
+    /// Says which of the bytes that a memory object was created with each expected value rests on. A reproducer may
+    /// leave the others zero.
+    pub fn rests_on(mut self, object: &Handle, bytes: impl Fn(usize) -> Range<usize> + 'a) -> Self {
+        let object = object.id;
+        self.subject.rests_on = Some(Box::new(move |index| (object, bytes(index))));
+        self
+    }
+
     /// Compares each element with what `expected` gives for its index.
     pub fn each<W: IntoWant<T>>(self, mut expected: impl FnMut(usize) -> W) -> Outcome
     where
@@ -102,8 +114,10 @@ impl Subject<'_> {
     fn compare(&self, element: Type, expected: &mut dyn FnMut(usize) -> Want<u64>) -> Outcome {
         let (mut compared, mut differing) = (0, 0);
         let mut wrong = Vec::new();
+        let mut wanted = (trace::is_on() && self.bytes.len() / element.size() <= MOST_RECORDED).then(Vec::new);
         for (index, got) in element.decode(self.bytes).enumerate() {
             let want = expected(index);
+            wanted.iter_mut().for_each(|all| all.push(want.clone()));
             compared += usize::from(want != Want::Undefined);
             if !want.allows(element, got) {
                 differing += 1;
@@ -120,6 +134,11 @@ impl Subject<'_> {
             }
             return Ok(());
         };
+        wanted.into_iter().for_each(|all| trace::hint(Hint::Wanted(all)));
+        if let Some(rests_on) = &self.rests_on {
+            let (objects, bytes): (Vec<_>, _) = wrong.iter().take(REPRODUCED).map(|it| rests_on(it.index)).unzip();
+            trace::hint(Hint::RestsOn(objects[0], bytes));
+        }
         trace::record(|| self.reproduce(element, &wrong));
         let is_pictured = state::current().checks.failures.len() < PICTURED_FAILURES;
         let mismatch = Mismatch {

@@ -3,7 +3,7 @@
 use super::{Check, Test};
 use crate::cl::checks::{Label, Turn};
 use crate::cl::{Data, route, state, trace};
-use crate::model::trace::Action;
+use crate::model::trace::{Action, Hint, Separable};
 use crate::model::{Cause, Id, IntoWant, Outcome, Result, Route, Scalar, Stop};
 use bytemuck::Pod;
 use std::borrow::Borrow;
@@ -32,6 +32,12 @@ impl Test<'_> {
     /// differently. A reproducer then judges only a driver that reports the same.
     pub fn given<T: Pod>(&self, data: &Data<T>) {
         trace::record(|| Action::Given(data.contents()));
+    }
+
+    /// Says of the next launch that its work-items or work-groups use only their own equal shares of each buffer, and
+    /// their global ids only to find those. A reproducer may then launch just the one that failed.
+    pub fn separable(&self, parts: Separable) {
+        trace::hint(Hint::Separable(parts));
     }
 
     /// Runs checks that later steps rest on, such as that of a size which is then used. Here a failed check

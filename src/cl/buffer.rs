@@ -3,7 +3,7 @@
 use super::route::{self, memory::SharedMemory};
 use super::state::{self, lock};
 use super::{Arg, Data, Handle, Mapped, MappedMut, NULL, Object, Session, call, create, trace};
-use crate::model::trace::{Action, Expectation};
+use crate::model::trace::{Action, Expectation, Hint};
 use crate::model::{Cause, Id, NdRange, Outcome, Result, Route, Type, Want};
 use bytemuck::Pod;
 use opencl_sys::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_TRUE};
@@ -57,6 +57,7 @@ impl<'t, T: Pod> Buffer<'t, T> {
         let storage = Storage::holding(session, &mut data, |data| unsafe {
             create!(clCreateBuffer(&session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, data.size(), &mut *data))
         })?;
+        trace::hint(Hint::GuardBand(storage.handle().id, len * size_of::<T>()));
         Ok(Self { guard, guard_byte, ..Self::of(session, storage, len) })
     }
 
@@ -68,6 +69,13 @@ impl<'t, T: Pod> Buffer<'t, T> {
     fn of(session: &'t Session, storage: Storage<'t>, len: usize) -> Self {
         let launch = Mutex::new(None);
         Self { storage, is_writable: true, session, len, guard: 0, guard_byte: 0, launch, element: PhantomData }
+    }
+
+    /// Says that the bytes are elements of a type chosen at run time, as which a reproducer then shows them.
+    #[must_use]
+    pub fn of_type(self, element: Type) -> Self {
+        trace::hint(Hint::Holds(self.storage.handle().id, element));
+        self
     }
 
     /// Waits for the queue and maps the buffer for reading. A written guard band fails the case.

@@ -152,7 +152,7 @@ impl Call {
     }
 }
 
-fn address_of(position: usize) -> Result<Address> {
+pub(super) fn address_of(position: usize) -> Result<Address> {
     let function = &table::ALL[position];
     match &function.provider {
         Provider::Core(_) => {

@@ -5,6 +5,7 @@ use super::{At, Handle, state, trace};
 use crate::model::trace::{Action, Contents, HostAction, HostData};
 use crate::model::{Id, NdRange, ObjectKind, POISON, Result, Stop};
 use bytemuck::Pod;
+use std::any::TypeId;
 use std::ffi::c_void;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -156,8 +157,8 @@ impl<T: Pod> Data<T> {
         trace::record(|| {
             Action::Allocate(HostData {
                 id: self.id,
-                element_size: size_of::<T>(),
-                len: self.len,
+                element: trace::scalar_in(TypeId::of::<T>(), size_of::<T>()),
+                size: self.size(),
                 bytes: bytes.to_vec(),
                 at_page_end: self.allocation.as_ref().is_some_and(Allocation::is_at_page_end),
             })

@@ -3,6 +3,7 @@
 use super::api::{Command, on};
 use super::state::{self, lock};
 use super::{AddressOf, Data, Device, Handle, NULL, Null, Object, Program, Session, call, create, query, route, trace};
+use crate::model::trace::Hint;
 use crate::model::{Id, NdRange, Outcome, Result, Route, Scalar, Stop, Version};
 use bytemuck::Pod;
 use once_cell::sync::OnceCell;
@@ -26,6 +27,7 @@ impl<'t> Kernel<'t> {
     pub(crate) fn new(session: &'t Session, program: &Program, name: &str, part: Option<u32>) -> Result<Self> {
         // SAFETY: the name is passed with its NUL.
         let handle = unsafe { create!(clCreateKernel(program, program.name_of(name))) }?;
+        part.into_iter().for_each(|number| trace::hint(Hint::Part(handle.id, number)));
         let is_ordered = route::current() == Some(Route::OutOfOrder) && program.may_have_variables(&session.device);
         let variables = is_ordered.then_some(program.handle().id);
         Ok(Self { handle, session, part, max_group_size: OnceCell::new(), variables, binding: Mutex::new(()) })

@@ -24,6 +24,7 @@ mod param;
 pub(crate) mod platform;
 mod program;
 mod queues;
+pub(crate) mod replay;
 pub(crate) mod route;
 mod session;
 mod several_devices;

@@ -3,7 +3,9 @@
 //! A step reaches the file before its call is made, so the record survives a crash or a hang.
 
 use super::state::{self, CaseState};
-use crate::model::trace::{Action, Call, Step};
+use crate::model::trace::{Action, Call, Hint, Step};
+use crate::model::{Scalar, Type};
+use std::any::TypeId;
 use std::fs::File;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, ThreadId};
@@ -104,4 +106,21 @@ pub fn record(action: impl FnOnce() -> Action) {
 pub(super) fn record_call(call: Call) {
     let is_release = with_mode(|mode| *mode == Mode::Releasing).unwrap_or(false);
     record(|| if is_release { Action::Release(call) } else { Action::Call(call) });
+}
+
+pub fn hint(hint: Hint) {
+    record(|| Action::Hint(hint));
+}
+
+/// The type of a scalar or of a vector's components; for anything else, the widest word that divides its size.
+pub(super) fn scalar_in(rust_type: TypeId, size: usize) -> Type {
+    fn of<T: Scalar>(rust_type: TypeId) -> Option<Type> {
+        let short = [TypeId::of::<T>(), TypeId::of::<[T; 2]>(), TypeId::of::<[T; 3]>(), TypeId::of::<[T; 4]>()];
+        let long = [TypeId::of::<[T; 8]>(), TypeId::of::<[T; 16]>()];
+        (short.contains(&rust_type) || long.contains(&rust_type)).then_some(T::TYPE)
+    }
+    let scalar = Type::ALL.into_iter().find_map(|scalar| crate::with_type!(scalar, T => of::<T>(rust_type)));
+    let word = [Type::Uint, Type::Ushort].into_iter().find(|word| size.is_multiple_of(word.size()));
+    let word = if size == Type::Ulong.size() { Some(Type::Ulong) } else { word };
+    scalar.or(word).unwrap_or(Type::Uchar)
 }

@@ -12,7 +12,7 @@ mod layout;
 mod plan;
 mod recipe;
 mod render;
-mod save;
+pub mod save;
 mod shrink;
 #[cfg(test)]
 mod snapshots;

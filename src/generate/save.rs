@@ -48,7 +48,7 @@ pub fn kernel_file(plan: &Plan, remarks: &[String], device: &str, lanes: &Lanes)
 }
 
 /// A driver wrote some of this text, and it must not end the comment or begin a description.
-fn comment(line: &str) -> String {
+pub fn comment(line: &str) -> String {
     let harmless = line.replace(|c: char| c.is_control() || c == '\\', " ").replace("??", "? ?");
     format!("// {}", harmless.replace("/*", "/ *").replace("*/", "* /")).trim_end().to_owned()
 }
@@ -97,7 +97,7 @@ fn recorded_lanes(plan: &Plan, index: usize, lanes: &Lanes) -> Vec<String> {
     lines
 }
 
-fn join(values: impl Iterator<Item = u64>) -> String {
+pub fn join(values: impl Iterator<Item = impl ToString>) -> String {
     let words: Vec<String> = values.map(|value| value.to_string()).collect();
     words.chunks(VALUES_IN_LINE).map(|line| line.join(" ")).collect::<Vec<_>>().join(" \\\n    ")
 }
@@ -107,7 +107,7 @@ fn buffer(element: Type, bytes: &[u8]) -> String {
 }
 
 /// A scalar or vector with these bytes, whose number is a power of two.
-fn vector(bytes: &[u8]) -> String {
+pub fn vector(bytes: &[u8]) -> String {
     let element = match bytes.len() {
         ..4 => Type::Uchar,
         4..=64 => Type::Uint,

@@ -3,9 +3,16 @@
 /// In the order in which they have to be defined.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
+    Math,
+    Mman,
+    Unistd,
+    Check,
+    Wrong,
     Expect,
     Written,
     Given,
+    LookUp,
+    Checksum,
     Callback,
     ContextErrorCallback,
     SvmFreeCallback,
@@ -18,14 +25,37 @@ pub enum Helper {
     PrintedIsShuffled,
     FailUnlessFinished,
     BuildLog,
-    LookUp,
     UseSubDevice,
     AtPageEnd,
+    FindDevice,
 }
 
 impl Helper {
+    /// All the others that its definition uses, besides those that every reproducer has.
+    pub fn needs(self) -> Vec<Self> {
+        match self {
+            Self::Expect | Self::ExpectPrinted => vec![Self::Wrong],
+            Self::ContextErrorCallback | Self::SvmFreeCallback => vec![Self::Callback, Self::Unistd],
+            Self::Callback | Self::StartCapture | Self::FailUnlessFinished => vec![Self::Unistd],
+            Self::AtPageEnd => vec![Self::Mman, Self::Unistd],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a blank line goes before it.
+    pub fn starts_paragraph(self) -> bool {
+        self == Self::Check || self >= Self::Checksum
+    }
+
     pub fn definition(self) -> &'static str {
         match self {
+            Self::Math => "#include <math.h>\n",
+            Self::Mman => "#include <sys/mman.h>\n",
+            Self::Unistd => "#include <unistd.h>\n",
+            Self::Check => include_str!("c/check.c"),
+            Self::Wrong => include_str!("c/wrong.c"),
+            Self::Checksum => include_str!("c/checksum.c"),
+            Self::FindDevice => include_str!("c/find_device.c"),
             Self::Expect => include_str!("c/expect.c"),
             Self::Written => include_str!("c/written.c"),
             Self::Given => include_str!("c/given.c"),

@@ -1,105 +1,101 @@
 //! Puts a reproducer's C file together.
 
-use super::body::{Body, Statement};
+use super::Subject;
+use super::body::Body;
 use super::helpers::Helper;
-use super::spelling::{self, comment};
+use super::spelling::{self, WIDTH, comment};
 use super::writer::Writer;
-use super::{Subject, slice};
-use crate::model::trace::{HostData, Step};
 use crate::model::variables::{self, CACHES_OFF, Role};
-use crate::model::{FREED_BYTE, Id, Status, Version};
+use crate::model::{FREED_BYTE, Id, ObjectKind, Status, Version};
 use crate::text::c_string;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-const USAGE: &str = "//
-// Build with `cc FILE -lOpenCL`, and choose the driver with OCL_ICD_VENDORS.
-// Exits 0 if the driver is right; a hang ends by SIGALRM.
-";
+const USAGE: &str = "Build with `cc FILE -lOpenCL`, and choose the driver with OCL_ICD_VENDORS. Exits 0 if it is right.";
 const ON_THREADS: &str =
-    "// The case had several threads. Their calls are made here from one, in the order in which they began.\n";
+    "The case had several threads. Their calls are made here from one, in the order in which they began.";
+const HEADERS: &str = "#include <CL/cl.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+";
 /// The headers of older systems know no later version.
 const USUAL_TARGET: Version = Version(3, 0);
+const MESSAGE_LINES: usize = 3;
 
-/// None if the steps do not show the failure.
-pub fn program(steps: Vec<Step>, subject: &Subject) -> Option<String> {
-    let body = Body::from_steps(steps, subject.record.status)?;
-    let statements = slice::of(&body, subject.record.status);
-    let mut writer = Writer::default();
-    let used: BTreeSet<Id> = statements.iter().flat_map(|statement| statement.ids()).collect();
-    let ids: Vec<Id> = used.union(&body.spelled).copied().collect();
-    let placed: Vec<&HostData> =
-        ids.iter().filter_map(|id| body.host_data.get(id)).filter(|data| data.at_page_end).collect();
-    let main = main_function(&statements, &placed, subject, &mut writer);
+pub fn program(body: &Body, subject: &Subject) -> String {
+    let mut writer = Writer::of(body);
+    let main = main_function(subject, &mut writer);
+    writer.helpers.extend([Helper::Check, Helper::FindDevice]);
 
+    let usage = [USAGE].into_iter().chain(body.has_threads.then_some(ON_THREADS)).map(String::from);
+    let mut text: String = remarks(body, subject).into_iter().chain(usage).map(|line| format!("// {line}\n")).collect();
     let Version(major, minor) = writer.version.unwrap_or(USUAL_TARGET).max(USUAL_TARGET);
-    let target = format!("#define CL_TARGET_OPENCL_VERSION {major}{minor}0\n");
-    let mut paragraphs = vec![heading(subject, body.has_threads) + &target + include_str!("c/head.c")];
-    paragraphs.extend(writer.helpers.iter().map(|helper| helper.definition().to_owned()));
-    paragraphs.push(include_str!("c/set_up.c").to_owned());
-    let variables = ids.iter().map(|&id| variable(id, body.host_data.get(&id), used.contains(&id)));
-    let definitions = writer.extension_functions.into_values().chain(writer.constants).chain(variables);
-    paragraphs.push(definitions.map(|definition| definition + "\n").collect());
-    paragraphs.push(main);
-    Some(paragraphs.join("\n"))
+    text += &format!("#define CL_TARGET_OPENCL_VERSION {major}{minor}0\n");
+    text += "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n";
+    if body.script.calls().any(|call| call.is("clSetCommandQueueProperty")) {
+        text += "#define CL_USE_DEPRECATED_OPENCL_1_0_APIS\n";
+    }
+    text += HEADERS;
+    for helper in &writer.helpers {
+        text.extend([if helper.starts_paragraph() { "\n" } else { "" }, helper.definition()]);
+    }
+    for (position, source) in writer.sources.iter().enumerate() {
+        text += &format!("\nstatic const char {}[] =\n    {};\n", spelling::source_name(position), c_string(source));
+    }
+    text + "\n" + &main
 }
 
-fn heading(subject: &Subject, has_threads: bool) -> String {
-    let lines = [subject.record.name.as_str(), ""].into_iter().chain(subject.record.message.lines().take(12));
-    let failure: String = lines.map(|line| format!("// {}", comment(line)).trim_end().to_owned() + "\n").collect();
-    failure + USAGE + if has_threads { ON_THREADS } else { "" }
-}
-
-/// An object that is not surely used is one that only a verbatim argument may name.
-fn variable(id: Id, host_data: Option<&HostData>, is_surely_used: bool) -> String {
-    let Some(HostData { element_size, len, bytes, at_page_end, .. }) = host_data else {
-        let attribute = if is_surely_used { "" } else { "__attribute__((unused)) " };
-        return format!("{attribute}static {} {id};", spelling::object_type(id.kind));
+/// The case's name and the start of its message, for lines of comment.
+pub fn remarks(body: &Body, subject: &Subject) -> Vec<String> {
+    let cut = |line: &str| match line.char_indices().nth(WIDTH - "// ...".len()) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_owned(),
     };
-    let array = |name: &str| spelling::array(name, bytes, len * element_size, *element_size);
-    if *at_page_end {
-        return format!("static const {}\nstatic void *{id};", array(&format!("{id}_contents")));
-    }
-    format!("static ALIGNED {}", array(&id.to_string()))
+    let message = subject.record.message.lines().filter(|line| !line.trim().is_empty()).take(MESSAGE_LINES).map(cut);
+    let lines = [subject.record.name.clone()].into_iter().chain(message).chain(body.remark.clone());
+    lines.map(|line| comment(&line).trim_end().to_owned()).collect()
 }
 
-fn main_function(
-    statements: &[&Statement],
-    at_page_end: &[&HostData],
-    subject: &Subject,
-    writer: &mut Writer,
-) -> String {
-    let mut calls = Vec::new();
-    let mut latest_thread = 0;
-    for statement in statements {
-        if let Statement::Call { thread, .. } = **statement
-            && thread != latest_thread
-        {
-            calls.push(format!("// Thread {thread}"));
-            latest_thread = thread;
-        }
-        calls.extend(writer.statement(statement));
-    }
-    calls.push("CHECK(clFinish(queue));".into());
-    if subject.record.status == Status::Crash {
-        writer.helpers.insert(Helper::FailUnlessFinished);
-        calls.insert(0, "atexit(fail_unless_finished);".into());
-        calls.push("finished = 1;".into());
-    }
-
+fn main_function(subject: &Subject, writer: &mut Writer) -> String {
     let mut lines = set_variables(subject.variables);
     lines.push(format!(
         "mallopt(M_PERTURB, {FREED_BYTE:#x}); // As in the run, freed and fresh memory holds a pattern."
     ));
-    lines.push(format!("alarm({});", subject.timeout.as_secs().max(1) + 5));
-    lines.push(format!("set_up({});", c_string(subject.device)));
-    lines.extend(writer.extension_functions.keys().map(|name| format!("LOOK_UP({name});")));
-    for HostData { id, element_size, len, .. } in at_page_end {
-        writer.helpers.insert(Helper::AtPageEnd);
-        lines.push(format!("{id} = at_page_end({id}_contents, {});", len * element_size));
+    let status = subject.record.status;
+    if status == Status::Timeout {
+        lines.push(writer.using(Helper::Unistd, format!("alarm({});", subject.timeout.as_secs().max(1) + 5)));
     }
-    lines.extend(calls);
-    let lines: String = lines.iter().map(|line| format!("    {line}\n")).collect();
-    format!("int main(void) {{\n{lines}    return wrong;\n}}\n")
+    if status == Status::Crash {
+        lines.push(writer.using(Helper::FailUnlessFinished, "atexit(fail_unless_finished);"));
+    }
+    let has_queue = writer.body.script.mentions(Id::of_session(ObjectKind::Queue)) || writer.body.has_hidden_ties();
+    lines.extend(set_up(subject.device, writer, has_queue));
+    lines.append(&mut writer.lines);
+    lines.extend(has_queue.then(|| "CHECK(clFinish(queue));".into()));
+    lines.extend((status == Status::Crash).then(|| "finished = 1;".into()));
+    lines.push(if writer.helpers.contains(&Helper::Wrong) { "return wrong;" } else { "return 0;" }.into());
+    format!("int main(void) {{\n{}}}\n", lines.iter().map(|line| spelling::wrapped(line)).collect::<String>())
+}
+
+/// Statements that give the objects of the session, as far as they are used.
+fn set_up(device: &str, writer: &Writer, has_queue: bool) -> Vec<String> {
+    let is_used = |kind| writer.body.script.mentions(Id::of_session(kind));
+    let found = format!("find_device({})", c_string(device));
+    let found = if writer.helpers.contains(&Helper::UseSubDevice) { format!("half_of({found})") } else { found };
+    let mut lines = vec![format!("cl_device_id device = {found};")];
+    if is_used(ObjectKind::Platform) || writer.helpers.contains(&Helper::LookUp) || writer.body.has_hidden_ties() {
+        lines.push("cl_platform_id platform;".into());
+        lines.push("CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));".into());
+    }
+    let context = "clCreateContext(NULL, 1, &device, NULL, NULL, &status)";
+    lines.push(match has_queue || is_used(ObjectKind::Context) {
+        true => format!("cl_context context = CREATED({context});"),
+        false => format!("{context};"),
+    });
+    let queue = "cl_command_queue queue = CREATED(clCreateCommandQueue(context, device, 0, &status));";
+    lines.extend(has_queue.then(|| queue.into()));
+    lines
 }
 
 /// Statements that switch the caches off and configure the driver as in the run, unless the user does otherwise.
@@ -118,13 +114,14 @@ fn set_variables(variables: &BTreeMap<String, String>) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::ObjectKind;
-    use crate::model::trace::{Action, Argument, Call, Contents};
+    use crate::model::Type;
+    use crate::model::trace::{Action, Argument, Call, Contents, HostData, Step};
     use crate::report::Record;
 
     fn render(steps: Vec<Step>, record: &Record, device: &str) -> Option<String> {
         let variables = [("POCL_A", "\"); b(\""), ("LD_PRELOAD", "c\nd();")].map(|(a, b)| (a.into(), b.into())).into();
-        program(steps, &Subject { record, failure: 0, device, variables: &variables, timeout: Default::default() })
+        let subject = Subject { record, failure: 0, device, variables: &variables, timeout: Default::default() };
+        Some(program(&Body::from_steps(steps, record.status)?, &subject))
     }
 
     #[test]
@@ -135,7 +132,7 @@ mod tests {
         let memory = Id { number: 1, kind: ObjectKind::HostData };
         let given = Action::Given(Contents { memory, bytes: vec![7] });
         let text = render(vec![given, Action::Passed(Some(memory)), Action::RuleBroken]).unwrap();
-        assert!(text.contains("recorded0[1] = {7};") && text.contains("GIVEN(data1, recorded0, 1);"));
+        assert!(text.contains("GIVEN(((cl_uchar *)data)[0] == 7);"), "{text}");
     }
 
     #[test]
@@ -160,20 +157,20 @@ mod tests {
     #[test]
     fn memory_at_a_page_end_is_placed_there_again() {
         let id = Id { number: 1, kind: ObjectKind::HostData };
-        let data = HostData { id, element_size: 2, len: 3, bytes: vec![7, 0], at_page_end: true };
+        let data = HostData { id, element: Type::Ushort, size: 6, bytes: vec![7, 0], at_page_end: true };
         let call = Call::example(None, [Argument::Data { id, is_typed: false }], None);
         let steps = [Action::Allocate(data), Action::Call(call)].map(|action| Step { thread: 0, action }).into();
         let text = render(steps, &Record::new("a", Status::Crash, ""), "").unwrap();
-        assert!(text.contains("PROT_NONE") && text.contains("data1 = at_page_end(data1_contents, 6);"), "{text}");
+        assert!(text.contains("PROT_NONE") && text.contains("data = at_page_end(data_contents, 6);"), "{text}");
     }
 
     #[test]
     fn hostile_text_stays_in_its_comment_or_string() {
         let record = Record::new("a\nint x; \\", Status::Crash, "*/ b\rint y; ??/\n#error z");
         let text = render(Vec::new(), &record, "\"); evil(\"").unwrap();
-        let header: Vec<&str> = text.split(['\n', '\r']).take(4).collect();
-        assert_eq!(header, ["// a int x;", "//", "// */ b int y; ?? /", "// #error z"]);
-        assert!(text.contains(r#"set_up("\"); evil(\"");"#));
+        let header: Vec<&str> = text.split(['\n', '\r']).take(3).collect();
+        assert_eq!(header, ["// a int x;", "// */ b int y; ?? /", "// #error z"]);
+        assert!(text.contains(r#"find_device("\"); evil(\"");"#));
         assert!(
             text.contains(r#"setenv("POCL_A", "\"); b(\"", 0);"#) && text.contains("// The run had LD_PRELOAD=c d();")
         );

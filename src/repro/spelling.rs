@@ -4,7 +4,12 @@ use crate::model::trace::Element;
 use crate::model::{ObjectKind, ParameterType, Type, Want, status_name};
 use opencl_sys::CL_MAX_SIZE_RESTRICTION_EXCEEDED;
 
-pub fn object_type(kind: ObjectKind) -> &'static str {
+/// The longest line that a reproducer is meant to have.
+pub const WIDTH: usize = 120;
+/// So many equal elements in a row are written as one range.
+const SHORTEST_RUN: usize = 8;
+
+fn object_type(kind: ObjectKind) -> &'static str {
     match kind {
         ObjectKind::Platform => "cl_platform_id",
         ObjectKind::Device | ObjectKind::SubDevice => "cl_device_id",
@@ -16,11 +21,17 @@ pub fn object_type(kind: ObjectKind) -> &'static str {
         ObjectKind::Kernel => "cl_kernel",
         ObjectKind::Event | ObjectKind::LaunchEvent => "cl_event",
         // The system's headers may lack an extension.
-        ObjectKind::CommandBuffer => "struct _cl_command_buffer_khr *",
-        ObjectKind::MutableCommand => "struct _cl_mutable_command_khr *",
-        ObjectKind::Semaphore => "struct _cl_semaphore_khr *",
+        ObjectKind::CommandBuffer | ObjectKind::MutableCommand | ObjectKind::Semaphore => "void *",
         ObjectKind::Pointer | ObjectKind::HostData => "void *",
     }
+}
+
+pub fn declarator(kind: ObjectKind, name: &str) -> String {
+    format!("{} {name}", object_type(kind)).replace("* ", "*")
+}
+
+pub fn source_name(position: usize) -> String {
+    if position == 0 { "source".into() } else { format!("source{}", position + 1) }
 }
 
 pub fn element_type(element: Element) -> &'static str {
@@ -71,12 +82,10 @@ pub fn comment(line: &str) -> String {
 
 /// A condition on `got`, the value of an element, that holds for the allowed values.
 pub fn condition(want: &Want<u64>, element: Type, got: &str) -> String {
-    let literal = |bits: u64| match (element.is_float(), element.real(bits), element.integer(bits)) {
-        (true, real, _) if real.is_infinite() => format!("{}INFINITY", if real < 0.0 { "-" } else { "" }),
-        (true, real, _) => format!("{real:?}"),
-        (false, _, integer) if integer == i64::MIN.into() => "CL_LONG_MIN".into(),
-        (false, _, integer) if integer > i64::MAX.into() => format!("{integer}u"),
-        (false, _, integer) => integer.to_string(),
+    let literal = |bits: u64| match (element.is_float(), element.real(bits)) {
+        (true, real) if real.is_infinite() => format!("{}INFINITY", if real < 0.0 { "-" } else { "" }),
+        (true, real) if element == Type::Half => format!("{real:?}"),
+        _ => value(element, bits & element.mask()),
     };
     match want {
         Want::Exactly(bits) if element.is_float() && element.real(*bits).is_nan() => format!("isnan({got})"),
@@ -96,25 +105,82 @@ pub fn condition(want: &Want<u64>, element: Type, got: &str) -> String {
     }
 }
 
-/// The definition of an array of at least `size` bytes that starts with `bytes`, less its storage class. Its elements
-/// are the widest words that divide `element_size`.
-pub fn array(name: &str, bytes: &[u8], size: usize, element_size: usize) -> String {
-    let word = [Type::Ulong, Type::Uint, Type::Ushort]
-        .into_iter()
-        .find(|word| element_size.is_multiple_of(word.size()))
-        .unwrap_or(Type::Uchar);
-    let mut values: Vec<u64> = word.decode(bytes).collect();
-    let significant = values.iter().rposition(|&value| value != 0).map_or(1, |last| last + 1);
-    values.resize(significant, 0);
-    let literals: Vec<String> =
-        values.iter().map(|&value| if value < 1000 { value.to_string() } else { format!("{value:#x}") }).collect();
-    let lines: Vec<String> =
-        literals.chunks(if word == Type::Ulong { 4 } else { 8 }).map(|line| line.join(", ")).collect();
-    let initialiser = match lines.as_slice() {
-        [line] => format!("{{{line}}}"),
-        _ => format!("{{\n    {}\n}}", lines.join(",\n    ")),
-    };
-    format!("cl_{word} {name}[{}] = {initialiser};", size.max(element_size) / word.size())
+/// A constant with exactly these bits. A `cl_half` is an integer.
+pub fn value(element: Type, bits: u64) -> String {
+    let (real, integer) = (element.real(bits), element.integer(bits));
+    let (suffix, quiet) = if element == Type::Float { ("f", 1 << 22) } else { ("", 1 << 51) };
+    let sign = if bits >> (element.width() - 1) == 1 { "-" } else { "" };
+    match element {
+        Type::Half => format!("{bits:#06x}"),
+        Type::Float | Type::Double if real.is_nan() => {
+            let signalling = if bits & quiet == 0 { "s" } else { "" };
+            format!("{sign}__builtin_nan{signalling}{suffix}(\"{:#x}\")", bits & (quiet - 1))
+        }
+        Type::Float | Type::Double if real.is_infinite() => format!("{sign}__builtin_inf{suffix}()"),
+        Type::Float => format!("{:?}f", real as f32),
+        Type::Double => format!("{real:?}"),
+        _ if integer == i64::MIN.into() => "CL_LONG_MIN".into(),
+        _ if !element.is_signed() && bits > u16::MAX.into() => format!("{bits:#x}"),
+        _ => integer.to_string(),
+    }
+}
+
+/// For an array that starts with these bytes and goes on with zeros.
+pub fn initialiser(element: Type, bytes: &[u8]) -> String {
+    let mut whole = bytes.to_vec();
+    whole.resize(bytes.len().next_multiple_of(element.size()), 0);
+    let values: Vec<u64> = element.decode(&whole).collect();
+    let (mut items, mut index, mut has_skipped) = (Vec::new(), 0, false);
+    for run in values.chunk_by(|a, b| a == b) {
+        let (text, first) = (value(element, run[0]), index);
+        index += run.len();
+        if run[0] == 0 && (run.len() >= SHORTEST_RUN || run.len() == values.len()) {
+            has_skipped = true;
+            continue;
+        }
+        let remark = if element.is_signed() && run[0] == element.poison() { " /* poison */" } else { "" };
+        let place = if std::mem::take(&mut has_skipped) { format!("[{first}] = ") } else { String::new() };
+        if run.len() >= SHORTEST_RUN || run.len() > 1 && run[0] == element.poison() {
+            items.push(format!("[{first} ... {}] = {text}{remark}", index - 1));
+        } else {
+            items.push(format!("{place}{text}{}", if element.size() > 1 { remark } else { "" }));
+            items.extend(std::iter::repeat_n(text, run.len() - 1));
+        }
+    }
+    if items.is_empty() { "{0}".into() } else { format!("{{{}}}", items.join(", ")) }
+}
+
+/// An array without a name.
+pub fn array_literal(element: Type, bytes: &[u8]) -> String {
+    format!("(cl_{element}[{}]){}", bytes.len() / element.size(), initialiser(element, bytes))
+}
+
+/// As the function of that name in the C program, which is 32-bit FNV-1a.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0x811c_9dc5, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// A statement of `main`, indented. A long one is broken after a comma, `||` or `) =`, but not in strings.
+pub fn wrapped(statement: &str) -> String {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    for (at, c) in statement.char_indices() {
+        is_quoted ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        let is_break = [",", "||", ") ="].iter().any(|end| statement[..at].ends_with(end));
+        if c == ' ' && is_break && !is_quoted && !statement.starts_with("//") {
+            pieces.push(&statement[std::mem::replace(&mut start, at)..at]);
+        }
+    }
+    pieces.push(&statement[start..]);
+    let (mut text, mut line) = (String::new(), "    ".to_owned());
+    for (position, piece) in pieces.into_iter().enumerate() {
+        if position > 0 && line.len() + piece.len() > WIDTH {
+            text += &(std::mem::replace(&mut line, " ".repeat(7)) + "\n");
+        }
+        line += piece;
+    }
+    text + &line + "\n"
 }
 
 /// Whether [`condition`] uses the element's value, and not only its bits.
@@ -123,5 +189,29 @@ pub fn compares_values(want: &Want<u64>) -> bool {
         Want::Exactly(_) | Want::Between(..) => true,
         Want::AnyOf(choices) => choices.iter().any(compares_values),
         Want::NonZero | Want::Undefined => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_keep_their_bits() {
+        let spelled = [0x8000_0000, 1, 0xff80_0000, 0x7fc0_0001, 0xff80_0002].map(|bits| value(Type::Float, bits));
+        let nans = [r#"__builtin_nanf("0x1")"#, r#"-__builtin_nansf("0x2")"#];
+        assert_eq!(spelled, ["-0.0f", "1e-45f", "-__builtin_inff()", nans[0], nans[1]]);
+    }
+
+    #[test]
+    fn runs_of_equal_elements_are_said_once() {
+        let bytes = [&[1, 1][..], &[0; 9], &[2], &[7; 8], &[3], &[0; 8]].concat();
+        assert_eq!(initialiser(Type::Uchar, &bytes), "{1, 1, [11] = 2, [12 ... 19] = 7, 3}");
+    }
+
+    #[test]
+    fn a_line_is_not_broken_in_a_string() {
+        let text = format!(r#""\", {}""#, "a, ".repeat(50));
+        assert_eq!(wrapped(&format!("f(1, {text}, 2);")), format!("    f(1,\n        {text},\n        2);\n"));
     }
 }

@@ -33,6 +33,10 @@ impl Bodies {
         match &entry.origin {
             Origin::File(case) => self.files.body(case),
             Origin::Generated(kernel) => Ok(kernel.body()),
+            Origin::Script(script) => {
+                let script = script.clone();
+                Ok(Rc::new(move |t: &Test| crate::cl::replay::run(t.device(), &script)))
+            }
             Origin::Probe => Ok(Rc::new(probe)),
             Origin::Registered => self.registered(Route::ordinary(&entry.name), Route::ordinary(&entry.group)),
         }

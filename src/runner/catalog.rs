@@ -5,6 +5,7 @@ use crate::case::registry::{self, Case};
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
+use crate::model::trace::Script;
 use crate::model::{LOADING, PROBE, Route, TEARDOWN};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -17,6 +18,8 @@ pub enum Origin {
     File(FileCase),
     Generated(Generated),
     Probe,
+    /// A shortened reproducer, which is run to see whether it still fails.
+    Script(Box<Script>),
 }
 
 /// A case, as far as it must be known to schedule it and to find it again in a worker.
@@ -61,7 +64,7 @@ impl Entry {
     /// The arguments that select this case again.
     pub fn selectors(&self) -> Vec<String> {
         match &self.origin {
-            Origin::Registered | Origin::Generated(_) | Origin::Probe => vec![self.name.clone()],
+            Origin::Registered | Origin::Generated(_) | Origin::Probe | Origin::Script(_) => vec![self.name.clone()],
             Origin::File(case) => case.paths.iter().chain([&self.name]).cloned().collect(),
         }
     }

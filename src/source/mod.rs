@@ -7,7 +7,7 @@ mod template;
 
 pub(crate) use compose::{Composed, Unit, compose};
 pub(crate) use folder::{KernelFolder, read_limited};
-pub(crate) use names::{Names, Renaming, kernel_line};
+pub(crate) use names::{Names, RENAMED, Renaming, kernel_line};
 
 use crate::cl::Device;
 use crate::model::{Result, Stop, Version};

@@ -8,6 +8,9 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::sync::LazyLock;
 
+/// Stands between the own name of a renamed kernel and a number.
+pub const RENAMED: &str = "_utest";
+
 /// Which kernels of a source may get another name, if theirs is taken.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Renaming {
@@ -28,7 +31,7 @@ impl Names {
     /// Unlike a bare number, it is not likely to give a name that a source has of its own.
     pub fn new_suffix(&mut self) -> String {
         self.suffixes += 1;
-        format!("_utest{}", self.suffixes)
+        format!("{RENAMED}{}", self.suffixes)
     }
 }
 

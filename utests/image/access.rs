@@ -11,7 +11,7 @@ use crate::support::languages::Languages;
 use crate::support::tables::{Row, pairs};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Kernel, Need, Outcome, Result, Source, Test, Type, Version, constant, make_utest};
+use cl_utest::{Separable, Kernel, Need, Outcome, Result, Source, Test, Type, Version, constant, make_utest};
 
 fn shuffled(t: &Test, count: usize) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..count).collect();
@@ -22,11 +22,13 @@ fn shuffled(t: &Test, count: usize) -> Vec<usize> {
 /// Reads the texels at `indices` with a `read_texels` kernel, and compares them with the model.
 pub fn expect_reads(t: &Test, kernel: &Kernel, image: &Tracked, indices: &[usize]) -> Outcome {
     let (dst, value_type) = (t.output::<[u32; 4]>(indices.len())?, image.format.1.value_type());
+    t.separable(Separable::WorkItems);
     kernel.launch(any_groups(kernel, [indices.len()])?, (&image.handle, &t.input(&image.points(indices))?, &dst))?;
     let colours: Vec<_> = indices.iter().map(|&index| image.read(t, image.position(index))).collect();
     t.check(&dst.read()?)
         .title(image.format.to_string())
         .per_item(4)
+        .rests_on(image.storage(), |i| image.initial_bytes(Some(indices[i / 4])))
         .note(|i| format!("component {} of texel {:?}", i % 4, image.position(indices[i / 4])))
         .each_as(value_type, |i| within(value_type, colours[i / 4][i % 4]))
 }

@@ -25,7 +25,7 @@ fn laid_out(t: &Test, kind: Kind, pitches: [usize; 2]) -> (Vec<u8>, Vec<u8>) {
 }
 
 fn tracking(handle: Image, buffer: Option<Handle>, kind: Kind, model: Vec<u8>) -> Tracked {
-    Tracked { handle, buffer, kind, format: FORMAT, size: kind.size(), model }
+    Tracked { handle, buffer, kind, format: FORMAT, size: kind.size(), model, is_packed: false }
 }
 
 fn on_pitched_memory(t: &Test, kind: Kind, flags: u64) -> Result<(Tracked, HostMemory, [usize; 2])> {

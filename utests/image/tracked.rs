@@ -6,6 +6,7 @@ use super::texel::{Colour, Interval};
 use cl_utest::api::{HostMemory, Image, Mapping, Rect, Texels, buffer_holding, on};
 use cl_utest::sys::*;
 use cl_utest::{Data, Handle, ImageDescription, Named, Need, Outcome, Result, Source, Stop, Test, Want};
+use std::ops::Range;
 
 /// `clCreateImage`, and the types other than 2D and 3D.
 pub const IMAGES: Need = Need::OpenCl(1, 2);
@@ -46,6 +47,8 @@ pub struct Tracked {
     pub size: [usize; 3],
     /// The texels, tightly packed.
     pub model: Vec<u8>,
+    /// Whether the image was created from tightly packed texels.
+    pub is_packed: bool,
 }
 
 impl Tracked {
@@ -71,7 +74,18 @@ impl Tracked {
                 create(t, access | CL_MEM_COPY_HOST_PTR, format.codes(), &described, Some(&HostMemory::new(&model)))
             }
         }?;
-        Ok(Self { handle, buffer, kind, format, size, model })
+        Ok(Self { handle, buffer, kind, format, size, model, is_packed: true })
+    }
+
+    /// The memory object that was given the texels.
+    pub fn storage(&self) -> &Handle {
+        self.buffer.as_ref().unwrap_or(&self.handle)
+    }
+
+    /// Where a texel lies among the bytes that the image was created with. All of them, if that is not known.
+    pub fn initial_bytes(&self, texel: Option<usize>) -> Range<usize> {
+        let size = self.format.texel_size();
+        texel.filter(|_| self.is_packed).map_or(0..usize::MAX, |index| index * size..(index + 1) * size)
     }
 
     pub fn everything(&self) -> Texels {
@@ -143,7 +157,10 @@ impl Tracked {
             let colour = written(i / words).map_or(String::new(), |colour| format!(", written as {colour:?}"));
             format!("texel {:?}{colour}", self.position(i / words))
         };
-        t.check(&host).title(format!("{} after {after}", self.format)).note(note).each_as(stored, |i| {
+        // A texel that was not written may have been copied from any other.
+        let initial = |i: usize| self.initial_bytes(written(i / words).map(|_| i / words));
+        let check = t.check(&host).title(format!("{} after {after}", self.format));
+        check.note(note).rests_on(self.storage(), initial).each_as(stored, |i| {
             match model.get(i).map(|&kept| (kept, written(i / words))) {
                 Some((_, Some(colour))) => self.format.encode(colour, i % words),
                 Some((kept, None)) => Want::Exactly(kept),

@@ -53,6 +53,7 @@ pub enum Argument {
     Image {
         /// The name of a `CL_MEM_OBJECT_IMAGE*` constant.
         kind: String,
+        code: u32,
         extent: [usize; 4],
         pitches: [usize; 2],
         buffer: Option<Id>,

@@ -1,9 +1,13 @@
 //! What a case did, as data: its calls, its work on host memory and its checks.
 
 mod call;
+mod hint;
+mod script;
 pub mod sources;
 
 pub use call::{Argument, Call, Element, HostFunction};
+pub use hint::{Hint, Separable};
+pub use script::{Script, Statement};
 
 use super::{Id, Type, Want};
 use serde::{Deserialize, Serialize};
@@ -29,6 +33,7 @@ pub enum Action {
     /// The release of an object that was dropped, which is no step of the test.
     Release(Call),
     Host(HostAction),
+    Hint(Hint),
     /// The test has taken this object's name, as for an [`Argument::Verbatim`].
     Spelled(Id),
     /// The thread's latest call or release returned an error.
@@ -52,12 +57,22 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HostData {
     pub id: Id,
-    pub element_size: usize,
-    pub len: usize,
+    /// What its elements consist of, as far as their Rust type tells.
+    pub element: Type,
+    /// In bytes.
+    pub size: usize,
     /// The first bytes. The others are zero.
     pub bytes: Vec<u8>,
     /// The page after its last byte can be neither read nor written.
     pub at_page_end: bool,
+}
+
+impl HostData {
+    pub fn all_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.bytes.clone();
+        bytes.resize(self.size, 0);
+        bytes
+    }
 }
 
 /// What some memory holds.

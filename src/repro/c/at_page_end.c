@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 // A copy that ends right before a page that can be neither read nor written.
 static void *at_page_end(const void *contents, size_t size) {
     size_t page = sysconf(_SC_PAGESIZE), open = (size + page - 1) / page * page;

@@ -1,4 +1,3 @@
-#define EXPECT(type, memory, index, condition) do { \
-    type got = ((type *)memory)[index]; \
-    if (!(condition)) { printf("[%d]: got %.20Lg, expected %s\n", index, (long double)got, #condition); wrong = 1; } \
-} while (0)
+#define EXPECT(element, condition) { \
+    __auto_type got = element; \
+    if (!(condition)) { printf("%s is %.20Lg, expected %s\n", #element, (long double)got, #condition); wrong = 1; } }

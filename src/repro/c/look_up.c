@@ -1,2 +1,2 @@
-#define LOOK_UP(function) \
-    if (!(function = clGetExtensionFunctionAddressForPlatform(platform, #function))) { puts("no " #function); exit(1); }
+#define LOOK_UP(function) ({ void *address = clGetExtensionFunctionAddressForPlatform(platform, #function); \
+    if (!address) { puts("no " #function); exit(1); } address; })

@@ -4,7 +4,7 @@ use super::operation::Model;
 use super::{Call, Formats, Lanes, Operation};
 use crate::support::address_space::AddressSpace;
 use crate::support::vectors::supported_widths;
-use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Vector, Want};
+use cl_utest::{Separable, Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Vector, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
 const GROUP: usize = 24;
@@ -97,16 +97,17 @@ impl Form<'_> {
         let upload = |(operand, column): (Vector, &Vec<u64>)| {
             // The fourth element of a 3-vector holds a value that would spoil the result.
             let vectors = column.chunks(operand.width).flat_map(|vector| vector.iter().cycle().take(operand.stride()));
-            t.input(&operand.element.encode(vectors.copied()))
+            Ok(t.input(&operand.element.encode(vectors.copied()))?.of_type(operand.element))
         };
         let inputs = self.operands().zip(&columns).map(upload).collect::<Result<Vec<_>>>()?;
         let input = |operand: usize| &inputs[operand % inputs.len()];
-        let output = |vector: Vector| t.output::<u8>(items * vector.size());
+        let output = |vector: Vector| t.output::<u8>(items * vector.size()).map(|it| it.of_type(vector.element));
         let results = output(self.result())?;
         let second = operation.stored.as_ref();
         let stored = second.map(|stored| output(Vector::new(stored.element, width))).transpose()?;
         let in_local = second.is_some_and(|stored| stored.space == AddressSpace::Local);
         let range = range_for(kernel, items, if in_local { GROUP_WITH_LOCAL } else { GROUP })?;
+        t.separable(Separable::WorkItems);
         kernel.launch(range, (&results, stored.as_ref().unwrap_or(&results), input(0), input(1), input(2)))?;
 
         let compare = |prefix: &str, buffer: &Buffer<u8>, vector: Vector, model: &Model| {

@@ -55,7 +55,7 @@ fn created(t: &Test, (_, kind, _): (&str, Kind, &str)) -> Outcome {
         let model = format.random_texels(t, size.iter().product());
         let host = HostMemory::at_page_end(&model);
         let handle = create(t, CL_MEM_COPY_HOST_PTR, format.codes(), &description(kind, size), Some(&host))?;
-        Tracked { handle, buffer: None, kind, format, size, model }.verify(t, "its creation")?;
+        Tracked { handle, buffer: None, kind, format, size, model, is_packed: true }.verify(t, "its creation")?;
     }
     Ok(())
 }

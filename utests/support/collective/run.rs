@@ -4,7 +4,7 @@ use super::inputs::{InputGenerator, Inputs};
 use super::{Case, Flow, Layout, Operand, Scope, Values, with_required_size};
 use crate::support::build::Build;
 use cl_utest::sys::{CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN};
-use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test, Type, Vector};
+use cl_utest::{Separable, Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test, Type, Vector};
 
 pub fn run(t: &Test, case: Case) -> Outcome {
     let members = &case.types.members;
@@ -73,12 +73,14 @@ fn launch<'t>(
     range: NdRange,
     inputs: &Inputs,
 ) -> Result<(Buffer<'t, u8>, Data<u32>)> {
-    let upload = |values: &[u64]| t.input(&inputs.input.element.encode(values.iter().copied()));
+    let element = inputs.input.element;
+    let upload = |values: &[u64]| t.input(&element.encode(values.iter().copied())).map(|it| it.of_type(element));
     let (xs, operands) = (upload(&inputs.xs)?, t.input(&inputs.operands)?);
     let ys = (!inputs.ys.is_empty()).then(|| upload(&inputs.ys)).transpose()?;
     let result = case.op.result(inputs.input);
-    let results = t.output::<u8>(range.items() * result.size())?;
+    let results = t.output::<u8>(range.items() * result.size())?.of_type(result.element);
     let lane_ids = t.output::<u32>(range.items() * 4)?;
+    t.separable(Separable::WorkGroups);
     kernel.launch(range, (&xs, ys.as_ref().unwrap_or(&xs), &operands, &results, &lane_ids))?;
     Ok((results, lane_ids.read()?))
 }

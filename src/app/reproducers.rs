@@ -1,0 +1,137 @@
+//! Writes a failure's reproducer at once, and after the run replaces it by the shortest form that still fails.
+
+use super::options::Options;
+use crate::exit::Fatal;
+use crate::kernel_file::{self, Library};
+use crate::model::{CaseResult, Isolation, Status, Symptom};
+use crate::report::{Record, Reporter};
+use crate::repro::{Form, Subject};
+use crate::runner::{Entry, Environment, Origin, Pass, Supervisor, try_out};
+use crate::source::KernelFolder;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+/// The outer option is absent where no calls were recorded, and the inner where they do not show the failure.
+pub type Reproducer = Option<Option<PathBuf>>;
+
+pub struct Reproducers<'a> {
+    options: &'a Options,
+    environment: &'a Environment,
+    device: String,
+    written: Vec<Written>,
+}
+
+/// A reproducer that may yet become shorter.
+struct Written {
+    record: Record,
+    failure: usize,
+    symptom: Symptom,
+    /// The shortest comes first.
+    untried: VecDeque<Form>,
+}
+
+impl<'a> Reproducers<'a> {
+    pub fn new(options: &'a Options, environment: &'a Environment) -> Self {
+        Self { options, environment, device: String::new(), written: Vec::new() }
+    }
+
+    fn subject<'s>(&'s self, record: &'s Record, failure: usize) -> Subject<'s> {
+        let (variables, timeout) = (&self.environment.variables, self.options.timeout);
+        Subject { record, failure, device: &self.device, variables, timeout }
+    }
+
+    pub fn write(
+        &mut self,
+        reporter: &Reporter,
+        entry: &Entry,
+        result: &CaseResult,
+        trace: Option<&Path>,
+    ) -> Result<Reproducer, Fatal> {
+        let is_wanted = result.has_failed() || self.options.repro_all && result.skip.is_none();
+        let Some((folder, trace)) = self.options.repro.as_ref().zip(trace).filter(|_| is_wanted) else {
+            return Ok(None);
+        };
+        reporter.device().clone_into(&mut self.device);
+        let (record, failure) = (reporter.record_of(&entry.name, result), reporter.leading_failure(&entry.name, result));
+        let subject = self.subject(&record, failure);
+        let Some(whole) = Form::recorded(trace, &subject)? else { return Ok(Some(None)) };
+        let path = whole.unconfirmed(&subject).write(folder, &subject)?;
+        // Each try of a hang would take the whole timeout, and a run in one process is to start no worker.
+        if matches!(record.status, Status::Fail | Status::Crash) && !self.options.in_process {
+            let symptom = result.failures[failure].symptom();
+            self.written.push(Written { record, failure, symptom, untried: whole.shorter().into() });
+        }
+        Ok(Some(Some(path)))
+    }
+
+    /// Each form runs in a new process, as its C program would. The workers are not the run's, so that nothing that
+    /// goes wrong in them counts as a result.
+    pub fn shorten(&mut self, pass: Pass) -> Result<(), Fatal> {
+        let mut open = std::mem::take(&mut self.written);
+        open.retain(|written| !written.untried.is_empty());
+        let Some(folder) = self.options.repro.as_ref().filter(|_| !open.is_empty()) else { return Ok(()) };
+        let pass = Pass { isolation: Isolation::Process, repeat: 1, fails_fast: false, ..pass };
+        let mut supervisor = Supervisor::new(self.options.limits(), self.environment)?;
+        supervisor.connect(&[Entry::probe()], pass)?;
+        let mut kernel_files = Vec::new();
+        while !open.is_empty() && !supervisor.is_interrupted() && !supervisor.driver_is_broken() {
+            let forms: Vec<Form> = open.iter_mut().filter_map(|written| written.untried.pop_front()).collect();
+            let results = try_out(&mut supervisor, &forms.iter().map(entry_of).collect::<Vec<_>>(), pass)?;
+            for ((written, form), result) in open.iter_mut().zip(forms).zip(results) {
+                if result.is_some_and(|result| fails_alike(&result, &written.symptom)) {
+                    let subject = self.subject(&written.record, written.failure);
+                    let path = form.write(folder, &subject)?.with_extension("cl");
+                    kernel_files.extend(form.kernel_file(&subject).map(|text| (path, text, written.symptom.clone())));
+                    written.untried.clear();
+                }
+            }
+            open.retain(|written| !written.untried.is_empty());
+        }
+        self.write_those_that_fail(&kernel_files, &mut supervisor, pass)?;
+        supervisor.shut_down().map(drop)
+    }
+
+    fn write_those_that_fail(
+        &self,
+        kernel_files: &[(PathBuf, String, Symptom)],
+        supervisor: &mut Supervisor,
+        pass: Pass,
+    ) -> Result<(), Fatal> {
+        static NO_KERNELS: include_dir::Dir = include_dir::Dir::new("", &[]);
+        let library = Library::new(KernelFolder::new(Vec::new(), &NO_KERNELS));
+        let (mut tried, mut entries) = (Vec::new(), Vec::new());
+        for (number, file @ (_, text, _)) in kernel_files.iter().enumerate() {
+            let draft = self.environment.scratch.path().join(format!("reproducer{number}.cl"));
+            std::fs::write(&draft, text).map_err(|error| Fatal::file(&draft, error))?;
+            // The format has limits, which a file may turn out to exceed.
+            for (name, case) in kernel_file::named(&library, &[&draft.to_string_lossy()]).unwrap_or_default() {
+                entries.push(Entry { group: name.clone(), name, origin: Origin::File(case) });
+                tried.push(file);
+            }
+        }
+        if entries.is_empty() {
+            return Ok(());
+        }
+        for ((path, text, symptom), result) in tried.into_iter().zip(try_out(supervisor, &entries, pass)?) {
+            if result.is_some_and(|result| result.has(symptom.kind) && fails_alike(&result, symptom)) {
+                std::fs::write(path, text).map_err(|error| Fatal::file(path, error))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn entry_of(form: &Form) -> Entry {
+    Entry { name: "reproducer".into(), group: String::new(), origin: Origin::Script(Box::new(form.script().clone())) }
+}
+
+/// Whether a form has ended by the same signal, status and compiler error as its case.
+fn fails_alike(result: &CaseResult, original: &Symptom) -> bool {
+    // Where in the text an error lies has changed with the text.
+    let error = |symptom: &Symptom| symptom.error.as_ref().map(|line| line.rsplit("error:").take(1).collect::<String>());
+    result.failures.first().map(|failure| failure.symptom()).is_some_and(|found| {
+        (found.kind.is_fatal(), found.signal, found.code) == (original.kind.is_fatal(), original.signal, original.code)
+            && (!found.kind.is_fatal() || found.kind == original.kind)
+            && (original.error.is_none() || error(&found) == error(original))
+    })
+}
