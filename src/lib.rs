@@ -39,13 +39,13 @@ pub use app::main;
 pub use case::{CachedLaunch, CachedValues, CachingProcess, Check, DriverCache, Named, Printed, Test};
 pub use cl::api;
 pub use cl::trace::paused as untraced;
-pub use model::trace::Separable;
 pub use cl::{
     AddToEach, AddressOf, Arg, Args, At, Buffer, ByValue, Callback, Constant, Data, Device, Flags, Handle,
     ImageDescription, Kernel, Local, Mapped, MappedMut, NULL, Null, Object, OnPlatform, Param, Program, Svm, Verbatim,
     let_the_driver_run,
 };
 pub use half::f16;
+pub use model::trace::Separable;
 pub use model::{
     IntoWant, NdRange, Need, Outcome, POISON, RecordLayout, Result, Revision, Scalar, Stop, Type, TypeLayout, Vector,
     Version, Want, poison, status_name,

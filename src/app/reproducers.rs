@@ -3,9 +3,9 @@
 use super::options::Options;
 use crate::exit::Fatal;
 use crate::kernel_file::{self, Library};
-use crate::model::{CaseResult, Isolation, Status, Symptom};
+use crate::model::{CaseResult, Cause, Failure, Isolation, Status};
 use crate::report::{Record, Reporter};
-use crate::repro::{Form, Subject};
+use crate::repro::{self, Form, Subject};
 use crate::runner::{Entry, Environment, Origin, Pass, Supervisor, try_out};
 use crate::source::KernelFolder;
 use std::collections::VecDeque;
@@ -24,8 +24,9 @@ pub struct Reproducers<'a> {
 /// A reproducer that may yet become shorter.
 struct Written {
     record: Record,
-    failure: usize,
-    symptom: Symptom,
+    /// Of the failure, among the case's.
+    position: usize,
+    failure: Failure,
     /// The shortest comes first.
     untried: VecDeque<Form>,
 }
@@ -52,15 +53,17 @@ impl<'a> Reproducers<'a> {
             return Ok(None);
         };
         reporter.device().clone_into(&mut self.device);
-        let (record, failure) = (reporter.record_of(&entry.name, result), reporter.leading_failure(&entry.name, result));
-        let subject = self.subject(&record, failure);
+        let (record, position) =
+            (reporter.record_of(&entry.name, result), reporter.leading_failure(&entry.name, result));
+        let subject = self.subject(&record, position);
+        // Each try of a hang would take the whole timeout, and a run in one process is to start no worker.
+        if !matches!(record.status, Status::Fail | Status::Crash) || self.options.in_process {
+            return repro::write(folder, trace, &subject).map(Some);
+        }
         let Some(whole) = Form::recorded(trace, &subject)? else { return Ok(Some(None)) };
         let path = whole.unconfirmed(&subject).write(folder, &subject)?;
-        // Each try of a hang would take the whole timeout, and a run in one process is to start no worker.
-        if matches!(record.status, Status::Fail | Status::Crash) && !self.options.in_process {
-            let symptom = result.failures[failure].symptom();
-            self.written.push(Written { record, failure, symptom, untried: whole.shorter().into() });
-        }
+        let failure = result.failures[position].clone();
+        self.written.push(Written { record, position, failure, untried: whole.shorter().into() });
         Ok(Some(Some(path)))
     }
 
@@ -78,10 +81,10 @@ impl<'a> Reproducers<'a> {
             let forms: Vec<Form> = open.iter_mut().filter_map(|written| written.untried.pop_front()).collect();
             let results = try_out(&mut supervisor, &forms.iter().map(entry_of).collect::<Vec<_>>(), pass)?;
             for ((written, form), result) in open.iter_mut().zip(forms).zip(results) {
-                if result.is_some_and(|result| fails_alike(&result, &written.symptom)) {
-                    let subject = self.subject(&written.record, written.failure);
+                if result.is_some_and(|result| fails_alike(&result, &written.failure)) {
+                    let subject = self.subject(&written.record, written.position);
                     let path = form.write(folder, &subject)?.with_extension("cl");
-                    kernel_files.extend(form.kernel_file(&subject).map(|text| (path, text, written.symptom.clone())));
+                    kernel_files.extend(form.kernel_file(&subject).map(|text| (path, text, written.failure.clone())));
                     written.untried.clear();
                 }
             }
@@ -93,7 +96,7 @@ impl<'a> Reproducers<'a> {
 
     fn write_those_that_fail(
         &self,
-        kernel_files: &[(PathBuf, String, Symptom)],
+        kernel_files: &[(PathBuf, String, Failure)],
         supervisor: &mut Supervisor,
         pass: Pass,
     ) -> Result<(), Fatal> {
@@ -112,8 +115,8 @@ impl<'a> Reproducers<'a> {
         if entries.is_empty() {
             return Ok(());
         }
-        for ((path, text, symptom), result) in tried.into_iter().zip(try_out(supervisor, &entries, pass)?) {
-            if result.is_some_and(|result| result.has(symptom.kind) && fails_alike(&result, symptom)) {
+        for ((path, text, failure), result) in tried.into_iter().zip(try_out(supervisor, &entries, pass)?) {
+            if result.is_some_and(|result| result.has(failure.kind()) && fails_alike(&result, failure)) {
                 std::fs::write(path, text).map_err(|error| Fatal::file(path, error))?;
             }
         }
@@ -125,13 +128,16 @@ fn entry_of(form: &Form) -> Entry {
     Entry { name: "reproducer".into(), group: String::new(), origin: Origin::Script(Box::new(form.script().clone())) }
 }
 
-/// Whether a form has ended by the same signal, status and compiler error as its case.
-fn fails_alike(result: &CaseResult, original: &Symptom) -> bool {
-    // Where in the text an error lies has changed with the text.
-    let error = |symptom: &Symptom| symptom.error.as_ref().map(|line| line.rsplit("error:").take(1).collect::<String>());
-    result.failures.first().map(|failure| failure.symptom()).is_some_and(|found| {
-        (found.kind.is_fatal(), found.signal, found.code) == (original.kind.is_fatal(), original.signal, original.code)
-            && (!found.kind.is_fatal() || found.kind == original.kind)
-            && (original.error.is_none() || error(&found) == error(original))
-    })
+/// Whether a form has ended by the same signal or status as its case, and with one of the same compiler errors.
+fn fails_alike(result: &CaseResult, failure: &Failure) -> bool {
+    let Some(found) = result.failures.first().map(Failure::symptom) else { return false };
+    let original = failure.symptom();
+    let has_same_error = match (&failure.cause, &found.error) {
+        // Where in the text an error lies has changed with the text.
+        (Cause::Build { log, .. }, Some(line)) => line.rsplit("error:").take(1).all(|error| log.contains(error)),
+        (Cause::Build { .. }, None) => original.error.is_none(),
+        _ => true,
+    };
+    let is_same_end = found.kind == original.kind || !found.kind.is_fatal() && !original.kind.is_fatal();
+    is_same_end && has_same_error && (found.signal, found.code) == (original.signal, original.code)
 }

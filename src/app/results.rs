@@ -100,7 +100,6 @@ impl<'a> Results<'a> {
         let all: BTreeSet<String> = record.neighbours.iter().flat_map(of_neighbour).chain(entry.selectors()).collect();
         ["-j1".to_owned()].into_iter().chain(all).collect()
     }
-
 }
 
 impl Sink for Results<'_> {

@@ -45,8 +45,18 @@ struct Subject<'a> {
 impl<'a, T: Pod> Check<'a, T> {
     pub(super) fn new(test: &'a Test<'a>, data: &'a Data<T>, place: &'static Location<'static>) -> Self {
         let (bytes, memory, launch) = (bytemuck::cast_slice(data.peek()), data.id, data.launch);
-        let subject =
-            Subject { test, bytes, memory, launch, place, title: None, item_of: None, lane_of: None, note: None, rests_on: None };
+        let subject = Subject {
+            test,
+            bytes,
+            memory,
+            launch,
+            place,
+            title: None,
+            item_of: None,
+            lane_of: None,
+            note: None,
+            rests_on: None,
+        };
         Self { subject, element: PhantomData }
     }
 

@@ -34,6 +34,13 @@ impl Test<'_> {
         trace::record(|| Action::Given(data.contents()));
     }
 
+    /// Runs a step of which nothing later rests on what was [given](Self::given) in it, such as one of several launch
+    /// shapes. The reproducer of a later failure can then do without the step. Such steps do not nest.
+    pub fn with_own_givens<T>(&self, step: impl FnOnce() -> Result<T>) -> Result<T> {
+        trace::hint(Hint::GivensBegin);
+        step().inspect(|_| trace::hint(Hint::GivensEnd))
+    }
+
     /// Says of the next launch that its work-items or work-groups use only their own equal shares of each buffer, and
     /// their global ids only to find those. A reproducer may then launch just the one that failed.
     pub fn separable(&self, parts: Separable) {

@@ -198,7 +198,13 @@ impl ImageDescription<'_> {
 
     fn argument(&self) -> Argument {
         let Self { kind, extent, pitches, buffer } = *self;
-        Argument::Image { kind: kind.1.to_owned(), code: kind.0, extent, pitches, buffer: buffer.map(|buffer| buffer.id) }
+        Argument::Image {
+            kind: kind.1.to_owned(),
+            code: kind.0,
+            extent,
+            pitches,
+            buffer: buffer.map(|buffer| buffer.id),
+        }
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Hints {
     /// Of the last launch.
     pub separable: Option<Separable>,
     separable_next: Option<Separable>,
+    recent_givens: Vec<Id>,
+    /// The memory that was given, and no longer matters.
+    past_givens: BTreeSet<Id>,
     pub rests_on: Option<(Id, Vec<Range<usize>>)>,
     pub wanted: Option<Vec<Want<u64>>>,
 }
@@ -35,6 +38,8 @@ pub struct Hints {
 impl Hints {
     fn add(&mut self, hint: Hint) {
         match hint {
+            Hint::GivensBegin => self.recent_givens.clear(),
+            Hint::GivensEnd => self.past_givens.extend(self.recent_givens.drain(..)),
             Hint::Holds(buffer, element) => _ = self.elements.insert(buffer, element),
             Hint::GuardBand(buffer, start) => _ = self.guard_bands.insert(buffer, start),
             Hint::Part(kernel, number) => _ = self.parts.insert(kernel, number),
@@ -67,6 +72,10 @@ impl Body {
     /// None if the steps do not show the failure.
     pub fn from_steps(steps: Vec<Step>, status: Status) -> Option<Self> {
         let mut body = Self::up_to_verdict(steps, status)?;
+        let is_past =
+            |it: &Statement| matches!(it, Statement::Given(given) if body.hints.past_givens.contains(&given.memory));
+        let keep: Vec<bool> = body.script.statements.iter().map(|statement| !is_past(statement)).collect();
+        body.script.retain(|position| keep[position]);
         body.fold_first_writes();
         Some(body)
     }
@@ -83,7 +92,8 @@ impl Body {
         let Script { statements, host_data, .. } = &mut self.script;
         let places: HashMap<Id, usize> = host_data.iter().zip(0..).map(|(data, place)| (data.id, place)).collect();
         for statement in statements.iter() {
-            let is_unseen = |id: &Id| !seen.contains(id) && places.get(id).is_some_and(|&at| host_data[at].size <= LARGEST_FOLDED);
+            let is_unseen =
+                |id: &Id| !seen.contains(id) && places.get(id).is_some_and(|&at| host_data[at].size <= LARGEST_FOLDED);
             let write = match *statement {
                 Statement::Host(HostAction::Fill { memory, offset, size, byte }) if is_unseen(&memory) => {
                     Some((memory, offset, vec![byte; size]))
@@ -126,7 +136,7 @@ impl Body {
                 Action::Call(call) => {
                     if call.function.role == Some(Role::Launch) {
                         observations.clear();
- body.hints.separable = body.hints.separable_next.take();
+                        body.hints.separable = body.hints.separable_next.take();
                     }
                     body.push_call(call, number);
                     thread.latest_call = Some(position);
@@ -150,7 +160,11 @@ impl Body {
                         *accepted = Some(codes);
                     }
                 }
-                Action::Given(contents) => body.script.statements.push(Statement::Given(contents)),
+                Action::Given(contents) => {
+                    body.hints.recent_givens.push(contents.memory);
+                    body.hints.past_givens.remove(&contents.memory);
+                    body.script.statements.push(Statement::Given(contents));
+                }
                 Action::Observed(contents) => observations.push(Observation { contents, position }),
                 Action::Passed(Some(memory)) => observations.retain(|seen| seen.contents.memory != memory),
                 Action::Passed(None) => thread.suspect = None,

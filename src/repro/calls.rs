@@ -79,7 +79,8 @@ impl Call {
     /// The image and the colour of a fill.
     pub fn image_fill(&self) -> Option<(Id, Id)> {
         let is_fill = self.is("clEnqueueFillImage") || self.is("clCommandFillImageKHR");
-        let image = (0..self.arguments.len()).find(|&at| self.object(at).is_some_and(|it| it.kind == ObjectKind::Memory));
+        let image =
+            (0..self.arguments.len()).find(|&at| self.object(at).is_some_and(|it| it.kind == ObjectKind::Memory));
         image.filter(|_| is_fill).and_then(|at| self.object(at).zip(self.host_data(at + 1)))
     }
 

@@ -6,8 +6,25 @@ use crate::{Constant, constant};
 use opencl_sys::*;
 
 const ORDERS: &[Constant<u32>] = &constant!(
-    CL_R, CL_A, CL_RG, CL_RA, CL_RGB, CL_RGBA, CL_BGRA, CL_ARGB, CL_INTENSITY, CL_LUMINANCE, CL_Rx, CL_RGx, CL_RGBx,
-    CL_DEPTH, CL_sRGB, CL_sRGBx, CL_sRGBA, CL_sBGRA, CL_ABGR
+    CL_R,
+    CL_A,
+    CL_RG,
+    CL_RA,
+    CL_RGB,
+    CL_RGBA,
+    CL_BGRA,
+    CL_ARGB,
+    CL_INTENSITY,
+    CL_LUMINANCE,
+    CL_Rx,
+    CL_RGx,
+    CL_RGBx,
+    CL_DEPTH,
+    CL_sRGB,
+    CL_sRGBx,
+    CL_sRGBA,
+    CL_sBGRA,
+    CL_ABGR
 );
 
 /// Each channel type, with the type in memory and that of a fill's colour.

@@ -97,7 +97,8 @@ fn can_be_said(statement: &Statement) -> bool {
 
 /// The buffer whose elements the verdict looks at, and their type.
 fn checked_buffer(script: &Script) -> Option<(Id, Type)> {
-    let &Statement::Expect(Expectation::Element { memory, element, .. }) = script.statements.get(script.verdict)? else {
+    let &Statement::Expect(Expectation::Element { memory, element, .. }) = script.statements.get(script.verdict)?
+    else {
         return None;
     };
     let read = script.calls().filter(|call| call.number(3) == Some(0)).filter_map(Call::transfer);
@@ -124,7 +125,8 @@ fn input(element: Type, bytes: &[u8]) -> Option<String> {
 /// The format has one tolerance for all values, so this may allow more than the case does, but never less.
 fn output(element: Type, wanted: &[Want<u64>]) -> Option<String> {
     let is_padded = wanted.chunks(4).all(|vector| vector.get(3) == Some(&Want::Undefined));
-    let wanted: Vec<&Want<u64>> = (0..).zip(wanted).filter(|(at, _)| !is_padded || at % 4 != 3).map(|it| it.1).collect();
+    let wanted: Vec<&Want<u64>> =
+        (0..).zip(wanted).filter(|(at, _)| !is_padded || at % 4 != 3).map(|it| it.1).collect();
     let width = if is_padded { 3 } else { 1 };
     let start = |element| format!("buffer {}[{}]", Vector::new(element, width), wanted.len() / width);
     (wanted.len() <= MOST_VALUES).then_some(())?;

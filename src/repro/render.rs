@@ -5,12 +5,14 @@ use super::body::Body;
 use super::helpers::Helper;
 use super::spelling::{self, WIDTH, comment};
 use super::writer::Writer;
+use crate::model::trace::{Call, Statement};
 use crate::model::variables::{self, CACHES_OFF, Role};
 use crate::model::{FREED_BYTE, Id, ObjectKind, Status, Version};
 use crate::text::c_string;
 use std::collections::BTreeMap;
 
-const USAGE: &str = "Build with `cc FILE -lOpenCL`, and choose the driver with OCL_ICD_VENDORS. Exits 0 if it is right.";
+const USAGE: &str =
+    "Build with `cc FILE -lOpenCL`, and choose the driver with OCL_ICD_VENDORS. Exits 0 if it is right.";
 const ON_THREADS: &str =
     "The case had several threads. Their calls are made here from one, in the order in which they began.";
 const HEADERS: &str = "#include <CL/cl.h>
@@ -21,7 +23,11 @@ const HEADERS: &str = "#include <CL/cl.h>
 ";
 /// The headers of older systems know no later version.
 const USUAL_TARGET: Version = Version(3, 0);
-const MESSAGE_LINES: usize = 3;
+const MESSAGE_LINES: usize = 2;
+/// Those that `CL/cl.h` warns of.
+const DEPRECATED: &str = "clCreateCommandQueue clCreateImage2D clCreateImage3D clCreateSampler clEnqueueBarrier \
+    clEnqueueMarker clEnqueueTask clEnqueueWaitForEvents clGetExtensionFunctionAddress clSetCommandQueueProperty \
+    clSetProgramReleaseCallback clUnloadCompiler";
 
 pub fn program(body: &Body, subject: &Subject) -> String {
     let mut writer = Writer::of(body);
@@ -32,7 +38,9 @@ pub fn program(body: &Body, subject: &Subject) -> String {
     let mut text: String = remarks(body, subject).into_iter().chain(usage).map(|line| format!("// {line}\n")).collect();
     let Version(major, minor) = writer.version.unwrap_or(USUAL_TARGET).max(USUAL_TARGET);
     text += &format!("#define CL_TARGET_OPENCL_VERSION {major}{minor}0\n");
-    text += "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n";
+    if has_queue(body) || body.script.calls().any(|call| DEPRECATED.split(' ').any(|name| call.is(name))) {
+        text += "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n";
+    }
     if body.script.calls().any(|call| call.is("clSetCommandQueueProperty")) {
         text += "#define CL_USE_DEPRECATED_OPENCL_1_0_APIS\n";
     }
@@ -52,7 +60,8 @@ pub fn remarks(body: &Body, subject: &Subject) -> Vec<String> {
         Some((end, _)) => format!("{}...", &line[..end]),
         None => line.to_owned(),
     };
-    let message = subject.record.message.lines().filter(|line| !line.trim().is_empty()).take(MESSAGE_LINES).map(cut);
+    let says_something = |line: &&str| !line.trim().is_empty() && !line.trim_end().ends_with(':');
+    let message = subject.record.message.lines().filter(says_something).take(MESSAGE_LINES).map(cut);
     let lines = [subject.record.name.clone()].into_iter().chain(message).chain(body.remark.clone());
     lines.map(|line| comment(&line).trim_end().to_owned()).collect()
 }
@@ -66,23 +75,38 @@ fn main_function(subject: &Subject, writer: &mut Writer) -> String {
     if status == Status::Timeout {
         lines.push(writer.using(Helper::Unistd, format!("alarm({});", subject.timeout.as_secs().max(1) + 5)));
     }
-    if status == Status::Crash {
+    let is_exit = status == Status::Crash && subject.record.failures.iter().all(|symptom| symptom.signal.is_none());
+    if is_exit {
         lines.push(writer.using(Helper::FailUnlessFinished, "atexit(fail_unless_finished);"));
     }
-    let has_queue = writer.body.script.mentions(Id::of_session(ObjectKind::Queue)) || writer.body.has_hidden_ties();
-    lines.extend(set_up(subject.device, writer, has_queue));
+    lines.extend(set_up(subject.device, writer));
     lines.append(&mut writer.lines);
-    lines.extend(has_queue.then(|| "CHECK(clFinish(queue));".into()));
-    lines.extend((status == Status::Crash).then(|| "finished = 1;".into()));
+    lines.extend((has_queue(writer.body) && !ends_with_wait(writer.body)).then(|| "CHECK(clFinish(queue));".into()));
+    lines.extend(is_exit.then(|| "finished = 1;".into()));
     lines.push(if writer.helpers.contains(&Helper::Wrong) { "return wrong;" } else { "return 0;" }.into());
     format!("int main(void) {{\n{}}}\n", lines.iter().map(|line| spelling::wrapped(line)).collect::<String>())
 }
 
+/// A verbatim argument may name it.
+fn has_queue(body: &Body) -> bool {
+    body.script.mentions(Id::of_session(ObjectKind::Queue)) || body.has_hidden_ties()
+}
+
+/// Whether the failure shows in what the last call has read, blocking, from the session's queue.
+fn ends_with_wait(Body { script, .. }: &Body) -> bool {
+    let is_judged = script.statements.last().is_some_and(|statement| matches!(statement, Statement::Expect(_)));
+    let is_wait = |call: &Call| {
+        call.object(0).is_some_and(Id::is_of_session) && call.transfer().is_some_and(|it| it.stands_alone)
+    };
+    is_judged && script.calls().last().is_some_and(is_wait)
+}
+
 /// Statements that give the objects of the session, as far as they are used.
-fn set_up(device: &str, writer: &Writer, has_queue: bool) -> Vec<String> {
+fn set_up(device: &str, writer: &Writer) -> Vec<String> {
+    let has_queue = has_queue(writer.body);
     let is_used = |kind| writer.body.script.mentions(Id::of_session(kind));
     let found = format!("find_device({})", c_string(device));
-    let found = if writer.helpers.contains(&Helper::UseSubDevice) { format!("half_of({found})") } else { found };
+    let found = if writer.helpers.contains(&Helper::UseSubDevice) { format!("sub_device_of({found})") } else { found };
     let mut lines = vec![format!("cl_device_id device = {found};")];
     if is_used(ObjectKind::Platform) || writer.helpers.contains(&Helper::LookUp) || writer.body.has_hidden_ties() {
         lines.push("cl_platform_id platform;".into());
@@ -115,7 +139,7 @@ fn set_variables(variables: &BTreeMap<String, String>) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::model::Type;
-    use crate::model::trace::{Action, Argument, Call, Contents, HostData, Step};
+    use crate::model::trace::{Action, Argument, Contents, HostData, Step};
     use crate::report::Record;
 
     fn render(steps: Vec<Step>, record: &Record, device: &str) -> Option<String> {

@@ -52,7 +52,7 @@ pub fn parameter_type(parameter: ParameterType) -> &'static str {
         ParameterType::Uint => "cl_uint",
         ParameterType::Ulong => "cl_ulong",
         ParameterType::Size => "size_t",
-        ParameterType::Pointer => "const void *",
+        ParameterType::Pointer => "void *",
     }
 }
 
@@ -160,21 +160,29 @@ pub fn checksum(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811c_9dc5, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-/// A statement of `main`, indented. A long one is broken after a comma, `||` or `) =`, but not in strings.
-pub fn wrapped(statement: &str) -> String {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+/// Cuts after each comma and `||`, but not in strings, and in braces only if asked.
+fn pieces(statement: &str, cuts_lists: bool) -> Vec<&str> {
+    let (mut pieces, mut start, mut depth) = (Vec::new(), 0, 0);
     let (mut is_quoted, mut is_escaped) = (false, false);
     for (at, c) in statement.char_indices() {
         is_quoted ^= c == '"' && !is_escaped;
         is_escaped = c == '\\' && !is_escaped;
-        let is_break = [",", "||", ") ="].iter().any(|end| statement[..at].ends_with(end));
-        if c == ' ' && is_break && !is_quoted && !statement.starts_with("//") {
+        depth += if is_quoted { 0 } else { i32::from(c == '{') - i32::from(c == '}') };
+        let is_break = c == ' ' && [",", "||"].iter().any(|end| statement[..at].ends_with(end));
+        if is_break && !is_quoted && (cuts_lists || depth == 0) && !statement.starts_with("//") {
             pieces.push(&statement[std::mem::replace(&mut start, at)..at]);
         }
     }
     pieces.push(&statement[start..]);
+    pieces
+}
+
+/// A statement of `main`, indented, and on several lines if it is long.
+pub fn wrapped(statement: &str) -> String {
+    let is_long = |piece: &str| piece.len() > WIDTH - 8;
+    let pieces = pieces(statement, false).into_iter().flat_map(|piece| pieces(piece, is_long(piece)));
     let (mut text, mut line) = (String::new(), "    ".to_owned());
-    for (position, piece) in pieces.into_iter().enumerate() {
+    for (position, piece) in pieces.enumerate() {
         if position > 0 && line.len() + piece.len() > WIDTH {
             text += &(std::mem::replace(&mut line, " ".repeat(7)) + "\n");
         }

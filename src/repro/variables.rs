@@ -41,7 +41,9 @@ fn types(Body { script, hints, .. }: &Body) -> HashMap<Id, Type> {
     let mut types = hints.elements.clone();
     for call in script.calls() {
         if let Some(format) = call.image_format().and_then(|format| Format::of(script.data(format)?)) {
-            types.extend(call.ids().into_iter().filter(|id| id.kind == ObjectKind::Memory).map(|id| (id, format.stored)));
+            types.extend(
+                call.ids().into_iter().filter(|id| id.kind == ObjectKind::Memory).map(|id| (id, format.stored)),
+            );
         }
         types.extend(call.image_fill().and_then(|(image, colour)| Some((colour, format_of(script, image)?.colour))));
     }
@@ -91,8 +93,11 @@ fn names(Body { script, spelled, .. }: &Body) -> HashMap<Id, String> {
         name(call.result.filter(|id| id.kind == ObjectKind::Pointer && !call.has_role(Role::Enqueue)), "allocation");
         name(call.image_format(), "format");
         name(call.image_fill().map(|(_, colour)| colour), "colour");
-        name(call.contents(), "initial");
-        name(call.transfer().map(|it| it.host), if call.transfer().is_some_and(|it| it.is_read) { "read" } else { "written" });
+        name(call.contents(), "data");
+        name(
+            call.transfer().map(|it| it.host),
+            if call.transfer().is_some_and(|it| it.is_read) { "read" } else { "written" },
+        );
         if call.is_query() {
             name(call.host_data(call.arguments.len().saturating_sub(2)), "answer");
             name(call.host_data(call.arguments.len().saturating_sub(1)), "answer_size");

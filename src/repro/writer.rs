@@ -34,7 +34,8 @@ impl<'a> Writer<'a> {
         body.script.statements.iter().flat_map(Statement::ids).for_each(|id| *mentions.entry(id).or_default() += 1);
         let (declared, lines, helpers, sources, version, extension_functions) = Default::default();
         let variables = Variables::of(body);
-        let mut writer = Self { body, variables, mentions, declared, lines, helpers, sources, version, extension_functions };
+        let mut writer =
+            Self { body, variables, mentions, declared, lines, helpers, sources, version, extension_functions };
         body.spelled.iter().for_each(|&id| _ = writer.variable(id));
         let mut latest_thread = 0;
         for (position, statement) in body.script.statements.iter().enumerate() {
@@ -43,7 +44,7 @@ impl<'a> Writer<'a> {
             {
                 writer.lines.push(format!("// Thread {thread}"));
             }
-            let lines = writer.statement(statement, position >= body.script.verdict);
+            let lines = writer.statement(statement, position == body.script.verdict);
             writer.lines.extend(lines.into_iter().map(|line| line + ";"));
         }
         writer
@@ -92,8 +93,16 @@ impl<'a> Writer<'a> {
             _ if accepted == Some(&[]) => vec![unchecked],
             (Returns::Address | Returns::Nothing, ..) => vec![unchecked],
             (Returns::Status, None, _, Some(program)) => {
-                let log = format!("if (status != CL_SUCCESS) show_log({}, device)", self.variable(program));
-                vec![format!("status = {expression}"), self.using(Helper::BuildLog, log), "CHECK(status)".into()]
+                let program = self.variable(program);
+                vec![
+                    format!("status = {expression}"),
+                    "static char build_log[1 << 20]".into(),
+                    format!(
+                        "clGetProgramBuildInfo({program}, device, CL_PROGRAM_BUILD_LOG, sizeof build_log, build_log, NULL)"
+                    ),
+                    "puts(build_log)".into(),
+                    "CHECK(status)".into(),
+                ]
             }
             (Returns::Status, None, ..) => vec![format!("CHECK({expression})")],
             (Returns::Status, Some(requirement), ..) => vec![format!("status = {expression}"), requirement],
@@ -122,15 +131,15 @@ impl<'a> Writer<'a> {
         }
         let mut parameters: Vec<&str> = call.arguments.iter().map(|&(it, _)| spelling::parameter_type(it)).collect();
         let returned = match call.function.returns {
-            Returns::Status => "cl_int ",
+            Returns::Status => "cl_int",
             Returns::Object(_) => {
                 parameters.push("cl_int *");
                 "void *"
             }
             Returns::Address => "void *",
-            Returns::Nothing => "void ",
+            Returns::Nothing => "void",
         };
-        let line = self.using(Helper::LookUp, format!("{returned}(*{name})({}) = LOOK_UP({name});", parameters.join(", ")));
+        let line = self.using(Helper::LookUp, format!("LOOK_UP({returned}, {name}, {});", parameters.join(", ")));
         self.lines.push(line);
     }
 

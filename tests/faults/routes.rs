@@ -12,7 +12,7 @@ const ROUTES: [(&str, &str, &str); 8] = [
     ("command_buffer", "clEnqueueCommandBufferKHR(", "clEnqueueNDRangeKernel("),
     ("svm", "clSetKernelArgSVMPointer(", "clCreateBuffer("),
     ("usm", "clSetKernelArgMemPointerINTEL(", "clCreateBuffer("),
-    ("sub_device", "use_sub_device();", "no call"),
+    ("sub_device", "sub_device_of(", "no call"),
     ("out_of_order", "clEnqueueNDRangeKernel(queue", "clEnqueueNDRangeKernel(queue,"),
 ];
 const GENERATED: &str = "generated::seed0::1";

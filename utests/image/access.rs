@@ -11,7 +11,7 @@ use crate::support::languages::Languages;
 use crate::support::tables::{Row, pairs};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Separable, Kernel, Need, Outcome, Result, Source, Test, Type, Version, constant, make_utest};
+use cl_utest::{Kernel, Need, Outcome, Result, Separable, Source, Test, Type, Version, constant, make_utest};
 
 fn shuffled(t: &Test, count: usize) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..count).collect();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The parts of a launch that have nothing to do with one another. See [`Test::separable`](crate::Test::separable).
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Separable {
     /// Each work-item could run alone.
     WorkItems,
@@ -21,6 +21,9 @@ pub enum Hint {
     GuardBand(Id, usize),
     /// Of its template's parts, this kernel runs the one with this number.
     Part(Id, u32),
+    /// What is given from here on matters only until the next `GivensEnd`.
+    GivensBegin,
+    GivensEnd,
     /// Of the next launch.
     Separable(Separable),
     /// For each expectation of the mismatch that follows, the bytes that it rests on among those that this memory

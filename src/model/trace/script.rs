@@ -71,11 +71,6 @@ impl Statement {
         self.call()?.function.role
     }
 
-    /// The object that the statement brings about.
-    pub fn result(&self) -> Option<Id> {
-        if let Self::Host(HostAction::Take { object, .. }) = self { Some(*object) } else { self.call()?.result }
-    }
-
     /// Less those of the session.
     pub fn ids(&self) -> Vec<Id> {
         self.all_ids().into_iter().filter(|id| !id.is_of_session()).collect()

@@ -1,2 +1,3 @@
-#define LOOK_UP(function) ({ void *address = clGetExtensionFunctionAddressForPlatform(platform, #function); \
-    if (!address) { puts("no " #function); exit(1); } address; })
+#define LOOK_UP(returned, function, ...) \
+    returned (*function)(__VA_ARGS__) = clGetExtensionFunctionAddressForPlatform(platform, #function); \
+    if (!function) { puts("no " #function); exit(1); }

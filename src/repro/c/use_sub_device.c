@@ -1,5 +1,5 @@
 // The last of the sub-devices that have half of the compute units.
-static cl_device_id half_of(cl_device_id device) {
+static cl_device_id sub_device_of(cl_device_id device) {
     cl_uint units, count;
     cl_device_id parts[3];
     CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));

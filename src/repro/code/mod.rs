@@ -46,6 +46,21 @@ impl Line {
         self.0.iter().map(String::as_str).filter(|token| !is_space(token)).collect()
     }
 
+    /// The text, cut at the spaces after commas and operators, and after each continuation.
+    fn pieces(&self) -> Vec<String> {
+        let mut pieces = vec![String::new()];
+        for token in &self.0 {
+            let last = pieces.len() - 1;
+            let follows_mark = pieces[last].ends_with([',', ';', '+', '=', '?', ':', '&', '|']);
+            pieces[last] += token;
+            if token == CONTINUATION || is_space(token) && follows_mark {
+                pieces.push(String::new());
+            }
+        }
+        pieces.retain(|piece| !piece.is_empty());
+        pieces
+    }
+
     fn is_directive(&self) -> bool {
         self.words().first() == Some(&"#")
     }
@@ -136,16 +151,15 @@ impl fmt::Display for Code {
         for line in &self.lines {
             let indent = line.0.first().filter(|token| is_space(token)).map_or("", String::as_str);
             let (mut text, mut column) = (String::new(), 0);
-            for (position, piece) in line.0.split_inclusive(|token| is_space(token)).enumerate() {
-                let piece = piece.concat();
-                if position > 1 && !line.is_directive() && column + piece.trim_end().len() > WIDTH {
+            for (position, piece) in line.pieces().iter().enumerate() {
+                if position > 0 && !line.is_directive() && column + piece.trim_end().len() > WIDTH {
                     text = format!("{}\n{indent}    ", text.trim_end());
                     column = indent.len() + 4;
                 }
                 if let Some(last) = piece.strip_suffix(CONTINUATION) {
                     (text, column) = (format!("{} {CONTINUATION}", (text + last).trim_end()), 0);
                 } else {
-                    (text, column) = (text + &piece, column + piece.len());
+                    (text, column) = (text + piece, column + piece.len());
                 }
             }
             writeln!(f, "{}", text.trim_end())?;

@@ -23,7 +23,8 @@ impl Code {
     /// With no kernels named, all of them stay.
     pub fn drop_unused(&mut self, kernels: &[&str], options: &str) {
         let mut unused = self.definitions();
-        let mut used: HashSet<&str> = kernels.iter().copied().chain(tokens(options)).collect();
+        let mut used: HashSet<&str> =
+            kernels.iter().copied().chain(tokens(options).filter(|it| is_identifier(it))).collect();
         let is_kernel = |definition: &Definition| definition.words.iter().any(|it| ["kernel", "__kernel"].contains(it));
         loop {
             let is_used = |it: &mut Definition| {
@@ -48,7 +49,8 @@ impl Code {
         let dropped: HashSet<usize> = unused.into_iter().flat_map(|definition| definition.lines).collect();
         let mut kept: Vec<Line> = Vec::new();
         for (_, line) in self.lines.iter().enumerate().filter(|(position, _)| !dropped.contains(position)) {
-            let follows_if = kept.last().is_some_and(|it| matches!(it.words()[..], ["#", "if" | "ifdef" | "ifndef", ..]));
+            let follows_if =
+                kept.last().is_some_and(|it| matches!(it.words()[..], ["#", "if" | "ifdef" | "ifndef", ..]));
             match line.words()[..] {
                 ["#", "pragma", "OPENCL", "EXTENSION", extension, ":", "enable"] if !is_needed(extension) => {}
                 ["#", "endif", ..] if follows_if => _ = kept.pop(),
@@ -101,7 +103,8 @@ fn defined_name<'a>(words: &[&'a str], macros: &HashSet<&str>) -> Option<&'a str
         outermost.extend((depth == 0).then_some(word));
         depth += nesting(word);
     }
-    let is_plain = |before: &[&str]| !before.iter().any(|word| matches!(*word, ";" | "," | "{") || macros.contains(word));
+    let is_plain =
+        |before: &[&str]| !before.iter().any(|word| matches!(*word, ";" | "," | "{") || macros.contains(word));
     let name = match outermost[..] {
         ["typedef", "struct" | "union", "{", name, ";"] | ["typedef", _, name, ";"] if !words.contains(&"enum") => name,
         [ref before @ .., name, "(", "{"] if is_plain(before) && name != "__attribute__" => name,

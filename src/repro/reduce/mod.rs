@@ -21,6 +21,7 @@ const KEPT_WHOLE: usize = 60;
 #[derive(Clone, Copy)]
 enum Reduction {
     Calls,
+    /// To the finest parts that the case allows, but no finer than these.
     Narrow(Separable),
     Programs,
     /// As `Programs`, and of a program that does not build only the first part stays.
@@ -48,7 +49,7 @@ pub fn forms(whole: &Body) -> Vec<Body> {
         for reduction in reductions {
             match *reduction {
                 Reduction::Calls => {
-                    contents::clear(&mut body);
+                    // What is left of the calls tells whether contents matter, and without those more calls can go.
                     prune::calls(&mut body);
                     contents::clear(&mut body);
                     prune::calls(&mut body);

@@ -15,9 +15,9 @@ const LOCAL: usize = 5;
 const CREATED_SIZE: usize = 2;
 const READ_SIZE: usize = 4;
 
-/// Leaves the body as it is, and gives none, unless the case has said that its last launch is separable so.
+/// Leaves the body as it is, and gives none, unless the case has said that its last launch is separable.
 pub fn launch(body: &mut Body, parts: Separable) -> Option<()> {
-    body.hints.separable.filter(|&finest| finest <= parts)?;
+    let parts = body.hints.separable?.max(parts);
     let script = &body.script;
     let (position, bindings) = calls::launches(script).pop()?;
     let call = script.statements[position].call().filter(|call| sizes(call, OFFSET).is_empty())?;
@@ -45,12 +45,14 @@ pub fn launch(body: &mut Body, parts: Separable) -> Option<()> {
             return None;
         }
     }
-    let &Statement::Expect(Expectation::Element { memory, element, index, .. }) = script.statements.get(script.verdict)?
+    let &Statement::Expect(Expectation::Element { memory, element, index, .. }) =
+        script.statements.get(script.verdict)?
     else {
         return None;
     };
     let number = (index * element.size()).checked_div(*shares.get(&memory)?).filter(|&number| number < count)?;
-    let kept: HashMap<Id, Range<usize>> = shares.iter().map(|(&id, size)| (id, number * size..(number + 1) * size)).collect();
+    let kept: HashMap<Id, Range<usize>> =
+        shares.iter().map(|(&id, size)| (id, number * size..(number + 1) * size)).collect();
 
     let elements = kept[&memory].start / element.size()..kept[&memory].end / element.size();
     body.hints.wanted = body.hints.wanted.take().and_then(|all| Some(all.get(elements)?.to_vec()));

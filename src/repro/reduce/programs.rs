@@ -15,7 +15,8 @@ pub fn shorten(body: &mut Body, first_part: bool) {
         let Some(mut code) = calls::source(&body.script, program).and_then(Code::parse) else { continue };
         let creations: Vec<&Call> = body.script.calls().filter(|call| is_kernel_of(call, program)).collect();
         let names: Vec<&str> = creations.iter().filter_map(|call| call.argument(1)?.text()).collect();
-        let parts: Option<BTreeSet<u32>> = creations.iter().map(|it| body.hints.parts.get(&it.result?).copied()).collect();
+        let parts: Option<BTreeSet<u32>> =
+            creations.iter().map(|it| body.hints.parts.get(&it.result?).copied()).collect();
         match parts {
             Some(parts) if !parts.is_empty() => code.keep_parts(&parts),
             Some(_) if first_part => code.keep_parts(&[0].into()),

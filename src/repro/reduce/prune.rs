@@ -5,7 +5,7 @@ use crate::model::{Id, ObjectKind, Role};
 use crate::repro::body::Body;
 use crate::repro::calls::{self, Bindings};
 use crate::repro::code::Code;
-use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR};
+use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR, CL_SUCCESS};
 use std::collections::HashSet;
 
 pub fn calls(body: &mut Body) {
@@ -101,7 +101,8 @@ fn is_plain(script: &Script) -> bool {
         _ => !call.runs_code() || call.has_role(Role::Launch),
     };
     use ObjectKind::*;
-    let is_plain_kind = |id: Id| matches!(id.kind, Memory | Pointer | Kernel | Program | Sampler | LaunchEvent | HostData);
+    let is_plain_kind =
+        |id: Id| matches!(id.kind, Memory | Pointer | Kernel | Program | Sampler | LaunchEvent | HostData);
     let is_capture = |statement: &Statement| matches!(statement, Statement::Host(HostAction::StartCapture));
     script.statements.iter().flat_map(Statement::ids).all(is_plain_kind)
         && script.calls().all(is_plain_call)
@@ -142,6 +143,16 @@ impl<'a> Pruner<'a> {
     fn matters(&self, position: usize) -> bool {
         let statement = &self.script.statements[position];
         match *statement {
+            // A command that has to be refused changes nothing.
+            Statement::Call { ref call, accepted: Some(ref codes), .. }
+                if !codes.is_empty() && !codes.contains(&CL_SUCCESS) =>
+            {
+                let is_output = |id: &Id| {
+                    id.kind == ObjectKind::Event || Some(*id) == call.result || id.kind == ObjectKind::HostData
+                };
+                let is_looked_at = |id: &Id| is_output(id) && self.kept_after(position).any(|it| it.ids().contains(id));
+                (!call.is_command() || call.ids().iter().any(is_looked_at)) && self.call_matters(call, position)
+            }
             Statement::Call { ref call, .. } => self.call_matters(call, position),
             Statement::Host(HostAction::Copy { to: memory, .. } | HostAction::Fill { memory, .. }) => {
                 let mut later = self.kept_after(position).filter(|later| !matches!(later, Statement::Host(_)));
@@ -173,7 +184,8 @@ impl<'a> Pruner<'a> {
 
     fn call_matters(&self, call: &Call, position: usize) -> bool {
         let is_wanted = |id: Option<Id>| id.is_none_or(|id| self.wanted.contains(&id));
-        let touches = |kinds: &[ObjectKind]| call.ids().iter().any(|id| kinds.contains(&id.kind) && is_wanted(Some(*id)));
+        let touches =
+            |kinds: &[ObjectKind]| call.ids().iter().any(|id| kinds.contains(&id.kind) && is_wanted(Some(*id)));
         let mut later = self.script.statements[position..].iter().filter_map(Statement::role);
         match (call.function.role, call.result.map(|id| id.kind)) {
             _ if call.is_query() => {
@@ -202,7 +214,9 @@ impl<'a> Pruner<'a> {
                     false => is_wanted(call.object(0)),
                 }
             }
-            (Some(Role::Launch), _) if self.is_plain => touches(&[ObjectKind::LaunchEvent]) || self.writes_wanted(position),
+            (Some(Role::Launch), _) if self.is_plain => {
+                touches(&[ObjectKind::LaunchEvent]) || self.writes_wanted(position)
+            }
             (Some(Role::Enqueue), _) if self.is_plain => match call.transfer().filter(|transfer| transfer.is_read) {
                 Some(read) => is_wanted(Some(read.host)),
                 None => touches(&[ObjectKind::Memory, ObjectKind::Pointer]),

@@ -4,7 +4,7 @@ use super::operation::Model;
 use super::{Call, Formats, Lanes, Operation};
 use crate::support::address_space::AddressSpace;
 use crate::support::vectors::supported_widths;
-use cl_utest::{Separable, Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Source, Test, Type, Vector, Want};
+use cl_utest::{Buffer, Kernel, Named, NdRange, Need, Outcome, Result, Separable, Source, Test, Type, Vector, Want};
 
 /// Not a multiple of 16, so that a driver that vectorises across work-items also runs its remainder loop.
 const GROUP: usize = 24;

@@ -4,7 +4,7 @@ use super::inputs::{InputGenerator, Inputs};
 use super::{Case, Flow, Layout, Operand, Scope, Values, with_required_size};
 use crate::support::build::Build;
 use cl_utest::sys::{CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN};
-use cl_utest::{Separable, Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Source, Stop, Test, Type, Vector};
+use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Separable, Source, Stop, Test, Type, Vector};
 
 pub fn run(t: &Test, case: Case) -> Outcome {
     let members = &case.types.members;
@@ -19,7 +19,7 @@ pub fn run(t: &Test, case: Case) -> Outcome {
 fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: Vector) -> Outcome {
     let mut generator = InputGenerator::new(t, case, input);
     let mut any_defined = false;
-    for local in case.shapes.locals {
+    let mut run_shape = |local: &[usize]| {
         let range = case.shapes.first_range(kernel, local)?;
         let (_, lane_ids) = launch(t, kernel, case, range, &generator.zeros(range.items()))?;
         let mut layout = Layout::recorded(t, range, &lane_ids)?;
@@ -34,7 +34,9 @@ fn run_shapes(t: &Test, case: &Case, kernel: &Kernel, input: Vector) -> Outcome 
         } else if case.op.scope == Scope::SubGroup {
             layout.expect_room_for_groups(t)?;
         }
-    }
+        Ok(())
+    };
+    case.shapes.locals.iter().try_for_each(|local| t.with_own_givens(|| run_shape(local)))?;
     if any_defined { Ok(()) } else { Err(Stop::skip("the call has no defined result in sub-groups of this size")) }
 }
 
