@@ -18,16 +18,16 @@ impl Writer<'_> {
         if id.is_of_session() || !self.declared.insert(id) {
             return name;
         }
-        let attribute = if self.mentions.contains_key(&id) { "" } else { "__attribute__((unused)) " };
+        let attribute = if self.body.spelled.contains(&id) { "__attribute__((unused)) " } else { "" };
         let declaration = match self.body.script.data(id) {
             None => format!("{attribute}{} = NULL;", spelling::declarator(id.kind, &name)),
             Some(data) if data.at_page_end => {
                 let contents = self.array(data, &format!("{name}_contents"));
                 self.lines.push(format!("static const {contents}"));
                 let placed = self.using(Helper::AtPageEnd, format!("at_page_end({name}_contents, {})", data.size));
-                format!("{attribute}void *{name} = {placed};")
+                format!("void *{name} = {placed};")
             }
-            Some(data) => format!("{attribute}static _Alignas(128) {}", self.array(data, &name)),
+            Some(data) => format!("static _Alignas(128) {}", self.array(data, &name)),
         };
         self.lines.push(declaration);
         name

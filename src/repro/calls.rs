@@ -109,7 +109,8 @@ pub fn launches(script: &Script) -> Vec<(usize, Bindings)> {
     let mut launches = Vec::new();
     for (position, statement) in script.statements.iter().enumerate() {
         let Some(call) = statement.call() else { continue };
-        if let Some((kernel, index)) = call.object(0).zip(call.number(1)).filter(|_| call.is("clSetKernelArg")) {
+        let is_set = call.is("clSetKernelArg") && !statement.must_be_refused();
+        if let Some((kernel, index)) = call.object(0).zip(call.number(1)).filter(|_| is_set) {
             bound.entry(kernel).or_default().insert(index, position);
         } else if let Some(kernel) = call.object(1).filter(|_| call.has_role(Role::Launch)) {
             launches.push((position, bound.get(&kernel).cloned().unwrap_or_default()));

@@ -81,10 +81,30 @@ fn main_function(subject: &Subject, writer: &mut Writer) -> String {
     }
     lines.extend(set_up(subject.device, writer));
     lines.append(&mut writer.lines);
+    lines.extend(let_commands_end(writer));
     lines.extend((has_queue(writer.body) && !ends_with_wait(writer.body)).then(|| "CHECK(clFinish(queue));".into()));
     lines.extend(is_exit.then(|| "finished = 1;".into()));
     lines.push(if writer.helpers.contains(&Helper::Wrong) { "return wrong;" } else { "return 0;" }.into());
     format!("int main(void) {{\n{}}}\n", lines.iter().map(|line| spelling::wrapped(line)).collect::<String>())
+}
+
+/// A case that an error has ended may have commands that wait for its user events. A right driver gets past that
+/// error, and need not survive an exit while they are pending.
+fn let_commands_end(writer: &Writer) -> Vec<String> {
+    let script = &writer.body.script;
+    let is_given_to = |function: &str, id| script.calls().any(|call| call.is(function) && call.object(0) == Some(id));
+    let created =
+        || script.calls().filter_map(|call| Some((call, call.result.filter(|id| writer.declared.contains(id))?)));
+    let is_open = |id| !is_given_to("clSetUserEventStatus", id) && !is_given_to("clReleaseEvent", id);
+    let events = created().filter(|&(call, id)| call.is("clCreateUserEvent") && is_open(id));
+    let mut lines: Vec<String> =
+        events.map(|(_, id)| format!("clSetUserEventStatus({}, CL_COMPLETE);", writer.variables.name(id))).collect();
+    if !lines.is_empty() {
+        let queues =
+            created().filter(|&(_, id)| id.kind == ObjectKind::Queue && !is_given_to("clReleaseCommandQueue", id));
+        lines.extend(queues.map(|(_, id)| format!("clFinish({});", writer.variables.name(id))));
+    }
+    lines
 }
 
 /// A verbatim argument may name it.

@@ -52,7 +52,7 @@ fn each_survey(t: &Test, launches: Launches, rule: impl Fn(&Kernel, &Survey) -> 
         if !launches.shapes.non_uniform {
             range.global[..local.len()].iter_mut().for_each(|extent| *extent *= 2);
         }
-        rule(&kernel, &Survey::take(t, &kernel, range)?)?;
+        t.with_own_givens(|| rule(&kernel, &Survey::take(t, &kernel, range)?))?;
     }
     Ok(())
 }

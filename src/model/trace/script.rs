@@ -2,7 +2,9 @@
 
 use super::{Call, Contents, Expectation, HostAction, HostData};
 use crate::model::{Id, Role};
+use opencl_sys::CL_SUCCESS;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Script {
@@ -40,7 +42,7 @@ impl Script {
         self.verdict = (0..self.verdict).filter(|&position| keep(position)).count();
         let mut positions = 0..;
         self.statements.retain(|_| positions.next().is_some_and(&keep));
-        let mentioned: std::collections::HashSet<Id> = self.statements.iter().flat_map(Statement::ids).collect();
+        let mentioned: HashSet<Id> = self.statements.iter().flat_map(Statement::ids).collect();
         self.host_data.retain(|data| mentioned.contains(&data.id));
     }
 }
@@ -65,6 +67,11 @@ pub enum Statement {
 impl Statement {
     pub fn call(&self) -> Option<&Call> {
         if let Self::Call { call, .. } = self { Some(call) } else { None }
+    }
+
+    /// Whether it is a call for which only errors are right.
+    pub fn must_be_refused(&self) -> bool {
+        matches!(self, Self::Call { accepted: Some(codes), .. } if !codes.is_empty() && !codes.contains(&CL_SUCCESS))
     }
 
     pub fn role(&self) -> Option<Role> {

@@ -4,7 +4,6 @@ use super::ELEMENTS;
 use crate::model::trace::{HostAction, Script, Statement};
 use crate::model::{Id, ObjectKind};
 use crate::repro::body::Body;
-use opencl_sys::CL_SUCCESS;
 use std::collections::HashSet;
 
 pub fn clear(body: &mut Body) {
@@ -27,9 +26,7 @@ fn contents_matter(script: &Script) -> bool {
     let answers: HashSet<Id> = script.calls().filter(|call| call.is_query()).flat_map(|call| call.ids()).collect();
     let is_answer = |id: &Id| id.kind == ObjectKind::HostData && answers.contains(id);
     script.statements.iter().any(|statement| match statement {
-        Statement::Call { call, accepted, .. } => {
-            call.runs_code() && accepted.as_ref().is_none_or(|codes| codes.is_empty() || codes.contains(&CL_SUCCESS))
-        }
+        Statement::Call { call, .. } => call.runs_code() && !statement.must_be_refused(),
         Statement::Given(_) | Statement::Expect(_) => !statement.ids().first().is_some_and(is_answer),
         Statement::Host(_) | Statement::SameValues => false,
     })

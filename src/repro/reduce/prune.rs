@@ -5,7 +5,7 @@ use crate::model::{Id, ObjectKind, Role};
 use crate::repro::body::Body;
 use crate::repro::calls::{self, Bindings};
 use crate::repro::code::Code;
-use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR, CL_SUCCESS};
+use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR};
 use std::collections::HashSet;
 
 pub fn calls(body: &mut Body) {
@@ -144,9 +144,7 @@ impl<'a> Pruner<'a> {
         let statement = &self.script.statements[position];
         match *statement {
             // A command that has to be refused changes nothing.
-            Statement::Call { ref call, accepted: Some(ref codes), .. }
-                if !codes.is_empty() && !codes.contains(&CL_SUCCESS) =>
-            {
+            Statement::Call { ref call, .. } if statement.must_be_refused() => {
                 let is_output = |id: &Id| {
                     id.kind == ObjectKind::Event || Some(*id) == call.result || id.kind == ObjectKind::HostData
                 };
@@ -209,7 +207,10 @@ impl<'a> Pruner<'a> {
             }
             (Some(Role::SetArgument), _) => {
                 let mut users = self.launches.iter().filter(|(_, bound)| bound.values().any(|&at| at == position));
-                match self.is_plain && users.clone().next().is_some() {
+                // An answer, such as the size of its local memory, can depend on a kernel's arguments.
+                let mut later = self.kept_after(position).filter_map(Statement::call);
+                let is_queried = later.any(|it| it.is_query() && it.object(0) == call.object(0));
+                match self.is_plain && !is_queried && users.clone().next().is_some() {
                     true => users.any(|&(launch, _)| self.keep[launch]),
                     false => is_wanted(call.object(0)),
                 }
