@@ -2,8 +2,8 @@
 
 use cl_utest::api::Info;
 use cl_utest::bytemuck::Pod;
-use cl_utest::sys::{CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_EVENT_COMMAND_TYPE};
-use cl_utest::{Constant, Data, Handle, IntoWant, Outcome, Result, Test, Type, Want, constant};
+use cl_utest::sys::{CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_EVENT_COMMAND_TYPE};
+use cl_utest::{Constant, Data, Handle, IntoWant, Outcome, Result, Test, Type, constant};
 
 pub fn device_answer<T: Pod>(t: &Test, name: Constant<u32>) -> Result<Data<T>> {
     Info::Device(t.device()).get(name)
@@ -18,11 +18,6 @@ pub fn expect_number(t: &Test, title: &str, answer: &Data<u8>, element: Type, wa
     t.premise(|| t.expect_eq(&format!("the size of {title}"), answer.size(), element.size()))?;
     let want = want.into_want();
     t.check(answer).title(title).each_as(element, |_| want.clone())
-}
-
-pub fn expect_status(t: &Test, when: &str, event: &Handle, want: Want<i32>) -> Outcome {
-    let status = Info::Event(event).get::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))?;
-    t.check(&status).title(format!("the execution status {when}")).each(|_| want.clone())
 }
 
 pub fn expect_command_type(t: &Test, event: &Handle, expected: u32) -> Outcome {

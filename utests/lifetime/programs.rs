@@ -3,8 +3,8 @@
 use super::scene::Scene;
 use super::uses::Use;
 use super::{expect_alive, expect_destroyed};
+use crate::support::events::unless_refused;
 use crate::support::tables::Row;
-use crate::threads::events::unless_refused;
 use crate::threads::mixing::{set_args, source_program};
 use cl_utest::api::{Info, build_program, compile_program, count_kernels, create_kernel, link_program, program_binary};
 use cl_utest::sys::*;

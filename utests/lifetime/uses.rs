@@ -1,8 +1,8 @@
 //! One use of each kind of object and command. What the commands compute is for other families to check.
 
 use super::scene::{ORIGIN, REGION, SIZE, Scene, enqueue};
+use crate::support::events::unless_refused;
 use crate::support::tables::Row;
-use crate::threads::events::unless_refused;
 use crate::threads::mixing::set_args;
 use cl_utest::api::{
     UserEvent, clone_kernel, create_pipe, create_queue, create_sampler, create_sub_buffer, finish, on,

@@ -1,9 +1,10 @@
 //! Queues of a case's own, and a buffer that shows in which order kernels ran on it.
 
+use crate::support::events::expect_status;
 use crate::support::tables::Row;
-use cl_utest::api::{Command, Info, finish, flush};
+use cl_utest::api::{Command, finish, flush};
 use cl_utest::sys::*;
-use cl_utest::{Buffer, Handle, Kernel, Outcome, Result, Source, Stop, Test, Want, constant};
+use cl_utest::{Buffer, Handle, Kernel, Outcome, Result, Source, Stop, Test, Want};
 use std::ops::Deref;
 
 /// A queue that is finished when dropped. Create it before the user events that its commands wait for,
@@ -80,18 +81,12 @@ impl<'t> Steps<'t> {
     }
 }
 
-/// Checks that the execution status of an event is from `low` to `high`.
-pub fn expect_status(t: &Test, when: &str, event: &Handle, low: i32, high: i32) -> Outcome {
-    let status = Info::Event(event).get::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))?;
-    t.check(&status).title(format!("the execution status {when}")).each(|_| Want::Between(low, high))
-}
-
 pub fn expect_complete(t: &Test, when: &str, event: &Handle) -> Outcome {
-    expect_status(t, when, event, CL_COMPLETE, CL_COMPLETE)
+    expect_status(t, when, event, Want::equal(CL_COMPLETE))
 }
 
 /// Checks that a command which has to wait has not started.
 pub fn expect_waiting(t: &Test, when: &str, event: &Handle) -> Outcome {
     cl_utest::let_the_driver_run();
-    expect_status(t, when, event, CL_SUBMITTED, CL_QUEUED)
+    expect_status(t, when, event, Want::Between(CL_SUBMITTED, CL_QUEUED))
 }

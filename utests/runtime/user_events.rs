@@ -7,7 +7,8 @@ mod doomed;
 mod failed;
 
 use super::events::expect_called;
-use super::fixtures::{Queue, expect_complete, expect_status};
+use super::fixtures::{Queue, expect_complete};
+use crate::support::events::expect_status;
 use cl_utest::api::{Info, UserEvent, buffer_holding, create_context, create_queue, on, set_event_callback, wait};
 use cl_utest::sys::*;
 use cl_utest::{Data, Handle, NULL, Need, Outcome, Result, Test, Want, constant, make_utest};
@@ -21,7 +22,7 @@ fn user_event(t: &Test) -> Outcome {
     t.expect_info(info, constant!(CL_EVENT_COMMAND_TYPE), CL_COMMAND_USER)?;
     t.expect_info_address(info, constant!(CL_EVENT_COMMAND_QUEUE), NULL)?;
     t.expect_info_address(info, constant!(CL_EVENT_CONTEXT), t.context())?;
-    expect_status(t, "of a new user event", user_event.event(), CL_SUBMITTED, CL_SUBMITTED)?;
+    expect_status(t, "of a new user event", user_event.event(), Want::equal(CL_SUBMITTED))?;
     user_event.complete()?;
     wait(&[user_event.event()])?;
     expect_complete(t, "after it was set", user_event.event())
@@ -58,7 +59,7 @@ fn user_event_fails(t: &Test) -> Outcome {
     let context = create_context(t.device())?;
     let user_event = UserEvent::new(&context)?;
     user_event.set_status(ERROR)?;
-    expect_status(t, "after it was set to an error", user_event.event(), ERROR, ERROR)?;
+    expect_status(t, "after it was set to an error", user_event.event(), Want::equal(ERROR))?;
     t.expect_error(wait(&[user_event.event()]), &[CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])
 }
 make_utest!(user_event_fails, requires = [Need::OpenCl(1, 1)]);

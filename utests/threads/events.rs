@@ -6,6 +6,7 @@
 
 use super::mixing::{BYTES, Values};
 use super::race::{self, THREAD_SAFETY, THREADS};
+use crate::support::events::unless_refused;
 use crate::support::tables::Row;
 use cl_utest::api::{Info, UserEvent, create_context, create_queue, finish, flush, on, set_event_callback, wait};
 use cl_utest::sys::*;
@@ -32,11 +33,6 @@ pub fn await_end(event: &Handle) -> Outcome {
         std::thread::sleep(Duration::from_millis(1));
     }
     Err(Stop::fail("a command neither completes nor is terminated, though its user event has been set"))
-}
-
-/// For calls that a driver may refuse, such as any in a context whose command has failed.
-pub fn unless_refused(outcome: Outcome) -> Outcome {
-    if matches!(outcome, Err(Stop::Refused { .. })) { Ok(()) } else { outcome }
 }
 
 /// A copy that waits for a user event, in a queue of its own.

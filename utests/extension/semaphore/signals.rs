@@ -5,9 +5,10 @@
 //! Spec: OpenCL API, Waiting On and Signaling Semaphores
 
 use super::{FAMILY, SEMAPHORES, answer, binary, drain, signal, wait};
-use crate::extension::answers::{expect_command_type, expect_number, expect_status};
+use crate::extension::answers::{expect_command_type, expect_number};
 use crate::extension::ballast::keep_busy;
 use crate::extension::command::Command;
+use crate::support::events::expect_status;
 use cl_utest::api::{buffer_holding, flush, on};
 use cl_utest::sys::*;
 use cl_utest::{Data, Handle, Outcome, Test, Type, Want, make_utest};

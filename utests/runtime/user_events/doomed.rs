@@ -5,13 +5,13 @@
 
 use super::ERROR;
 use crate::runtime::commands::{CommandType, Fixture, Home};
-use crate::runtime::fixtures::expect_status;
+use crate::support::events::{expect_status, unless_refused};
 use crate::support::tables::Row;
 use cl_utest::api::{
     UserEvent, build_program, create_context, create_kernel, create_queue, finish, flush, on, poll, program_with_source,
 };
 use cl_utest::sys::*;
-use cl_utest::{Handle, Named, Outcome, Result, Stop, Test};
+use cl_utest::{Handle, Named, Outcome, Result, Test, Want};
 
 /// A context that a case may spoil.
 pub struct Doomed {
@@ -65,10 +65,6 @@ impl<'d> Victim<'d> {
     }
 }
 
-pub fn unless_refused(outcome: Outcome) -> Outcome {
-    if let Err(Stop::Refused { .. }) = outcome { Ok(()) } else { outcome }
-}
-
 /// Checks that the commands end with an error and have no effect. After a wrong status the case ends, since a wait might
 /// then hang.
 pub fn expect_terminated(t: &Test, victims: &[Victim]) -> Outcome {
@@ -76,7 +72,7 @@ pub fn expect_terminated(t: &Test, victims: &[Victim]) -> Outcome {
     let accepted: Vec<&Victim> = victims.iter().filter(|victim| !victim.event.raw().is_null()).collect();
     poll(&accepted.iter().map(|victim| &victim.event).collect::<Vec<_>>());
     let expect_error = |Victim { name, event, .. }: &Victim| {
-        unless_refused(t.premise(|| expect_status(t, &format!("of {name}"), event, i32::MIN, -1)))
+        unless_refused(t.premise(|| expect_status(t, &format!("of {name}"), event, Want::Between(i32::MIN, -1))))
     };
     accepted.into_iter().map(expect_error).collect::<Vec<Outcome>>().into_iter().collect::<Outcome>()?;
     for Victim { name, queue, fixture, .. } in victims {

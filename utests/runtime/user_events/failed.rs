@@ -4,10 +4,11 @@
 //! Spec: OpenCL API, Event Objects
 
 use super::ERROR;
-use super::doomed::{Doomed, MOMENTS, Victim, behind_failure, expect_terminated, unless_refused};
+use super::doomed::{Doomed, MOMENTS, Victim, behind_failure, expect_terminated};
 use crate::runtime::commands::{CommandType, Group, of_type, offered};
 use crate::runtime::events::expect_called;
 use crate::runtime::fixtures::{IN_ORDER, OUT_OF_ORDER};
+use crate::support::events::unless_refused;
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{Info, UserEvent, create_context, on, set_event_callback, wait};
 use cl_utest::sys::*;

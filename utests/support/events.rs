@@ -1,0 +1,15 @@
+//! The status of events, and calls that may fail once a command has.
+
+use cl_utest::api::Info;
+use cl_utest::sys::CL_EVENT_COMMAND_EXECUTION_STATUS;
+use cl_utest::{Handle, Outcome, Stop, Test, Want, constant};
+
+pub fn expect_status(t: &Test, when: &str, event: &Handle, want: Want<i32>) -> Outcome {
+    let status = Info::Event(event).get::<i32>(constant!(CL_EVENT_COMMAND_EXECUTION_STATUS))?;
+    t.check(&status).title(format!("the execution status {when}")).each(|_| want.clone())
+}
+
+/// For calls that a driver may refuse, such as any in a context whose command has failed.
+pub fn unless_refused(outcome: Outcome) -> Outcome {
+    if matches!(outcome, Err(Stop::Refused { .. })) { Ok(()) } else { outcome }
+}
