@@ -45,6 +45,7 @@ pub use cl::{
     let_the_driver_run,
 };
 pub use half::f16;
+pub use model::trace::Separable;
 pub use model::{
     Harm, IntoWant, KnownDriver, NdRange, Need, Outcome, POISON, RecordLayout, Result, Revision, Scalar, Stop, Type,
     TypeLayout, Vector, Version, Want, Work, poison, status_name,

@@ -9,6 +9,7 @@ mod disputes;
 mod options;
 mod order;
 mod repeats;
+mod reproducers;
 mod rerun;
 mod results;
 mod routes;

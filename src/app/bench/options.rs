@@ -15,7 +15,7 @@ pub struct BenchOptions {
     /// Run benchmarks in place of tests, in --repeat processes [default: 1, and 6 with --json]
     #[arg(long, conflicts_with_all = [
         "generating", "findings", "via", "in_process", "repro", "timing", "thorough", "show_source",
-        "baseline", "write_baseline", "flakes", "require_ran", "resume", "rerun_failed",
+        "baseline", "accept_known", "write_baseline", "flakes", "require_ran", "resume", "rerun_failed",
     ])]
     pub bench: bool,
     /// Compare with --against for about this long at most [default: 5 for each benchmark, at least 60, and 6 rounds]

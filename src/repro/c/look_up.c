@@ -1,2 +1,3 @@
-#define LOOK_UP(function) \
-    if (!(function = clGetExtensionFunctionAddressForPlatform(platform, #function))) { puts("no " #function); exit(1); }
+#define LOOK_UP(returned, function, ...) \
+    returned (*function)(__VA_ARGS__) = clGetExtensionFunctionAddressForPlatform(platform, #function); \
+    if (!function) { puts("no " #function); exit(1); }
