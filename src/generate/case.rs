@@ -5,10 +5,10 @@ use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::{DeviceCaps, Feature};
 use super::fitness::{counts_absent_lanes, require_memory};
 use super::invent::invent;
-use super::plan::{Plan, Space, UINT};
+use super::plan::{Plan, Query, Space};
 use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
 use crate::case::registry::Body;
-use crate::{Arg, Buffer, Outcome, Result, Source, Stop, Test, Type, Want};
+use crate::{Arg, Buffer, Outcome, Result, Source, Stop, Test, Want};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -52,24 +52,30 @@ fn run(t: &Test, plan: &Plan) -> Outcome {
     let lanes = recorded
         .as_ref()
         .map_or_else(|| Ok(lanes_of_width(plan, 1)), |buffer| t.premise(|| read_lanes(t, plan, buffer)))?;
-    let expected = evaluate(plan, &lanes).map_err(|why| Stop::fail(format!("the generator is at fault: {why}")))?;
+    let expected = evaluate(plan, &lanes).map_err(|why| {
+        // Whether floating-point results are certain depends on the values, and so on the device's sub-groups.
+        if recorded.is_some() && printer.usage.has_floats() {
+            return Stop::skip(format!("needs other sub-groups: with these, {why}"));
+        }
+        Stop::fail(format!("the generator is at fault: {why}"))
+    })?;
     for (id, leaves) in expected {
         let ty = plan.variables[id].ty;
         let (layout, data) = (plan.layout(ty), buffers[&id].read()?);
         let bytes = layout.encode(&leaves);
         if data.peek() != bytes
-            && printer.usage.collectives.contains("sub_group_broadcast")
+            && printer.usage.queries.contains(&Query::SubGroupSize)
             && crate::untraced(|| counts_absent_lanes(t, plan))?
         {
             return Err(Stop::skip("needs get_sub_group_size to count only the work-items that exist"));
         }
-        let units = if ty == UINT { 1 } else { layout.size };
+        let element = ty.shown_as();
+        let units = layout.size / element.size();
         let owner = |index: usize| own.iter().position(|&element| element == index / units).unwrap_or(usize::MAX);
         let mut check = t.check(&data).title(printer.name(id)).item_of(owner);
         if recorded.is_some() {
             check = check.lane_of(|item| lanes[item]);
         }
-        let element = if ty == UINT { Type::Uint } else { Type::Uchar };
         let values: Vec<u64> = element.decode(&bytes).collect();
         check.each_as(element, |index| values[index])?;
     }

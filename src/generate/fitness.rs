@@ -3,7 +3,7 @@
 use super::plan::{Plan, Space};
 use super::usage::Usage;
 use crate::{Outcome, Result, Source, Stop, Test};
-use opencl_sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE};
+use opencl_sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, CL_DEVICE_MAX_PARAMETER_SIZE};
 
 /// A device may pad each local variable to the size of the largest type.
 const LOCAL_ALIGNMENT: usize = 128;
@@ -20,7 +20,7 @@ kernel void sub_group_sizes(global uint4 *out) {
 }
 ";
 
-/// Skips a plan that needs more local or constant memory than the device has; the embedded profile promises 1 KB.
+/// Skips a plan that needs more local or constant memory, or more arguments, than the device has, as an embedded one may.
 pub fn require_memory(t: &Test, plan: &Plan, usage: &Usage) -> Outcome {
     let sizes_in = |space| {
         let variables = usage.variables.iter().map(|&id| plan.variables[id]);
@@ -32,6 +32,12 @@ pub fn require_memory(t: &Test, plan: &Plan, usage: &Usage) -> Outcome {
         ("local", CL_DEVICE_LOCAL_MEM_SIZE, local.sum()),
         ("constant", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, constant.sum()),
     ];
+    let arguments = usage.arguments(plan);
+    let by_value: usize = sizes_in(Space::Argument).sum();
+    // One more buffer may record the sub-groups.
+    if by_value + (arguments.len() + 1) * size_of::<u64>() > t.device().info(CL_DEVICE_MAX_PARAMETER_SIZE)? {
+        return Err(Stop::skip("needs more room for arguments"));
+    }
     for (space, limit, bytes) in needs {
         if bytes as u64 > t.device().info(limit)? {
             return Err(Stop::skip(format!("needs more {space} memory")));

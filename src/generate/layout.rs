@@ -1,20 +1,19 @@
-//! Where the integers of a value lie in memory, and what the host puts there.
+//! Where the scalars of a value lie in memory.
 
-use super::plan::{Member, Plan, Space, Ty, VariableId};
-use crate::{RecordLayout, TypeLayout};
+use super::plan::{Member, Plan, Ty};
+use crate::{RecordLayout, Type, TypeLayout};
 
-/// The `uint`s of a buffer start below this, which a compiler cannot know.
-pub const INPUT_LIMIT: u32 = 100;
-/// As [`INPUT_LIMIT`], for arguments.
-pub const ARGUMENT_LIMIT: u32 = 6;
 /// The size of `ulong16`.
 pub const LARGEST_ARGUMENT: usize = 128;
 
-/// One integer within a value.
+/// The evaluator keeps a pointer as a variable, an element and an index.
+pub const POINTER_LEAVES: usize = 3;
+
+/// One scalar within a value.
 #[derive(Clone, Copy)]
 pub struct Leaf {
     pub offset: usize,
-    pub bytes: usize,
+    pub element: Type,
 }
 
 pub struct Layout {
@@ -25,15 +24,9 @@ pub struct Layout {
     pub leaves: Vec<Leaf>,
 }
 
-impl Leaf {
-    pub fn truncate(self, value: u64) -> u64 {
-        value & u64::MAX >> (64 - 8 * self.bytes)
-    }
-}
-
 impl Layout {
     pub fn has_padding(&self) -> bool {
-        self.leaves.iter().map(|leaf| leaf.bytes).sum::<usize>() < self.size
+        self.leaves.iter().map(|leaf| leaf.element.size()).sum::<usize>() < self.size
     }
 
     /// The memory of consecutive values, given the leaves of each in turn. Padding is zero.
@@ -41,8 +34,9 @@ impl Layout {
         let mut memory = vec![0; values.len() / self.leaves.len() * self.size];
         for (element, values) in memory.chunks_mut(self.size).zip(values.chunks(self.leaves.len())) {
             for (leaf, value) in self.leaves.iter().zip(values) {
-                let skipped = if cfg!(target_endian = "big") { 8 - leaf.bytes } else { 0 };
-                element[leaf.offset..][..leaf.bytes].copy_from_slice(&value.to_ne_bytes()[skipped..][..leaf.bytes]);
+                let bytes = leaf.element.size();
+                let skipped = if cfg!(target_endian = "big") { 8 - bytes } else { 0 };
+                element[leaf.offset..][..bytes].copy_from_slice(&value.to_ne_bytes()[skipped..][..bytes]);
             }
         }
         memory
@@ -52,9 +46,13 @@ impl Layout {
 impl Plan {
     pub fn layout(&self, ty: Ty) -> Layout {
         let declared = match ty {
-            Ty::Unsigned { bytes } => {
-                return Layout { size: bytes, align: bytes, filler: 0, leaves: vec![Leaf { offset: 0, bytes }] };
+            Ty::Number(vector) | Ty::Array(vector, _) => {
+                let (element, size) = (vector.element, vector.size());
+                let leaf = move |index, lane| Leaf { offset: index * size + lane * element.size(), element };
+                let leaves = (0..ty.length()).flat_map(|index| (0..vector.width).map(move |lane| leaf(index, lane)));
+                return Layout { size: size * ty.length(), align: size, filler: 0, leaves: leaves.collect() };
             }
+            Ty::Pointer(_) => unreachable!("no pointer is kept in memory that the host sees"),
             Ty::Struct(index) => &self.structs[index],
         };
         let members: Vec<(Layout, usize)> =
@@ -75,18 +73,19 @@ impl Plan {
     }
 
     pub fn leaf_count(&self, ty: Ty) -> usize {
-        self.members(ty)
-            .iter()
-            .map(|member| self.leaf_count(member.ty) * member.array.unwrap_or(1))
-            .sum::<usize>()
-            .max(1)
+        let of_member = |member: &Member| self.leaf_count(member.ty) * member.array.unwrap_or(1);
+        match ty {
+            Ty::Number(vector) | Ty::Array(vector, _) => vector.width * ty.length(),
+            Ty::Struct(_) => self.members(ty).iter().map(of_member).sum(),
+            Ty::Pointer(_) => POINTER_LEAVES,
+        }
     }
 
-    /// None for an integer.
+    /// None but for a struct.
     pub fn members(&self, ty: Ty) -> &[Member] {
         match ty {
-            Ty::Unsigned { .. } => &[],
             Ty::Struct(index) => &self.structs[index].members,
+            _ => &[],
         }
     }
 
@@ -95,37 +94,10 @@ impl Plan {
         all.find(|member| member.id == id).expect("paths name only members that exist")
     }
 
-    /// Whether a value of `outer` is or holds one of `inner`.
+    /// Whether a value of `outer` is, holds or points to one of `inner`.
     pub fn holds(&self, outer: Ty, inner: Ty) -> bool {
-        outer == inner || self.members(outer).iter().any(|member| self.holds(member.ty, inner))
+        outer == inner
+            || outer.numbers().map(Ty::Number) == Some(inner)
+            || self.members(outer).iter().any(|member| self.holds(member.ty, inner))
     }
-
-    /// The leaves that an argument or a buffer starts with.
-    pub fn initial(&self, id: VariableId) -> Vec<u64> {
-        let variable = self.variables[id];
-        let is_argument = variable.space == Space::Argument;
-        let leaves = self.layout(variable.ty).leaves;
-        let count = leaves.len() * if is_argument { 1 } else { self.launch.elements() };
-        let value = |(index, leaf): (usize, &Leaf)| {
-            let bits = scramble((id << 24 | index) as u64);
-            match variable.ty {
-                Ty::Struct(_) => leaf.truncate(bits),
-                Ty::Unsigned { .. } => bits % u64::from(if is_argument { ARGUMENT_LIMIT } else { INPUT_LIMIT }),
-            }
-        };
-        leaves.iter().cycle().take(count).enumerate().map(value).collect()
-    }
-
-    /// The leaves of a struct's literal.
-    pub fn literal(&self, index: usize) -> Vec<u64> {
-        (0..self.leaf_count(Ty::Struct(index)) as u64).map(|leaf| (11 + 7 * leaf) % 251).collect()
-    }
-}
-
-/// The output function of SplitMix64.
-fn scramble(number: u64) -> u64 {
-    let mixed = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ mixed >> 31
 }

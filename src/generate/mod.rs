@@ -7,6 +7,7 @@ mod case;
 mod evaluate;
 mod feature;
 mod fitness;
+mod inputs;
 mod invent;
 mod layout;
 mod plan;
@@ -31,12 +32,12 @@ pub use save::kernel_file;
 pub use shrink::{Tried, shrink};
 pub use usage::Usage;
 
+use recipe::Edition;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
-/// The batches of seed 0 that the default run samples. Their build options differ.
-const DEFAULT_BATCHES: [u64; 4] = [0, 1, 2, 3];
-const DEFAULT_KERNELS_IN_BATCH: u64 = 6;
+/// The batches of seed 0 that the default run samples, and how many kernels of each. Their build options differ.
+const DEFAULT_BATCHES: [(Edition, [u64; 4], u64); 2] =
+    [(Edition::First, [0, 1, 2, 3], 6), (Edition::Second, [12, 13, 14, 15], 4)];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Generated {
@@ -47,6 +48,8 @@ pub enum Generated {
 
 /// The generated cases of the default run.
 pub fn fixed() -> impl Iterator<Item = Recipe> {
-    let numbers = |batch: u64| (0..DEFAULT_KERNELS_IN_BATCH).map(move |kernel| batch * KERNELS_IN_BATCH + kernel);
-    DEFAULT_BATCHES.into_iter().flat_map(numbers).map(|number| Recipe { seed: 0, number, without: BTreeSet::new() })
+    DEFAULT_BATCHES.into_iter().flat_map(|(edition, batches, count)| {
+        let numbers = move |batch: u64| (0..count).map(move |kernel| batch * KERNELS_IN_BATCH + kernel);
+        batches.into_iter().flat_map(numbers).map(move |number| Recipe { edition, ..Recipe::new(0, number, &[]) })
+    })
 }

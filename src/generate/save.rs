@@ -2,7 +2,7 @@
 
 use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::Feature;
-use super::plan::{Plan, Space, UINT};
+use super::plan::{Plan, Space, Ty};
 use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
 use crate::{Type, Vector, Version};
 
@@ -19,19 +19,24 @@ pub fn kernel_file(plan: &Plan, remarks: &[String], device: &str, lanes: &Lanes)
         Some(plan.build_options()).filter(|options| !options.is_empty()).map(|all| format!("build_options: {all}")),
     );
     let features = [
-        ("int64", printer.source().contains("ulong")),
+        ("int64", [Type::Long, Type::Ulong].iter().any(|wide| printer.usage.elements.contains(wide))),
+        ("generic_address_space", has(Feature::GenericPointers) && plan.version() >= Version(3, 0)),
         ("work_group_collective_functions", has(Feature::Collectives) && plan.version() >= Version(3, 0)),
     ];
     let features: Vec<&str> = features.into_iter().filter_map(|(name, used)| used.then_some(name)).collect();
     if !features.is_empty() {
         lines.push(format!("require_device_features: {}", features.join(" ")));
     }
-    if has(Feature::SubGroups) || has(Feature::NonUniform) {
-        lines.push("# Other devices may lack this launch shape, or form other sub-groups.".into());
+    let extensions: Vec<&str> = printer.usage.features.iter().filter_map(|feature| feature.extension()).collect();
+    if !extensions.is_empty() {
+        lines.push(format!("require_device_extensions: {}", extensions.join(" ")));
+    }
+    if has(Feature::SubGroups) || has(Feature::NonUniform) || has(Feature::Denormals) {
+        lines.push("# Other devices may lack this launch shape or denormals, or form other sub-groups.".into());
         let plain = |c: char| if c.is_ascii_alphanumeric() || " -_".contains(c) { c.to_string() } else { ".+".into() };
         lines.push(format!("device_regex: {}", device.chars().map(plain).collect::<String>()));
     }
-    let padded = |sizes: &[usize]| join((0..3).map(|axis| sizes.get(axis).copied().unwrap_or(0) as u64));
+    let padded = |sizes: &[usize]| join((0..3).map(|axis| sizes.get(axis).copied().unwrap_or(0).to_string()));
     lines.extend([
         String::new(),
         "[test]".into(),
@@ -66,10 +71,12 @@ fn arguments(plan: &Plan, printer: &Printer, lanes: &Lanes) -> Vec<String> {
         let layout = plan.layout(variable.ty);
         let initial = layout.encode(&plan.initial(id));
         if variable.space == Space::Argument {
-            lines.push(format!("arg_in: {index} {}", vector(&initial)));
+            let ty = if let Ty::Number(ty) = variable.ty { ty } else { vector_of_size(initial.len()) };
+            lines
+                .push(format!("arg_in: {index} {ty} {}", values(ty.element, &initial[..ty.width * ty.element.size()])));
             continue;
         }
-        let element = if variable.ty == UINT { Type::Uint } else { Type::Uchar };
+        let element = variable.ty.shown_as();
         lines.push(format!("arg_in: {index} {}", buffer(element, &initial)));
         if let Some(leaves) = expected.as_ref().and_then(|buffers| buffers.get(&id)) {
             lines.push(format!("arg_out: {index} {}", buffer(element, &layout.encode(leaves))));
@@ -97,21 +104,27 @@ fn recorded_lanes(plan: &Plan, index: usize, lanes: &Lanes) -> Vec<String> {
     lines
 }
 
-fn join(values: impl Iterator<Item = u64>) -> String {
-    let words: Vec<String> = values.map(|value| value.to_string()).collect();
+fn values(element: Type, bytes: &[u8]) -> String {
+    let word =
+        |bits| if element.is_float() { format!("{:?}", element.real(bits)) } else { element.integer(bits).to_string() };
+    join(element.decode(bytes).map(word))
+}
+
+fn join(words: impl Iterator<Item = String>) -> String {
+    let words: Vec<String> = words.collect();
     words.chunks(VALUES_IN_LINE).map(|line| line.join(" ")).collect::<Vec<_>>().join(" \\\n    ")
 }
 
 fn buffer(element: Type, bytes: &[u8]) -> String {
-    format!("buffer {element}[{}] {}", bytes.len() / element.size(), join(element.decode(bytes)))
+    format!("buffer {element}[{}] {}", bytes.len() / element.size(), values(element, bytes))
 }
 
-/// A scalar or vector with these bytes, whose number is a power of two.
-fn vector(bytes: &[u8]) -> String {
-    let element = match bytes.len() {
+/// A scalar or vector type with this many bytes, which is a power of two.
+fn vector_of_size(size: usize) -> Vector {
+    let element = match size {
         ..4 => Type::Uchar,
         4..=64 => Type::Uint,
         _ => Type::Ulong,
     };
-    format!("{} {}", Vector::new(element, bytes.len() / element.size()), join(element.decode(bytes)))
+    Vector::new(element, size / element.size())
 }

@@ -24,9 +24,7 @@ fn seeds_in(text: &str) -> impl Iterator<Item = Recipe> {
 }
 
 fn kernel(recipe: &Recipe) -> String {
-    let languages = vec![[1, 0], [1, 1], [1, 2], [3, 0]];
-    let caps = DeviceCaps { languages, lacks: Vec::new(), has_long: true, max_group_size: 4096, max_axes: [4096; 3] };
-    let plan = invent(recipe, &caps);
+    let plan = invent(recipe, &DeviceCaps::generous());
     format!("// {:?}\n// Options: {}\n{}", plan.launch, plan.build_options(), Printer::new(&plan).source())
 }
 

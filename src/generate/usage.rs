@@ -1,10 +1,9 @@
 //! What a plan really uses. The rest of it is neither printed nor passed to the kernel.
 
 use super::feature::Feature;
-use super::plan::{
-    Collective, Element, ExecutionScope, Expr, Jump, Op, Operand, Plan, Query, Space, Stmt, Ty, VariableId,
-};
+use super::plan::*;
 use super::walk::{self, Node};
+use crate::{Type, Vector};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -16,6 +15,8 @@ pub struct Usage {
     pub features: BTreeSet<Feature>,
     /// The sub-group and work-group functions, by name.
     pub collectives: BTreeSet<String>,
+    /// The scalar types, alone or in vectors.
+    pub elements: BTreeSet<Type>,
     literals: BTreeSet<usize>,
 }
 
@@ -42,9 +43,16 @@ impl Usage {
     pub fn of(plan: &Plan) -> Self {
         let mut usage = Self::from(plan, plan.functions.len() - 1);
         let structs = usage.structs(plan);
-        let is_struct_argument = |&id: &VariableId| {
-            plan.variables[id].space == Space::Argument && plan.variables[id].ty != super::plan::UINT
-        };
+        for member in structs.iter().flat_map(|&index| &plan.structs[index].members) {
+            match member.ty {
+                ty if ty.is_unsigned_scalar() => _ = usage.elements.insert(ty.shown_as()),
+                ty => usage.add_type(ty),
+            }
+        }
+        usage.variables.clone().into_iter().for_each(|id| usage.add_type(plan.variables[id].ty));
+        let is_struct_argument =
+            |&id: &VariableId| matches!(plan.variables[id], Variable { space: Space::Argument, ty: Ty::Struct(_) });
+        let rules = if usage.has_floats() { plan.float_rules } else { FloatRules::default() };
         let features = [
             (Feature::Structs, !structs.is_empty()),
             (Feature::Packed, structs.iter().any(|&index| plan.structs[index].packed)),
@@ -53,6 +61,9 @@ impl Usage {
             (Feature::Offsets, plan.launch.offset.iter().any(|&offset| offset > 0)),
             (Feature::NonUniform, !plan.launch.is_uniform()),
             (Feature::Unoptimised, !plan.optimised),
+            (Feature::Rounding, rules.rounding),
+            (Feature::NonFinite, rules.non_finite),
+            (Feature::Denormals, rules.denormals),
         ];
         usage.features.extend(features.into_iter().filter_map(|(feature, used)| used.then_some(feature)));
         usage
@@ -60,6 +71,10 @@ impl Usage {
 
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
+    }
+
+    pub fn has_floats(&self) -> bool {
+        self.elements.iter().any(|element| element.is_float())
     }
 
     pub fn structs(&self, plan: &Plan) -> Vec<usize> {
@@ -89,15 +104,46 @@ impl Usage {
                     _ => &[],
                 });
             }
-            Node::Expr(Expr::Query(query)) => {
-                self.queries.insert(*query);
-                self.features.extend(matches!(query, Query::SubGroupId | Query::Lane).then_some(Feature::SubGroups));
+            Node::Expr(expr) => self.add_expression(plan, expr),
+            Node::Block(_) => {}
+        });
+    }
+
+    fn add_type(&mut self, ty: Ty) {
+        if let Some(Vector { element, width }) = ty.numbers() {
+            self.elements.insert(element);
+            self.features.extend((element != Type::Uint).then(|| Feature::of_type(element)));
+            self.features.extend((width > 1).then_some(Feature::Vectors));
+        }
+        match ty {
+            Ty::Array(..) => self.features.extend([Feature::Arrays]),
+            Ty::Pointer(Pointer { space: None, .. }) => {
+                self.features.extend([Feature::Pointers, Feature::GenericPointers])
             }
-            Node::Expr(Expr::Binary(op, _)) => {
-                self.features.extend(Op::BUILTINS.contains(op).then_some(Feature::Builtins))
+            Ty::Pointer(_) => self.features.extend([Feature::Pointers]),
+            _ => {}
+        }
+    }
+
+    fn add_expression(&mut self, plan: &Plan, expr: &Expr) {
+        match expr {
+            Expr::Query(query) => {
+                self.queries.insert(*query);
+                let is_of_sub_group = matches!(query, Query::SubGroupId | Query::Lane | Query::SubGroupSize);
+                self.features.extend(is_of_sub_group.then_some(Feature::SubGroups));
+            }
+            Expr::Binary(op, _) if Op::BUILTINS.contains(op) => self.features.extend([Feature::Builtins]),
+            Expr::Apply(Builtin::Negate | Builtin::Complement, _) => {}
+            Expr::Apply(..) if !plan.number_type(expr).element.is_float() => self.features.extend([Feature::Builtins]),
+            Expr::Convert(conversion, ty, _) => {
+                self.add_type(Ty::Number(*ty));
+                self.features.extend(matches!(conversion, Conversion::Modified { .. }).then_some(Feature::Conversions));
+            }
+            Expr::Literal(..) | Expr::Compose(..) | Expr::Load(Lvalue { part: Part::Run(_), .. }) => {
+                self.add_type(plan.type_of(expr))
             }
             _ => {}
-        });
+        }
     }
 
     fn add_statement(&mut self, statement: &Stmt) {
@@ -108,10 +154,15 @@ impl Usage {
             }
             Stmt::Assign(..) | Stmt::Jump(Jump::Break | Jump::Continue) => return,
             Stmt::If(..) => Feature::Branches,
-            Stmt::Loop { counter, .. } => {
+            Stmt::Loop { counter, form, .. } => {
                 self.variables.insert(*counter);
-                Feature::Loops
+                if *form == LoopForm::Goto { Feature::Gotos } else { Feature::Loops }
             }
+            Stmt::For { counter, .. } => {
+                self.variables.insert(*counter);
+                Feature::ArrayLoops
+            }
+            Stmt::Labelled(..) | Stmt::Jump(Jump::Goto(_)) => Feature::Gotos,
             Stmt::Switch(..) => Feature::Switches,
             Stmt::Jump(Jump::Return) => Feature::Returns,
             Stmt::Call { function, .. } => {
@@ -120,42 +171,17 @@ impl Usage {
             }
             Stmt::Barrier(ExecutionScope::WorkGroup, _) => Feature::Barriers,
             Stmt::Barrier(ExecutionScope::SubGroup, _) => Feature::SubGroups,
-            Stmt::Collective { execution_scope, kind, .. } => {
+            Stmt::Collective { execution_scope, kind, only_if, .. } => {
+                self.features.extend(kind.feature());
+                self.features.extend(only_if.as_ref().map(|_| Feature::DivergentLanes));
+                let wraps = matches!(kind, Collective::Broadcast(_) | Collective::Shuffle(_));
+                self.queries
+                    .extend((wraps && *execution_scope == ExecutionScope::SubGroup).then_some(Query::SubGroupSize));
                 self.collectives.insert(kind.name(*execution_scope));
                 if *execution_scope == ExecutionScope::SubGroup { Feature::SubGroups } else { Feature::Collectives }
             }
             Stmt::Atomic(..) => Feature::Atomics,
         };
         self.features.insert(feature);
-    }
-}
-
-impl Op {
-    pub const BUILTINS: [Self; 7] =
-        [Self::Min, Self::Max, Self::Rotate, Self::MulHi, Self::AddSat, Self::SubSat, Self::Hadd];
-
-    /// As in the names of atomic and collective functions.
-    pub fn word(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
-
-impl ExecutionScope {
-    pub fn word(self) -> &'static str {
-        if self == Self::SubGroup { "sub_group" } else { "work_group" }
-    }
-}
-
-impl Collective {
-    pub fn name(&self, execution_scope: ExecutionScope) -> String {
-        let operation = match self {
-            Self::Reduce(op) => format!("reduce_{}", op.word()),
-            Self::Inclusive(op) => format!("scan_inclusive_{}", op.word()),
-            Self::Exclusive(op) => format!("scan_exclusive_{}", op.word()),
-            Self::Broadcast(_) => "broadcast".into(),
-            Self::Any => "any".into(),
-            Self::All => "all".into(),
-        };
-        format!("{}_{operation}", execution_scope.word())
     }
 }

@@ -37,6 +37,11 @@ pub fn stmt(statement: &mut Stmt, visit: Visitor) {
             expr(count, visit);
             block(body, visit);
         }
+        Stmt::For { start, condition, next, body, .. } => {
+            [start, condition, next].into_iter().for_each(|part| expr(part, visit));
+            block(body, visit);
+        }
+        Stmt::Labelled(_, body) => block(body, visit),
         Stmt::Switch(selector, arms) => {
             expr(selector, visit);
             arms.iter_mut().for_each(|arm| block(&mut arm.body, visit));
@@ -45,10 +50,11 @@ pub fn stmt(statement: &mut Stmt, visit: Visitor) {
             arguments.iter_mut().for_each(|argument| operand(argument, visit));
             to.iter_mut().for_each(|to| lvalue(to, visit));
         }
-        Stmt::Collective { kind, to, value, .. } => {
+        Stmt::Collective { kind, to, value, only_if, .. } => {
+            only_if.iter_mut().for_each(|condition| expr(condition, visit));
             lvalue(to, visit);
             expr(value, visit);
-            if let Collective::Broadcast(from) = kind {
+            if let Collective::Broadcast(from) | Collective::Shuffle(from) = kind {
                 expr(from, visit);
             }
         }
@@ -62,7 +68,7 @@ pub fn stmt(statement: &mut Stmt, visit: Visitor) {
 
 fn operand(operand: &mut Operand, visit: Visitor) {
     match operand {
-        Operand::Scalar(value) => expr(value, visit),
+        Operand::Value(value) => expr(value, visit),
         Operand::Whole(from) => lvalue(from, visit),
         Operand::Literal(_) => {}
     }
@@ -73,15 +79,20 @@ fn lvalue(lvalue: &mut Lvalue, visit: Visitor) {
     if let Element::Peer(index) | Element::Any(index) = &mut lvalue.element {
         expr(index, visit);
     }
+    lvalue.index.iter_mut().for_each(|index| expr(index, visit));
     lvalue.path.iter_mut().filter_map(|step| step.index.as_mut()).for_each(|index| expr(index, visit));
 }
 
 fn expr(value: &mut Expr, visit: Visitor) {
     visit(Node::Expr(value));
     match value {
-        Expr::Load(from) => lvalue(from, visit),
+        Expr::Load(from) | Expr::Address(_, from) => lvalue(from, visit),
         Expr::Binary(_, operands) => operands.iter_mut().for_each(|operand| expr(operand, visit)),
         Expr::Select(operands) => operands.iter_mut().for_each(|operand| expr(operand, visit)),
-        Expr::Number(_) | Expr::Query(_) => {}
+        Expr::Apply(_, operands) | Expr::Compose(_, operands) => {
+            operands.iter_mut().for_each(|operand| expr(operand, visit))
+        }
+        Expr::Convert(_, _, operand) | Expr::Swizzle(operand, _) => expr(operand, visit),
+        Expr::Number(_) | Expr::Literal(..) | Expr::Query(_) => {}
     }
 }

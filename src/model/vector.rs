@@ -4,7 +4,7 @@ use crate::Type;
 use std::fmt;
 
 /// A vector type or, with a width of 1, a scalar type. It displays as its OpenCL C name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Vector {
     /// The type of each component.
     pub element: Type,

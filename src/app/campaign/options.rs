@@ -47,9 +47,7 @@ impl GenerateOptions {
     }
 
     pub(super) fn entries(&self, seed: u64, numbers: Range<u64>) -> Vec<Entry> {
-        numbers
-            .map(|number| Entry::generated(Recipe { seed, number, without: self.without.iter().copied().collect() }))
-            .collect()
+        numbers.map(|number| Entry::generated(Recipe::new(seed, number, &self.without))).collect()
     }
 
     pub(super) fn findings_folder(&self) -> &Path {

@@ -27,7 +27,7 @@ impl Stamp {
     }
 }
 
-/// One integer.
+/// One scalar.
 #[derive(Clone, Default)]
 pub struct Cell {
     pub value: Option<u64>,

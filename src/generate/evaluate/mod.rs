@@ -1,15 +1,20 @@
 //! Runs a plan on the host, a work-group at a time with its work-items in lockstep.
 //!
-//! It refuses a plan that does anything undefined. The inventor makes no such plan; the shrinker
-//! makes many, and relies on this.
+//! It refuses a plan that does anything undefined, or whose result is the implementation's choice. The shrinker
+//! makes many such plans, and relies on this.
 
 mod collectives;
+mod convert;
+mod floats;
+mod integers;
+mod loops;
 mod memory;
+mod places;
 mod values;
 
 use super::plan::*;
 use super::usage::Usage;
-use crate::NdRange;
+use crate::{NdRange, Type};
 use memory::{Access, Cell};
 use std::collections::BTreeMap;
 
@@ -21,9 +26,6 @@ pub type Lanes = [[u32; 2]];
 /// comparison, so buffers that have some are only checked through what the kernel reads back.
 pub type Buffers = BTreeMap<VariableId, Vec<u64>>;
 
-/// Far more rounds than an invented loop makes.
-const MOST_ROUNDS: usize = 16;
-
 /// A set of local ids.
 type Mask = u128;
 type Storage = BTreeMap<VariableId, Vec<Cell>>;
@@ -32,7 +34,7 @@ fn members(mask: Mask) -> impl Iterator<Item = usize> {
     (0..(Mask::BITS - mask.leading_zeros()) as usize).filter(move |lid| mask >> lid & 1 == 1)
 }
 
-/// Where the work-items that entered a statement went. Those in none of these returned.
+/// Where the work-items that entered a statement went. Those in none of these returned, or are on their way to a label.
 #[derive(Default)]
 struct Flow {
     onward: Mask,
@@ -47,11 +49,13 @@ struct Group<'a> {
     number: usize,
     /// The work-item of each local id.
     items: &'a [usize],
-    /// The running function's variables, for each local id.
+    /// The running functions' variables, for each local id.
     private: Vec<Storage>,
     shared: Storage,
     /// Every barrier so far, with those who took part.
     barriers: Vec<collectives::Passed>,
+    /// Those who have jumped to each label, and wait there.
+    at_label: BTreeMap<usize, Mask>,
 }
 
 pub fn evaluate(plan: &Plan, lanes: &Lanes) -> Verdict<Buffers> {
@@ -59,7 +63,17 @@ pub fn evaluate(plan: &Plan, lanes: &Lanes) -> Verdict<Buffers> {
     for (number, items) in range.groups().iter().enumerate() {
         shared.retain(|&id, _| plan.variables[id].space != Space::Local);
         let private = vec![Storage::new(); items.len()];
-        let mut group = Group { plan, range, lanes, number, items, private, shared, barriers: Vec::new() };
+        let mut group = Group {
+            plan,
+            range,
+            lanes,
+            number,
+            items,
+            private,
+            shared,
+            barriers: Vec::new(),
+            at_label: BTreeMap::new(),
+        };
         group.block(&plan.kernel().body, group.everyone())?;
         shared = group.shared;
     }
@@ -98,7 +112,7 @@ impl Group<'_> {
     fn statement(&mut self, statement: &Stmt, active: Mask) -> Verdict<Flow> {
         match statement {
             Stmt::If(condition, then, otherwise) => {
-                let taken = self.those(active, |group, lid| Ok(group.value(lid, condition)? != 0))?;
+                let taken = self.those(active, |group, lid| Ok(group.uint(lid, condition)? != 0))?;
                 let (a, b) = (self.block(then, taken)?, self.block(otherwise, active & !taken)?);
                 let onward = a.onward | b.onward;
                 let broke = a.broke | b.broke;
@@ -106,6 +120,17 @@ impl Group<'_> {
                 return Ok(Flow { onward, broke, continued });
             }
             Stmt::Loop { form, counter, count, body } => return self.repeat(*form, *counter, count, body, active),
+            Stmt::For { counter, start, condition, next, body } => {
+                return self.count(*counter, [start, condition, next], body, active);
+            }
+            Stmt::Labelled(label, body) => {
+                let flow = self.block(body, active)?;
+                return Ok(Flow { onward: flow.onward | self.at_label.remove(label).unwrap_or(0), ..flow });
+            }
+            Stmt::Jump(Jump::Goto(label)) => {
+                *self.at_label.entry(*label).or_default() |= active;
+                return Ok(Flow::default());
+            }
             Stmt::Switch(selector, arms) => return self.switch(selector, arms, active),
             Stmt::Jump(Jump::Break) => return Ok(Flow { broke: active, ..Flow::default() }),
             Stmt::Jump(Jump::Continue) => return Ok(Flow { continued: active, ..Flow::default() }),
@@ -118,15 +143,22 @@ impl Group<'_> {
             }
             Stmt::Atomic(op, to, value) => {
                 for lid in members(active) {
-                    let value = self.value(lid, value)?;
+                    let value = self.uint(lid, value)?;
                     let cell = &mut self.cells(lid, to, Access::Atomic(*op))?.1[0];
-                    cell.value = Some(op.apply(cell.read()? as u32, value)?.into());
+                    cell.value = Some(integers::binary(*op, Type::Uint.into(), cell.read()?, value.into())?);
                 }
             }
             Stmt::Call { function, arguments, to } => self.call(*function, arguments, to.as_ref(), active)?,
             Stmt::Barrier(execution_scope, fence) => self.barrier(*execution_scope, *fence, active)?,
-            Stmt::Collective { execution_scope, kind, to, value } => {
-                self.collective(*execution_scope, kind, to, value, active)?
+            Stmt::Collective { execution_scope, kind, to, value, only_if } => {
+                for mut lids in self.groups(*execution_scope, active)? {
+                    if let Some(condition) = only_if {
+                        let here = lids.iter().fold(0, |mask, lid| mask | 1 << lid);
+                        let calling = self.those(here, |group, lid| Ok(group.uint(lid, condition)? != 0))?;
+                        lids.retain(|lid| calling >> lid & 1 == 1);
+                    }
+                    self.collective(*execution_scope, kind, to, value, &lids)?;
+                }
             }
         }
         Ok(Flow { onward: active, ..Flow::default() })
@@ -136,38 +168,11 @@ impl Group<'_> {
         members(active).try_fold(0, |mask, lid| Ok(mask | Mask::from(test(self, lid)?) << lid))
     }
 
-    fn repeat(
-        &mut self,
-        form: LoopForm,
-        counter: VariableId,
-        count: &Expr,
-        body: &[Stmt],
-        active: Mask,
-    ) -> Verdict<Flow> {
-        let (counter, mut inside, mut onward) = (Lvalue::of(counter), active, 0);
-        for round in 0..MOST_ROUNDS as u32 {
-            let staying = self.those(inside, |group, lid| {
-                group.store(lid, &counter, &[round.into()])?;
-                let stays = form == LoopForm::Do && round == 0 || round < group.value(lid, count)?;
-                // A `while` loop counts in its condition.
-                group.store(lid, &counter, &[u64::from(round) + u64::from(form == LoopForm::While)])?;
-                Ok(stays)
-            })?;
-            let flow = self.block(body, staying)?;
-            onward |= inside & !staying | flow.broke;
-            inside = flow.onward | flow.continued;
-            if inside == 0 {
-                return Ok(Flow { onward, ..Flow::default() });
-            }
-        }
-        Err("a loop runs too long")
-    }
-
     fn switch(&mut self, selector: &Expr, arms: &[Arm], active: Mask) -> Verdict<Flow> {
         let (mut entering, mut flow) = (vec![0; arms.len()], Flow::default());
         let labelled = |label| arms.iter().position(|arm| arm.label == label);
         for lid in members(active) {
-            let arm = labelled(Some(self.value(lid, selector)?)).or(labelled(None));
+            let arm = labelled(Some(self.uint(lid, selector)?)).or(labelled(None));
             *arm.map_or(&mut flow.onward, |arm| &mut entering[arm]) |= 1 << lid;
         }
         let mut falling = 0;
@@ -182,20 +187,21 @@ impl Group<'_> {
 
     fn call(&mut self, function: usize, arguments: &[Operand], to: Option<&Lvalue>, active: Mask) -> Verdict<()> {
         let Function { parameters, result, body } = &self.plan.functions[function];
-        let mut frames = vec![Storage::new(); self.items.len()];
         for lid in members(active) {
             for (&parameter, argument) in parameters.iter().zip(arguments) {
-                frames[lid].insert(parameter, self.operand(lid, argument)?.into_iter().map(Cell::holding).collect());
+                let cells = self.operand(lid, argument)?.into_iter().map(Cell::holding).collect();
+                self.private[lid].insert(parameter, cells);
             }
         }
-        std::mem::swap(&mut frames, &mut self.private);
         self.block(body, active)?;
-        std::mem::swap(&mut frames, &mut self.private);
+        let mut own = Usage::within(self.plan, body).variables;
+        own.extend(parameters);
         for lid in members(active) {
+            let frame: Storage = self.private[lid].extract_if(.., |id, _| own.contains(id)).collect();
             let leaves = |id: &VariableId| -> Verdict<Vec<u64>> {
-                frames[lid].get(id).ok_or("a function returns no value")?.iter().map(Cell::read).collect()
+                frame.get(id).ok_or("a function returns no value")?.iter().map(Cell::read).collect()
             };
-            // Nothing aliases a pointer parameter, so copying in and out comes to the same.
+            // Nothing aliases such a parameter, so copying in and out comes to the same.
             for (parameter, argument) in parameters.iter().zip(arguments) {
                 if let (Space::Pointer, Operand::Whole(target)) = (self.plan.variables[*parameter].space, argument) {
                     self.store(lid, target, &leaves(parameter)?)?;

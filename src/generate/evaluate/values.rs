@@ -1,58 +1,139 @@
-//! Evaluates expressions and lvalues for one work-item.
+//! Evaluates expressions for one work-item.
 
 use super::memory::{Access, Cell};
-use super::{Group, Verdict};
-use crate::generate::layout::Leaf;
+use super::{Group, Verdict, convert, floats, integers};
+use crate::generate::layout::POINTER_LEAVES;
 use crate::generate::plan::*;
+use crate::{Type, Vector};
 
-impl Op {
-    pub(super) fn apply(self, a: u32, b: u32) -> Verdict<u32> {
-        let (wide_a, wide_b) = (u64::from(a), u64::from(b));
-        Ok(match self {
-            Self::Add => a.wrapping_add(b),
-            Self::Sub => a.wrapping_sub(b),
-            Self::Mul => a.wrapping_mul(b),
-            Self::Div => a.checked_div(b).ok_or("a divisor is zero")?,
-            Self::Rem => a.checked_rem(b).ok_or("a divisor is zero")?,
-            Self::And => a & b,
-            Self::Or => a | b,
-            Self::Xor => a ^ b,
-            // OpenCL C takes the count modulo the width too.
-            Self::Shl => a.wrapping_shl(b),
-            Self::Shr => a.wrapping_shr(b),
-            Self::Less => (a < b).into(),
-            Self::Greater => (a > b).into(),
-            Self::Equal => (a == b).into(),
-            Self::Unequal => (a != b).into(),
-            Self::Both => (a != 0 && b != 0).into(),
-            Self::Either => (a != 0 || b != 0).into(),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
-            Self::Rotate => a.rotate_left(b),
-            Self::MulHi => ((wide_a * wide_b) >> 32) as u32,
-            Self::AddSat => a.saturating_add(b),
-            Self::SubSat => a.saturating_sub(b),
-            Self::Hadd => a.midpoint(b),
-        })
+const WIDEST: usize = 16;
+
+/// A scalar, a vector or a pointer, as the bits of each component.
+#[derive(Clone, Copy)]
+pub struct Value {
+    pub ty: Vector,
+    pub lanes: [u64; WIDEST],
+}
+
+const POINTER: Vector = Vector::new(Type::Ulong, POINTER_LEAVES);
+
+impl Value {
+    fn from_lanes(ty: Vector, mut lane: impl FnMut(usize) -> Verdict<u64>) -> Verdict<Self> {
+        let mut lanes = [0; WIDEST];
+        for (index, bits) in lanes[..ty.width].iter_mut().enumerate() {
+            *bits = lane(index)?;
+        }
+        Ok(Self { ty, lanes })
+    }
+
+    fn scalar(element: Type, bits: u64) -> Self {
+        Self { ty: element.into(), lanes: [bits; WIDEST] }
+    }
+
+    pub fn leaves(&self) -> &[u64] {
+        &self.lanes[..self.ty.width]
+    }
+
+    fn top_bit(&self, lane: usize) -> bool {
+        self.lanes[lane] >> (self.ty.element.width() - 1) == 1
+    }
+
+    /// A scalar condition holds if it is not zero, and a vector's component if its top bit is set.
+    fn holds(&self, lane: usize) -> bool {
+        if self.ty.width == 1 { self.lanes[0] != 0 } else { self.top_bit(lane) }
+    }
+
+    fn select(&self, then: &Self, otherwise: &Self) -> Verdict<Self> {
+        Self::from_lanes(then.ty, |lane| Ok(if self.holds(lane) { then } else { otherwise }.lanes[lane]))
     }
 }
 
 impl Group<'_> {
-    pub(super) fn value(&mut self, lid: usize, expr: &Expr) -> Verdict<u32> {
+    pub(super) fn uint(&mut self, lid: usize, expr: &Expr) -> Verdict<u32> {
+        Ok(self.value(lid, expr)?.lanes[0] as u32)
+    }
+
+    pub(super) fn value(&mut self, lid: usize, expr: &Expr) -> Verdict<Value> {
         match expr {
-            Expr::Number(number) => Ok(*number),
-            Expr::Query(query) => Ok(self.query(lid, *query) as u32),
-            Expr::Load(from) => Ok(self.cells(lid, from, Access::Read)?.1[0].read()? as u32),
+            Expr::Number(number) => Ok(Value::scalar(Type::Uint, (*number).into())),
+            Expr::Literal(element, bits) => Ok(Value::scalar(*element, *bits)),
+            Expr::Query(query) => Ok(Value::scalar(Type::Uint, self.query(lid, *query) as u64)),
+            Expr::Load(from) => {
+                let (ty, cells) = self.cells(lid, from, Access::Read)?;
+                Value::from_lanes(if let Ty::Number(ty) = ty { ty } else { POINTER }, |lane| cells[lane].read())
+            }
+            Expr::Address(_, of) => {
+                let place = self.place(lid, of)?;
+                Value::from_lanes(POINTER, |lane| Ok(place[lane] as u64))
+            }
             // Both sides of && and || count as evaluated, which can only refuse more plans.
-            Expr::Binary(op, operands) => op.apply(self.value(lid, &operands[0])?, self.value(lid, &operands[1])?),
-            Expr::Select(operands) => {
-                let choice = if self.value(lid, &operands[0])? != 0 { 1 } else { 2 };
-                self.value(lid, &operands[choice])
+            Expr::Binary(op, operands) => {
+                let (a, b) = (self.value(lid, &operands[0])?, self.value(lid, &operands[1])?);
+                self.binary(*op, &a, &b)
+            }
+            Expr::Select(operands) => match self.value(lid, &operands[0])? {
+                condition if condition.ty.width == 1 => {
+                    self.value(lid, &operands[if condition.holds(0) { 1 } else { 2 }])
+                }
+                condition => condition.select(&self.value(lid, &operands[1])?, &self.value(lid, &operands[2])?),
+            },
+            Expr::Apply(builtin, operands) => {
+                let operands = self.values(lid, operands)?;
+                self.apply(*builtin, &operands)
+            }
+            Expr::Convert(how, to, operand) => {
+                let (from, rules) = (self.value(lid, operand)?, self.plan.float_rules);
+                Value::from_lanes(*to, |lane| {
+                    convert::scalar(*how, from.ty.element, to.element, from.lanes[lane], rules)
+                })
+            }
+            Expr::Compose(ty, parts) => {
+                let lanes: Vec<u64> = self.values(lid, parts)?.iter().flat_map(Value::leaves).copied().collect();
+                Value::from_lanes(*ty, |lane| Ok(lanes[lane % lanes.len()]))
+            }
+            Expr::Swizzle(whole, chosen) => {
+                let whole = self.value(lid, whole)?;
+                Value::from_lanes(Vector { width: chosen.len(), ..whole.ty }, |lane| Ok(whole.lanes[chosen[lane]]))
             }
         }
     }
 
-    fn query(&self, lid: usize, query: Query) -> usize {
+    fn values(&mut self, lid: usize, exprs: &[Expr]) -> Verdict<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(lid, expr)).collect()
+    }
+
+    fn binary(&self, op: Op, a: &Value, b: &Value) -> Verdict<Value> {
+        let ty = if op.is_truth() { truth_type(a.ty) } else { a.ty };
+        let is_mask = op.is_truth() && ty.width > 1;
+        Value::from_lanes(ty, |lane| {
+            let bits = if a.ty.element.is_float() {
+                floats::binary(op, a.ty.element, a.lanes[lane], b.lanes[lane], self.plan.float_rules)?
+            } else {
+                integers::binary(op, a.ty, a.lanes[lane], b.lanes[lane])?
+            };
+            Ok(if is_mask { bits * ty.element.mask() } else { bits })
+        })
+    }
+
+    fn apply(&self, builtin: Builtin, operands: &[Value]) -> Verdict<Value> {
+        let first = &operands[0];
+        if builtin == Builtin::Select {
+            return operands[2].select(&operands[1], first);
+        }
+        let (element, width) = (first.ty.element, first.ty.width);
+        Value::from_lanes(builtin.result_type(first.ty), |lane| {
+            let bits = std::array::from_fn(|position| operands.get(position).map_or(0, |value| value.lanes[lane]));
+            match builtin {
+                Builtin::Any => Ok((0..width).any(|lane| first.top_bit(lane)).into()),
+                Builtin::All => Ok((0..width).all(|lane| first.top_bit(lane)).into()),
+                Builtin::Shuffle => Ok(first.lanes[(bits[1] % width as u64) as usize]),
+                _ if element.is_float() => floats::apply(builtin, element, bits, self.plan.float_rules),
+                _ => integers::apply(builtin, element, bits),
+            }
+        })
+    }
+
+    pub(super) fn query(&self, lid: usize, query: Query) -> usize {
         let item = self.items[lid];
         match query {
             Query::Lid => lid,
@@ -62,61 +143,16 @@ impl Group<'_> {
             Query::LocalId(axis) => self.range.local_id(item)[axis],
             Query::GroupId(axis) => self.range.group_id(item)[axis],
             Query::SubGroupId => self.lanes[item][0] as usize,
+            Query::SubGroupSize => self.sub_group_size(lid),
             Query::Lane => self.lanes[item][1] as usize,
         }
     }
 
     pub(super) fn operand(&mut self, lid: usize, operand: &Operand) -> Verdict<Vec<u64>> {
         match operand {
-            Operand::Scalar(value) => Ok(vec![self.value(lid, value)?.into()]),
+            Operand::Value(value) => Ok(self.value(lid, value)?.leaves().into()),
             Operand::Whole(from) => self.cells(lid, from, Access::Read)?.1.iter().map(Cell::read).collect(),
             Operand::Literal(index) => Ok(self.plan.literal(*index)),
         }
-    }
-
-    pub(super) fn store(&mut self, lid: usize, to: &Lvalue, leaves: &[u64]) -> Verdict<()> {
-        let (ty, cells) = self.cells(lid, to, Access::Write)?;
-        for (cell, &value) in cells.iter_mut().zip(leaves) {
-            cell.value = Some(match ty {
-                Ty::Unsigned { bytes } => Leaf { offset: 0, bytes }.truncate(value),
-                Ty::Struct(_) => value,
-            });
-        }
-        Ok(())
-    }
-
-    /// Finds an lvalue, and checks that the work-item may access it now.
-    pub(super) fn cells(&mut self, lid: usize, lvalue: &Lvalue, access: Access) -> Verdict<(Ty, &mut [Cell])> {
-        let plan = self.plan;
-        let Variable { space, ty: whole } = plan.variables[lvalue.variable];
-        let first = if space > Space::Local { self.query(0, Query::Gid) } else { 0 };
-        let element = match &lvalue.element {
-            Element::Own if space < Space::Local => 0,
-            Element::Own => first + lid,
-            Element::Peer(index) => first + self.value(lid, index)? as usize % self.items.len(),
-            Element::Any(index) => self.value(lid, index)? as usize % COMMON_ELEMENTS,
-        };
-        let (mut ty, mut start) = (whole, element * plan.leaf_count(whole));
-        for step in &lvalue.path {
-            let before = plan.members(ty).iter().take_while(|member| member.id != step.member);
-            start += before.map(|member| plan.leaf_count(member.ty) * member.array.unwrap_or(1)).sum::<usize>();
-            let member = plan.member(step.member);
-            ty = member.ty;
-            if let Some((index, length)) = step.index.as_ref().zip(member.array) {
-                start += self.value(lid, index)? as usize % length * plan.leaf_count(ty);
-            }
-        }
-        let stamp = matches!(space, Space::Local | Space::Global).then(|| self.stamp(lid, space));
-        let storage = if space < Space::Local { &mut self.private[lid] } else { &mut self.shared };
-        let all = storage.entry(lvalue.variable).or_insert_with(|| match space {
-            Space::Private | Space::Pointer => vec![Cell::default(); plan.leaf_count(whole)],
-            Space::Local => vec![Cell::default(); plan.leaf_count(whole) * plan.launch.group_size()],
-            _ => plan.initial(lvalue.variable).into_iter().map(Cell::holding).collect(),
-        });
-        let cells = &mut all[start..][..plan.leaf_count(ty)];
-        if let Some(stamp) = stamp {
-            cells.iter_mut().try_for_each(|cell| cell.record(access, stamp))?;
-        }
-        Ok((ty, cells))
     }
 }

@@ -70,6 +70,27 @@ impl Inventor {
         Some(vec![Stmt::Loop { form, counter: counter.id, count, body: self.block(&inner) }])
     }
 
+    /// A block that some leave early by `goto`.
+    pub(super) fn labelled_block(&mut self, scope: &Scope) -> Option<Block> {
+        let (label, level) = (self.labels, self.decision_level(scope));
+        self.labels += 1;
+        let inner = scope.nested(level).allowing(Jump::Goto(label));
+        let mut body = self.statement(&inner);
+        body.push(Stmt::If(self.condition(scope, level), vec![Stmt::Jump(Jump::Goto(label))], Vec::new()));
+        body.extend(self.block(&inner));
+        Some(vec![Stmt::Labelled(label, body)])
+    }
+
+    pub(super) fn jump_back(&mut self, scope: &Scope) -> Option<Block> {
+        let level = self.decision_level(scope);
+        let count = self.unknown(scope, level).with(Op::And, 3);
+        let mut inner = scope.nested(level);
+        inner.jumps.retain(|(jump, _)| !matches!(jump, Jump::Break | Jump::Continue));
+        let counter = self.declare(Space::Private, UINT, inner.level, Mode::Frozen);
+        inner.variables.push(counter);
+        Some(vec![Stmt::Loop { form: LoopForm::Goto, counter: counter.id, count, body: self.block(&inner) }])
+    }
+
     pub(super) fn switch(&mut self, scope: &Scope) -> Option<Block> {
         let (level, count) = (self.decision_level(scope), self.random.number(2, 4));
         let selector = self.unknown(scope, level).with(Op::Rem, count + self.random.number(0, 1));
@@ -89,6 +110,9 @@ impl Inventor {
         let called = &self.plan.functions[function];
         let argument = |&parameter: &VariableId| {
             let Variable { space, ty } = self.plan.variables[parameter];
+            if let Ty::Pointer(pointer) = ty {
+                return self.address(scope, pointer, 1).map(Operand::Value);
+            }
             if space != Space::Pointer {
                 return Some(self.operand(scope, ty, Level::Item));
             }
@@ -100,6 +124,7 @@ impl Inventor {
         // A call may change the variables in an index, and C does not say which comes first.
         let to = called.result.and_then(|result| self.target(scope, self.plan.variables[result].ty, Level::Item));
         let to = to.filter(|to| to.path.iter().all(|step| matches!(step.index, None | Some(Expr::Number(_)))));
+        let to = to.filter(|to| to.index.is_none());
         Some(vec![Stmt::Call { function, arguments, to }])
     }
 }

@@ -18,6 +18,10 @@ impl Random {
         self.0.borrow_mut().next_u32()
     }
 
+    pub fn wide_bits(&self) -> u64 {
+        u64::from(self.bits()) << 32 | u64::from(self.bits())
+    }
+
     pub fn below(&self, limit: usize) -> usize {
         self.bits() as usize % limit
     }

@@ -31,6 +31,8 @@ pub struct Visible {
     /// Those who agree on the value of their own element.
     pub level: Level,
     pub mode: Mode,
+    /// The indices that are surely in bounds.
+    pub reach: usize,
 }
 
 #[derive(Clone)]
@@ -42,6 +44,14 @@ pub struct Scope {
     pub out: VariableId,
     /// The jumps that have a target, and the smallest group that may take each without the others.
     pub jumps: Vec<(Jump, Option<Level>)>,
+    pub sweep: Option<Sweep>,
+}
+
+/// The loop over arrays that a point is in. Its counter stays below `end`.
+#[derive(Clone, Copy)]
+pub struct Sweep {
+    pub counter: VariableId,
+    pub end: usize,
 }
 
 impl Scope {
@@ -69,6 +79,8 @@ impl Scope {
         let mut scope = self.nested(self.level);
         scope.jumps.iter_mut().for_each(|(_, level)| *level = None);
         scope.variables.iter_mut().filter(|variable| variable.id == id).for_each(|variable| variable.mode = mode);
+        // They may point to it.
+        scope.variables.retain(|variable| !matches!(variable.ty, Ty::Pointer(_)));
         scope
     }
 

@@ -19,7 +19,7 @@ impl Inventor {
     }
 
     fn shared(&self, scope: &Scope) -> Option<Visible> {
-        self.random.any(scope.writable().filter(|variable| variable.space >= Space::Local))
+        self.random.any(scope.writable().filter(|variable| variable.space >= Space::Local && !variable.ty.is_indexed()))
     }
 
     /// Each work-item stores its element, and between two barriers all read or atomically update any.
@@ -48,9 +48,9 @@ impl Inventor {
 
     fn receive(&self, scope: &Scope, ty: Ty, from: Lvalue) -> Stmt {
         match self.target(scope, ty, Level::Item) {
-            Some(to) if ty == UINT => to.clone().set(Expr::Load(to).with(Op::Add, Expr::Load(from))),
+            Some(to) if ty == UINT => to.clone().set(self.load_uint(to).with(Op::Add, Expr::Load(from))),
             Some(to) => Stmt::Assign(to, Operand::Whole(from)),
-            None => Self::show(scope, Expr::Load(self.descend(scope, from, None))),
+            None => Self::show(scope, self.load_uint(self.descend(scope, from, None))),
         }
     }
 
@@ -86,7 +86,7 @@ impl Inventor {
         let kind = Collective::Broadcast(self.value(scope, Level::Group));
         let from = Lvalue { element: Element::Peer(Box::new(Expr::of(member))), ..Lvalue::of(shared.id) };
         Some(vec![
-            Stmt::Collective { execution_scope, kind, to: Lvalue::of(member), value: Query::Lid.into() },
+            Stmt::Collective { execution_scope, kind, to: Lvalue::of(member), value: Query::Lid.into(), only_if: None },
             Stmt::Assign(Lvalue::of(shared.id), self.operand(scope, shared.ty, Level::Item)),
             self.barrier_for(execution_scope, shared),
             self.receive(&scope.lending(shared.id, Mode::Frozen), shared.ty, from),
@@ -121,10 +121,15 @@ impl Inventor {
             6 => (Collective::Any, agreed),
             _ => (Collective::All, agreed),
         };
-        let is_vote = matches!(kind, Collective::Any | Collective::All) && self.random.percent(70);
+        if !kind.is_vote() && self.sometimes(Feature::Integers, 50) {
+            // Narrower types need an extension.
+            let ty = self.random.any(self.palette.favourites.iter().filter(|ty| ty.element.size() >= 4))?.element;
+            return self.call_and_show(scope, execution_scope, kind, ty, None);
+        }
+        let is_vote = kind.is_vote() && self.random.percent(70);
         let value = if is_vote { self.condition(scope, Level::Item) } else { self.value(scope, Level::Item) };
         let to = self.target(scope, UINT, level)?;
-        let shown = self.random.percent(50).then(|| Self::show(scope, Expr::Load(to.clone())));
-        Some([Stmt::Collective { execution_scope, kind, to, value }].into_iter().chain(shown).collect())
+        let shown = self.random.percent(50).then(|| Self::show(scope, self.load_uint(to.clone())));
+        Some([Stmt::Collective { execution_scope, kind, to, value, only_if: None }].into_iter().chain(shown).collect())
     }
 }

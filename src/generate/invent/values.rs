@@ -1,9 +1,9 @@
-//! Invents expressions, lvalues and the statements that only move values.
+//! Invents `uint` expressions, lvalues and the statements that only move values.
 
 use super::Inventor;
 use super::scope::{Level, Mode, Scope, Visible};
 use crate::generate::feature::Feature;
-use crate::generate::layout::{ARGUMENT_LIMIT, INPUT_LIMIT};
+use crate::generate::inputs::{ARGUMENT_LIMIT, INPUT_LIMIT};
 use crate::generate::plan::*;
 
 impl Inventor {
@@ -15,6 +15,9 @@ impl Inventor {
     fn tree(&self, scope: &Scope, level: Level, height: usize) -> Expr {
         if height == 0 {
             return self.leaf(scope, level);
+        }
+        if self.sometimes(Feature::Integers, 15) {
+            return self.digest(self.number(scope, level, self.favourite(), height));
         }
         let operand = || self.tree(scope, level, self.random.below(height));
         match self.random.below(12) {
@@ -29,7 +32,7 @@ impl Inventor {
         }
     }
 
-    fn leaf(&self, scope: &Scope, level: Level) -> Expr {
+    pub(super) fn leaf(&self, scope: &Scope, level: Level) -> Expr {
         match self.random.below(20) {
             0 => Expr::Number(self.random.one_of(&[self.random.bits(), u32::MAX, 1 << 31, 0xffff, 256])),
             1..4 => self.random.number(0, 12).into(),
@@ -42,14 +45,14 @@ impl Inventor {
     }
 
     /// The first variables that [`Self::inputs`] declares.
-    const INPUT: VariableId = 0;
+    pub(super) const INPUT: VariableId = 0;
     const ARGUMENT: VariableId = 1;
 
     fn variable(&self, scope: &Scope, level: Level) -> Expr {
         let candidates = || scope.readable().filter(|variable| variable.level <= level);
         let computed = self.random.any(candidates().filter(|variable| variable.id > Self::ARGUMENT + 1));
         let variable = computed.filter(|_| self.random.percent(70)).or_else(|| self.random.any(candidates()));
-        Expr::Load(self.source(scope, variable.expect("the arguments are always readable"), None))
+        self.load_uint(self.source(scope, variable.expect("the arguments are always readable"), None))
     }
 
     fn query(&self, level: Level) -> Expr {
@@ -76,6 +79,9 @@ impl Inventor {
 
     /// A condition that goes either way about as often.
     pub(super) fn condition(&self, scope: &Scope, level: Level) -> Expr {
+        if self.sometimes(Feature::Integers, 30) {
+            return self.comparison(scope, level, self.favourite().element.into(), 1);
+        }
         let (random, subject) = (&self.random, self.unknown(scope, level));
         let order = random.one_of(&[Op::Less, Op::Greater, Op::Equal, Op::Unequal]);
         match random.below(8) {
@@ -101,7 +107,7 @@ impl Inventor {
     }
 
     /// An index that needs no further indices.
-    fn index(&self, scope: &Scope, level: Level) -> Expr {
+    pub(super) fn index(&self, scope: &Scope, level: Level) -> Expr {
         let scalars = scope.readable().filter(|found| found.space <= Space::Argument && found.ty == UINT);
         match (self.random.below(3), self.random.any(scalars.filter(|scalar| scalar.level <= level))) {
             (0, Some(scalar)) => Expr::of(scalar.id),
@@ -122,8 +128,8 @@ impl Inventor {
         }))
     }
 
-    /// A part of `variable` to read: a struct of the `wanted` type, or else an integer.
-    fn source(&self, scope: &Scope, variable: Visible, wanted: Option<Ty>) -> Lvalue {
+    /// A part of `variable` to read: one of the `wanted` type, or else any number.
+    pub(super) fn source(&self, scope: &Scope, variable: Visible, wanted: Option<Ty>) -> Lvalue {
         let chance = if variable.space >= Space::Input { 20 } else { 85 };
         let from_peer = variable.mode == Mode::Published && self.random.percent(chance);
         let element = if from_peer { self.peer(scope) } else { Element::Own };
@@ -132,6 +138,9 @@ impl Inventor {
 
     pub(super) fn descend(&self, scope: &Scope, mut lvalue: Lvalue, wanted: Option<Ty>) -> Lvalue {
         let mut ty = self.plan.variables[lvalue.variable].ty;
+        if let Some(indexed) = scope.variables.iter().find(|found| found.id == lvalue.variable && ty.is_indexed()) {
+            return lvalue.at(self.array_index(scope, indexed.reach));
+        }
         let leads_there = |member: &&Member| wanted.is_none_or(|wanted| self.plan.holds(member.ty, wanted));
         while Some(ty) != wanted
             && let Some(member) = self.random.any(self.plan.members(ty).iter().filter(leads_there))
@@ -143,7 +152,12 @@ impl Inventor {
     }
 
     pub(super) fn operand(&self, scope: &Scope, ty: Ty, level: Level) -> Operand {
-        let Ty::Struct(index) = ty else { return Operand::Scalar(self.value(scope, level)) };
+        let index = match ty {
+            UINT => return Operand::Value(self.value(scope, level)),
+            Ty::Number(ty) => return Operand::Value(self.number(scope, level, ty, self.random.below(2))),
+            Ty::Struct(index) => index,
+            Ty::Array(..) | Ty::Pointer(_) => unreachable!("arrays and pointers have their own statements"),
+        };
         match self.random.any(scope.readable().filter(|variable| self.plan.holds(variable.ty, ty))) {
             Some(variable) if self.random.percent(90) => Operand::Whole(self.source(scope, variable, Some(ty))),
             _ => Operand::Literal(index),
@@ -155,17 +169,20 @@ impl Inventor {
         let wanted = (ty != UINT).then_some(ty);
         let fits = |found: &Visible| found.level >= level && wanted.is_none_or(|ty| self.plan.holds(found.ty, ty));
         let variable = self.random.any(scope.writable().filter(fits))?;
-        Some(self.descend(scope, Lvalue::of(variable.id), wanted))
+        Some(self.descend(scope, Lvalue::of(variable.id), wanted)).filter(|to| ty != UINT || self.plan.is_plain(to))
     }
 
     pub(super) fn assignment(&mut self, scope: &Scope) -> Option<Block> {
         let variable = self.random.any(scope.writable())?;
         let to = self.descend(scope, Lvalue::of(variable.id), None);
+        if !self.plan.is_plain(&to) {
+            return Some(vec![self.update(scope, variable.level, to)]);
+        }
         let value = self.value(scope, variable.level);
         // Mostly keep the old value alive, so that an earlier mistake still shows at the end.
         let op = self.random.one_of(&[Some(Op::Add), Some(Op::Add), Some(Op::Xor), Some(Op::Sub), None]);
         let value = match op {
-            Some(op) => Expr::Load(to.clone()).with(op, value),
+            Some(op) => self.load_uint(to.clone()).with(op, value),
             None => value,
         };
         Some(vec![to.set(value)])

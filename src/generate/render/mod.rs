@@ -1,5 +1,6 @@
 //! Prints a plan as OpenCL C.
 
+mod lvalues;
 mod statements;
 mod values;
 
@@ -19,6 +20,16 @@ pub struct Printer<'a> {
     structs: Vec<usize>,
 }
 
+fn qualifier(space: Space) -> &'static str {
+    match space {
+        Space::Private | Space::Pointer | Space::Argument => "private ",
+        Space::Local => "local ",
+        Space::Global => "global ",
+        Space::Input => "global const ",
+        Space::Constant => "constant ",
+    }
+}
+
 impl<'a> Printer<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let usage = Usage::of(plan);
@@ -33,6 +44,13 @@ impl<'a> Printer<'a> {
                     .map(Into::into),
             );
         }
+        let enable =
+            |feature: Feature| feature.extension().map(|name| format!("#pragma OPENCL EXTENSION {name} : enable"));
+        let types = [Feature::Halves, Feature::Doubles].into_iter();
+        lines.extend(types.filter(|&feature| self.usage.has(feature)).filter_map(enable));
+        let special = [(Feature::NonFinite, "infinities and NaNs"), (Feature::Denormals, "denormals")];
+        let special = special.into_iter().filter(|&(feature, _)| self.usage.has(feature));
+        lines.extend(special.map(|(_, values)| format!("// Values may be {values}.")));
         lines.extend(self.structs.iter().map(|&index| self.definition(index)));
         lines.extend(self.usage.functions.iter().flat_map(|&index| self.function(index)));
         lines.join("\n") + "\n"
@@ -48,6 +66,8 @@ impl<'a> Printer<'a> {
     pub fn name(&self, id: VariableId) -> String {
         let stem = |id: VariableId| match self.plan.variables[id] {
             Variable { space: Space::Private, ty: Ty::Struct(_) } => "s",
+            Variable { space: Space::Private, ty: Ty::Array(..) } => "a",
+            Variable { space: Space::Private, ty: Ty::Pointer(_) } => "q",
             Variable { space: Space::Private, .. } => "v",
             Variable { space: Space::Pointer, .. } => "p",
             Variable { space: Space::Argument, .. } => "arg",
@@ -60,7 +80,8 @@ impl<'a> Printer<'a> {
 
     fn type_name(&self, ty: Ty) -> String {
         match ty {
-            Ty::Unsigned { bytes } => ["uchar", "ushort", "uint", "ulong"][bytes.ilog2() as usize].into(),
+            Ty::Number(ty) | Ty::Array(ty, _) => ty.to_string(),
+            Ty::Pointer(Pointer { space, to }) => format!("{}{to} *", space.map_or("", qualifier)),
             Ty::Struct(index) => format!("S{}", self.structs.partition_point(|&other| other < index)),
         }
     }
@@ -89,15 +110,14 @@ impl<'a> Printer<'a> {
 
     fn parameter(&self, id: VariableId) -> String {
         let Variable { space, ty } = self.plan.variables[id];
-        let (qualifier, star) = match space {
-            Space::Private | Space::Argument => ("", ""),
-            Space::Pointer => ("", "*"),
-            Space::Local => ("local ", "*"),
-            Space::Global => ("global ", "*"),
-            Space::Input => ("global const ", "*"),
-            Space::Constant => ("constant ", "*"),
-        };
-        format!("{qualifier}{} {star}{}", self.type_name(ty), self.name(id))
+        let (ty_name, name) = (self.type_name(ty), self.name(id));
+        match (space, ty) {
+            (Space::Private, Ty::Array(_, length)) => format!("{ty_name} {name}[{length}]"),
+            (Space::Private, Ty::Pointer(_)) => format!("{ty_name}{name}"),
+            (Space::Private | Space::Argument, _) => format!("{ty_name} {name}"),
+            (Space::Pointer, _) => format!("{ty_name} *{name}"),
+            _ => format!("{}{ty_name} *{name}", qualifier(space)),
+        }
     }
 
     /// The kernel's arguments and arrays that a function needs passed on.
@@ -113,8 +133,9 @@ impl<'a> Printer<'a> {
         let result = if self.is_kernel(index) {
             parameters.extend(self.usage.arguments(plan).into_iter().map(|id| self.parameter(id)));
             for &id in self.usage.variables.iter().filter(|&&id| plan.variables[id].space == Space::Local) {
-                let ty = self.type_name(plan.variables[id].ty);
-                body.push(format!("local {ty} {}[{}];", self.name(id), plan.launch.group_size()));
+                let ty = plan.variables[id].ty;
+                let length = plan.launch.group_size() * ty.length();
+                body.push(format!("local {} {}[{length}];", self.type_name(ty), self.name(id)));
             }
             if self.usage.has(Feature::SubGroups) {
                 own.queries.insert(Query::Gid);
@@ -128,6 +149,10 @@ impl<'a> Printer<'a> {
             function.result.map_or("void".into(), |id| self.type_name(plan.variables[id].ty))
         };
         body.splice(..0, self.ids(own.queries));
+        if self.usage.has(Feature::Rounding) {
+            // At file scope it would reach the other kernels of a shared program.
+            body.insert(0, "#pragma OPENCL FP_CONTRACT OFF".into());
+        }
         own.variables.extend(function.result);
         own.variables.retain(|&id| plan.variables[id].space == Space::Private && !function.parameters.contains(&id));
         body.extend(self.declaring(function, own.variables));
@@ -149,7 +174,7 @@ impl<'a> Printer<'a> {
                 && text[0].starts_with(&format!("{} = ", self.name(to.variable)))
                 && undeclared.remove(&to.variable)
             {
-                text[0] = format!("{} {}", self.type_name(self.plan.variables[to.variable].ty), text[0]);
+                text[0] = text[0].replacen(&self.name(to.variable), &self.parameter(to.variable), 1);
             }
             let due: Vec<String> = used.into_iter().filter(|id| undeclared.remove(id)).map(declaration).collect();
             lines.extend((!due.is_empty()).then(|| due.join(" ")).into_iter().chain(text));

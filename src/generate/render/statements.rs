@@ -2,6 +2,7 @@
 
 use super::Printer;
 use super::values::{Spelling, spelling};
+use crate::Type;
 use crate::generate::plan::*;
 
 fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
@@ -41,9 +42,19 @@ impl Printer<'_> {
                     LoopForm::For => (format!("for ({counter} = 0; {counter} < {count}; {counter}++) {{"), "}".into()),
                     LoopForm::While => (format!("{counter} = 0; while ({counter}++ < {count}) {{"), "}".into()),
                     LoopForm::Do => (format!("{counter} = 0; do {{"), format!("}} while (++{counter} < {count});")),
+                    LoopForm::Goto => (
+                        format!("{counter} = 0; again_{counter}: {{"),
+                        format!("}} if (++{counter} < {count}) goto again_{counter};"),
+                    ),
                 };
                 return braced(opening, block(body), &closing);
             }
+            Stmt::For { counter, start, condition, next, body } => {
+                let [start, next] =
+                    [start, next].map(|value| self.assignment(&Lvalue::of(*counter), &Operand::Value(value.clone())));
+                return braced(format!("for ({start}; {}; {next}) {{", self.bare(condition)), block(body), "}");
+            }
+            Stmt::Labelled(label, body) => return [block(body), vec![format!("label{label}: ;")]].concat(),
             Stmt::Switch(selector, arms) => {
                 let mut lines = vec![format!("switch ({}) {{", self.value(selector))];
                 for arm in arms {
@@ -54,7 +65,8 @@ impl Printer<'_> {
                 lines.push("}".into());
                 return lines;
             }
-            Stmt::Assign(to, value) => self.assignment(to, value),
+            Stmt::Assign(to, value) => self.assignment(to, value) + ";",
+            Stmt::Jump(Jump::Goto(label)) => format!("goto label{label};"),
             Stmt::Jump(Jump::Break) => "break;".into(),
             Stmt::Jump(Jump::Continue) => "continue;".into(),
             Stmt::Jump(Jump::Return) => self.leave(function),
@@ -68,8 +80,10 @@ impl Printer<'_> {
                     flags.join(" | ")
                 )
             }
-            Stmt::Collective { execution_scope, kind, to, value } => {
-                format!("{} = {};", self.lvalue(to), self.collective(*execution_scope, kind, value))
+            Stmt::Collective { execution_scope, kind, to, value, only_if } => {
+                let guard =
+                    only_if.as_ref().map_or(String::new(), |condition| format!("if ({}) ", self.bare(condition)));
+                format!("{guard}{} = {};", self.lvalue(to), self.collective(*execution_scope, kind, value))
             }
             Stmt::Atomic(op, to, value) => {
                 format!("atomic_{}(&{}, {});", op.word(), self.lvalue(to), self.value(value))
@@ -79,16 +93,24 @@ impl Printer<'_> {
     }
 
     fn assignment(&self, to: &Lvalue, value: &Operand) -> String {
-        if let Operand::Scalar(Expr::Binary(op, operands)) = value
-            && let Spelling::Arithmetic(symbol) = spelling(*op)
-            && matches!(&operands[0], Expr::Load(left) if left == to)
-            // In a wider member the short form would keep the upper half.
-            && self.type_of(to) != (Ty::Unsigned { bytes: 8 })
-            && (self.type_of(to) == UINT || !matches!(op, Op::Shl | Op::Shr))
-        {
-            return format!("{} {symbol}= {};", self.lvalue(to), self.value(&operands[1]));
+        if let Part::Run(width) = to.part {
+            return format!("vstore{width}({}, 0, &{})", self.operand(value), self.lvalue(to));
         }
-        format!("{} = {};", self.lvalue(to), self.operand(value))
+        if let Operand::Value(Expr::Binary(op, operands)) = value
+            && let Spelling::Arithmetic(symbol) = spelling(*op)
+            && self.has_short_form(to, *op, &operands[0])
+        {
+            return format!("{} {symbol}= {}", self.lvalue(to), self.value(&operands[1]));
+        }
+        format!("{} = {}", self.lvalue(to), self.operand(value))
+    }
+
+    /// Whether `to op= right` means the same as `to = left op right`.
+    fn has_short_form(&self, to: &Lvalue, op: Op, left: &Expr) -> bool {
+        let old = Expr::Load(to.clone());
+        let is_widened =
+            || *left == old.clone().convert(Conversion::Plain, Type::Uint) && is_promoted(self.plan.number_type(&old));
+        *left == old || is_widened() && !matches!(op, Op::Shl | Op::Shr)
     }
 
     fn call(&self, function: usize, arguments: &[Operand], to: Option<&Lvalue>) -> String {
@@ -104,9 +126,17 @@ impl Printer<'_> {
 
     fn collective(&self, execution_scope: ExecutionScope, kind: &Collective, value: &Expr) -> String {
         let name = kind.name(execution_scope);
-        match kind {
+        let ballot = || format!("sub_group_ballot(as_int({}))", self.value(value));
+        match kind.plain() {
+            Collective::Elect => format!("{name}() != 0"),
+            Collective::AllEqual => format!("{name}({}) != 0", self.value(value)),
+            Collective::Ballot(BallotUse::Component(component)) => format!("{}.s{component}", ballot()),
+            Collective::Ballot(_) => format!("{name}({})", ballot()),
+            Collective::ShuffleXor(distance) | Collective::ShuffleUp(distance) | Collective::ShuffleDown(distance) => {
+                format!("{name}({}, {distance}u)", self.value(value))
+            }
             Collective::Any | Collective::All => format!("{name}(as_int({})) != 0", self.value(value)),
-            Collective::Broadcast(from) => {
+            Collective::Broadcast(from) | Collective::Shuffle(from) => {
                 let id = |size: String| format!(", {} % {size}", self.term(from));
                 let ids: String = match execution_scope {
                     ExecutionScope::SubGroup => id("get_sub_group_size()".into()),

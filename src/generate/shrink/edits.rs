@@ -1,5 +1,6 @@
 //! The ways of making a plan simpler. They keep its types right, but may make it undefined.
 
+use super::values;
 use crate::generate::feature::{DeviceCaps, Feature};
 use crate::generate::plan::*;
 use crate::generate::usage::Usage;
@@ -9,17 +10,28 @@ use crate::generate::walk::{self, Node};
 type Pass = fn(&Plan, &DeviceCaps) -> Vec<Plan>;
 
 /// Those that remove most come first.
-pub const PASSES: [Pass; 9] =
-    [halves, variables, statements, super::inline::calls, expressions, lvalues, launch, declarations, options];
+pub const PASSES: [Pass; 11] = [
+    halves,
+    variables,
+    statements,
+    super::inline::calls,
+    values::expressions,
+    values::substitutions,
+    values::lvalues,
+    launch,
+    values::lengths,
+    declarations,
+    options,
+];
 
-fn edited(plan: &Plan, edit: impl FnOnce(&mut Plan)) -> Plan {
+pub fn edited(plan: &Plan, edit: impl FnOnce(&mut Plan)) -> Plan {
     let mut plan = plan.clone();
     edit(&mut plan);
     plan
 }
 
 /// A plan for each replacement that `simpler` gives for each of the nodes that `pick` accepts.
-fn replacing<T>(plan: &Plan, pick: fn(Node<'_>) -> Option<&mut T>, simpler: impl Fn(&T) -> Vec<T>) -> Vec<Plan> {
+pub fn replacing<T>(plan: &Plan, pick: fn(Node<'_>) -> Option<&mut T>, simpler: impl Fn(&T) -> Vec<T>) -> Vec<Plan> {
     let mut replacements = Vec::new();
     walk::plan(&mut plan.clone(), &mut |node| replacements.extend(pick(node).map(|found| simpler(found))));
     let replace = |target: usize, replacement: T| {
@@ -61,10 +73,14 @@ fn variables(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
             Stmt::Assign(to, _) | Stmt::Atomic(_, to, _) | Stmt::Collective { to, .. } => to.variable == id,
             _ => false,
         };
-        edited(plan, |plan| {
-            walk::plan(plan, &mut |node| match node {
+        edited(plan, |edited| {
+            walk::plan(edited, &mut |node| match node {
                 Node::Block(block) => block.retain(|statement| !involves(statement)),
-                Node::Expr(expr) if matches!(&*expr, Expr::Load(from) if from.variable == id) => *expr = 1.into(),
+                Node::Expr(expr) if matches!(&*expr, Expr::Load(from) if from.variable == id) => {
+                    if let Ty::Number(ty) = plan.type_of(expr) {
+                        *expr = Expr::constant(ty, 1);
+                    }
+                }
                 _ => {}
             });
         })
@@ -92,6 +108,8 @@ fn simpler_statements(statement: &Stmt) -> Vec<Block> {
             let guarded = Stmt::If(count.clone(), once.clone(), Vec::new());
             vec![once, vec![guarded], vec![Stmt::Loop { form: LoopForm::For, counter, count, body }]]
         }
+        Stmt::For { counter, start, body, .. } => vec![spliced(&body, 0, 0, &[Lvalue::of(counter).set(start)])],
+        Stmt::Labelled(_, body) => vec![body],
         Stmt::Switch(selector, arms) => {
             let unbroken = |arm: &Arm| arm.body.strip_suffix(&[Stmt::Jump(Jump::Break)]).unwrap_or(&arm.body).to_vec();
             let as_branch = |arm: &Arm| {
@@ -105,47 +123,16 @@ fn simpler_statements(statement: &Stmt) -> Vec<Block> {
                 .collect()
         }
         Stmt::Call { function, arguments, to: Some(_) } => vec![vec![Stmt::Call { function, arguments, to: None }]],
+        Stmt::Collective { execution_scope, kind, to, value, only_if: Some(_) } => {
+            vec![
+                vec![to.clone().set(value.clone())],
+                vec![Stmt::Collective { execution_scope, kind, to, value, only_if: None }],
+            ]
+        }
         Stmt::Collective { to, value, .. } | Stmt::Atomic(_, to, value) => vec![vec![to.set(value)]],
         Stmt::Barrier(execution_scope, _) => vec![vec![Stmt::Barrier(execution_scope, Fence::Local)]],
         _ => Vec::new(),
     }
-}
-
-fn expressions(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
-    let simpler = |expr: &Expr| match expr {
-        Expr::Number(0 | 1) => Vec::new(),
-        Expr::Number(2) => vec![1.into()],
-        Expr::Number(_) => vec![1.into(), 2.into()],
-        Expr::Query(Query::Lid) => vec![1.into(), 0.into()],
-        Expr::Query(_) | Expr::Load(_) => vec![1.into(), 0.into(), Query::Lid.into()],
-        Expr::Binary(_, operands) => {
-            loads(expr).into_iter().chain(operands.iter().cloned()).chain([1.into()]).collect()
-        }
-        Expr::Select(operands) => operands.to_vec(),
-    };
-    replacing(plan, |node| if let Node::Expr(expr) = node { Some(expr) } else { None }, simpler)
-}
-
-/// One of these is often all that matters in a long sum.
-fn loads(expr: &Expr) -> Vec<Expr> {
-    match expr {
-        Expr::Load(_) => vec![expr.clone()],
-        Expr::Binary(_, operands) => operands.iter().rev().flat_map(loads).collect(),
-        _ => Vec::new(),
-    }
-}
-
-/// Uses a work-item's own element, or an earlier variable of the same type.
-fn lvalues(plan: &Plan, _: &DeviceCaps) -> Vec<Plan> {
-    let used = Usage::of(plan).variables;
-    let simpler = |lvalue: &Lvalue| {
-        let variable = plan.variables[lvalue.variable];
-        let is_alike = |&&other: &&VariableId| variable.space == Space::Global && plan.variables[other] == variable;
-        let alike =
-            used.range(..lvalue.variable).filter(is_alike).map(|&variable| Lvalue { variable, ..lvalue.clone() });
-        alike.chain([Lvalue { element: Element::Own, ..lvalue.clone() }]).filter(|other| other != lvalue).collect()
-    };
-    replacing(plan, |node| if let Node::Lvalue(lvalue) = node { Some(lvalue) } else { None }, simpler)
 }
 
 fn launch(plan: &Plan, caps: &DeviceCaps) -> Vec<Plan> {
@@ -231,5 +218,12 @@ fn options(plan: &Plan, caps: &DeviceCaps) -> Vec<Plan> {
     let is_plain = !Feature::OPTIONAL.into_iter().any(|feature| usage.has(feature));
     let common =
         (is_plain && caps.languages.contains(&[1, 2])).then(|| Plan { language: Some([1, 2]), ..plan.clone() });
-    [Plan { optimised: true, ..plan.clone() }].into_iter().chain(common).collect()
+    let rules = plan.float_rules;
+    let stricter = [
+        FloatRules { denormals: false, ..rules },
+        FloatRules { non_finite: false, ..rules },
+        FloatRules { rounding: false, denormals: false, ..rules },
+    ];
+    let stricter = stricter.map(|float_rules| Plan { float_rules, ..plan.clone() });
+    [Plan { optimised: true, ..plan.clone() }].into_iter().chain(common).chain(stricter).collect()
 }

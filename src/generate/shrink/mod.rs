@@ -3,6 +3,7 @@
 mod edits;
 mod inline;
 mod validity;
+mod values;
 
 #[cfg(test)]
 pub use validity::is_valid;

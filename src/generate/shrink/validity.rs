@@ -3,7 +3,7 @@
 use crate::generate::evaluate::{evaluate, lanes_of_width};
 use crate::generate::feature::Feature;
 use crate::generate::layout::LARGEST_ARGUMENT;
-use crate::generate::plan::{Jump, Plan, Space, Stmt};
+use crate::generate::plan::{Jump, LoopForm, Plan, Space, Stmt};
 use crate::generate::usage::Usage;
 
 /// Only the device knows its sub-groups, so a plan must be right for all of these widths, and its row length.
@@ -28,7 +28,14 @@ fn jumps_have_targets(block: &[Stmt], possible: &[Jump]) -> bool {
     block.iter().all(|statement| match statement {
         Stmt::Jump(jump) => possible.contains(jump),
         Stmt::If(_, then, otherwise) => jumps_have_targets(then, possible) && jumps_have_targets(otherwise, possible),
-        Stmt::Loop { body, .. } => jumps_have_targets(body, &[Jump::Return, Jump::Break, Jump::Continue]),
+        Stmt::Loop { form: LoopForm::Goto, body, .. } => {
+            let far = possible.iter().copied().filter(|jump| !matches!(jump, Jump::Break | Jump::Continue));
+            jumps_have_targets(body, &far.collect::<Vec<_>>())
+        }
+        Stmt::Loop { body, .. } | Stmt::For { body, .. } => {
+            jumps_have_targets(body, &[possible, &[Jump::Break, Jump::Continue]].concat())
+        }
+        Stmt::Labelled(label, body) => jumps_have_targets(body, &[possible, &[Jump::Goto(*label)]].concat()),
         Stmt::Switch(_, arms) => {
             arms.iter().all(|arm| jumps_have_targets(&arm.body, &[possible, &[Jump::Break]].concat()))
         }

@@ -1,10 +1,19 @@
-//! The typed description of a kernel and its launch. Every expression is a `uint`.
+//! The typed description of a kernel and its launch.
+
+mod expr;
+mod names;
+mod types;
+
+pub use expr::*;
+pub use types::*;
 
 use crate::{NdRange, Version};
 use serde::{Deserialize, Serialize};
 
 /// [`Element::Any`] reaches this many elements, so no buffer has fewer.
 pub const COMMON_ELEMENTS: usize = 4;
+
+pub const LONGEST_ARRAY: usize = 1024;
 
 pub type VariableId = usize;
 pub type Block = Vec<Stmt>;
@@ -15,6 +24,7 @@ pub struct Plan {
     /// `None` only for a device that has nothing but OpenCL C 1.0.
     pub language: Option<[u32; 2]>,
     pub optimised: bool,
+    pub float_rules: FloatRules,
     /// A struct holds only earlier ones.
     pub structs: Vec<Struct>,
     pub variables: Vec<Variable>,
@@ -28,30 +38,6 @@ pub struct Launch {
     pub global: Vec<usize>,
     pub local: Vec<usize>,
     pub offset: Vec<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ty {
-    Unsigned { bytes: usize },
-    Struct(usize),
-}
-
-pub const UINT: Ty = Ty::Unsigned { bytes: 4 };
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Struct {
-    pub packed: bool,
-    /// Filled up to a power of two, since a kernel file can pass a struct only as a vector of its size.
-    pub rounded: bool,
-    pub members: Vec<Member>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Member {
-    /// Unique in the plan.
-    pub id: usize,
-    pub ty: Ty,
-    pub array: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,6 +79,16 @@ pub enum Stmt {
         count: Expr,
         body: Block,
     },
+    /// `for (counter = start; condition; counter = next)`, with a counter of any integer type.
+    For {
+        counter: VariableId,
+        start: Expr,
+        condition: Expr,
+        next: Expr,
+        body: Block,
+    },
+    /// A block that ends in the label of this number.
+    Labelled(usize, Block),
     Switch(Expr, Vec<Arm>),
     Jump(Jump),
     Call {
@@ -106,6 +102,9 @@ pub enum Stmt {
         kind: Collective,
         to: Lvalue,
         value: Expr,
+        /// The whole sub-group comes here, and only these lanes call. Nothing promises that lanes which took
+        /// different ways are active together, so this is the only divergence that a call may be under.
+        only_if: Option<Expr>,
     },
     /// Its result, which depends on order, is dropped.
     Atomic(Op, Lvalue, Expr),
@@ -116,6 +115,8 @@ pub enum LoopForm {
     For,
     While,
     Do,
+    /// As `Do`, by a jump back to a label. `break` and `continue` have no target in it.
+    Goto,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -130,6 +131,8 @@ pub enum Jump {
     Break,
     Continue,
     Return,
+    /// To the end of an enclosing [`Stmt::Labelled`]. A jump into a loop would be implementation-defined.
+    Goto(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,91 +157,37 @@ pub enum Collective {
     Broadcast(Expr),
     Any,
     All,
+    /// The form of a reduction, a scan or a vote that not all lanes need call.
+    NonUniform(Box<Collective>),
+    /// Only as [`Self::NonUniform`].
+    AllEqual,
+    Elect,
+    BroadcastFirst,
+    Ballot(BallotUse),
+    /// From this lane, modulo the sub-group's size.
+    Shuffle(Expr),
+    /// These three give an undefined value where there is no such lane.
+    ShuffleXor(u32),
+    ShuffleUp(u32),
+    ShuffleDown(u32),
+}
+
+/// How a ballot becomes a `uint`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum BallotUse {
+    Component(usize),
+    BitCount,
+    InclusiveScan,
+    ExclusiveScan,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operand {
-    Scalar(Expr),
+    Value(Expr),
     /// A struct, or the variable that a pointer parameter points to.
     Whole(Lvalue),
     /// A literal of this struct.
     Literal(usize),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lvalue {
-    pub variable: VariableId,
-    pub element: Element,
-    pub path: Vec<Step>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Element {
-    /// The work-item's own element, or a variable that is no array.
-    Own,
-    /// That of the work-item with this local id, modulo the group's size.
-    Peer(Box<Expr>),
-    /// This one, modulo [`COMMON_ELEMENTS`], whatever the group.
-    Any(Box<Expr>),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
-    pub member: usize,
-    /// Modulo the array's length.
-    pub index: Option<Expr>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Expr {
-    Number(u32),
-    Query(Query),
-    Load(Lvalue),
-    Binary(Op, Box<[Expr; 2]>),
-    /// The condition and the two choices.
-    Select(Box<[Expr; 3]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Query {
-    /// The linear local id.
-    Lid,
-    /// The index of the work-item's own element in a buffer.
-    Gid,
-    /// The number of work-items in the group.
-    Size,
-    GlobalId(usize),
-    LocalId(usize),
-    GroupId(usize),
-    SubGroupId,
-    Lane,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Op {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Rem,
-    And,
-    Or,
-    Xor,
-    Shl,
-    Shr,
-    Less,
-    Greater,
-    Equal,
-    Unequal,
-    Both,
-    Either,
-    Min,
-    Max,
-    Rotate,
-    MulHi,
-    AddSat,
-    SubSat,
-    Hadd,
 }
 
 impl Plan {
@@ -287,37 +236,5 @@ impl Launch {
 impl Fence {
     pub fn covers(self, space: Space) -> bool {
         self != if space == Space::Local { Self::Global } else { Self::Local }
-    }
-}
-
-impl Lvalue {
-    pub fn of(variable: VariableId) -> Self {
-        Self { variable, element: Element::Own, path: Vec::new() }
-    }
-
-    pub fn set(self, value: Expr) -> Stmt {
-        Stmt::Assign(self, Operand::Scalar(value))
-    }
-}
-
-impl Expr {
-    pub fn of(variable: VariableId) -> Self {
-        Self::Load(Lvalue::of(variable))
-    }
-
-    pub fn with(self, op: Op, right: impl Into<Self>) -> Self {
-        Self::Binary(op, Box::new([self, right.into()]))
-    }
-}
-
-impl From<u32> for Expr {
-    fn from(number: u32) -> Self {
-        Self::Number(number)
-    }
-}
-
-impl From<Query> for Expr {
-    fn from(query: Query) -> Self {
-        Self::Query(query)
     }
 }
