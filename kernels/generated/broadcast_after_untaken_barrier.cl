@@ -3,6 +3,8 @@
 // Spec: OpenCL C, Sub-Group Functions
 /*!
 [config]
+# symptoms: wrong_value
+# features: branches barriers sub-groups
 clc_version_min: 30
 build_options: -cl-std=CL3.0
 require_device_features: subgroups

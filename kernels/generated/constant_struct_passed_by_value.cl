@@ -3,6 +3,8 @@
 // Spec: OpenCL C, Alignment of Types
 /*!
 [config]
+# symptoms: build
+# features: calls structs unoptimised
 clc_version_min: 12
 build_options: -cl-std=CL1.2 -cl-opt-disable
 

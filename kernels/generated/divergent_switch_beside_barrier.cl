@@ -2,6 +2,8 @@
 // Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
+# symptoms: crash
+# features: branches switches barriers structs
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

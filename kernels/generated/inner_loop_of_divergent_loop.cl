@@ -3,6 +3,8 @@
 // Spec: OpenCL C, The OpenCL C Programming Language
 /*!
 [config]
+# symptoms: wrong_value
+# features: loops
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

@@ -2,6 +2,8 @@
 // Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
+# symptoms: wrong_value
+# features: structs packed
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

@@ -2,6 +2,8 @@
 // Spec: OpenCL C, Specifying Attributes of Types
 /*!
 [config]
+# symptoms: error_code
+# features: structs packed
 clc_version_min: 30
 require_device_features: int64
 build_options: -cl-std=CL3.0

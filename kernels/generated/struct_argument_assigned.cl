@@ -4,6 +4,8 @@
 // Spec: OpenCL C, Alignment of Types
 /*!
 [config]
+# symptoms: wrong_value
+# features: structs struct-arguments
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

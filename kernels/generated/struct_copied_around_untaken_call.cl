@@ -3,6 +3,8 @@
 // Spec: OpenCL C, Alignment of Types
 /*!
 [config]
+# symptoms: wrong_value
+# features: branches calls structs
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

@@ -4,6 +4,8 @@
 // Spec: OpenCL C, Alignment of Types
 /*!
 [config]
+# symptoms: crash
+# features: branches structs atomics
 clc_version_min: 30
 require_device_features: int64
 build_options: -cl-std=CL3.0

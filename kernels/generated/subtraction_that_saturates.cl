@@ -2,6 +2,8 @@
 // Spec: OpenCL C, Operators
 /*!
 [config]
+# symptoms: error_code
+# features:
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

@@ -2,6 +2,8 @@
 // Spec: OpenCL C, The OpenCL C Programming Language
 /*!
 [config]
+# symptoms: error_code
+# features: loops
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

@@ -4,6 +4,8 @@
 // Spec: OpenCL C, Alignment of Types
 /*!
 [config]
+# symptoms: error_code
+# features: structs unoptimised
 clc_version_min: 12
 require_device_features: int64
 build_options: -cl-std=CL1.2 -cl-opt-disable

@@ -3,6 +3,8 @@
 // Spec: OpenCL C, Sub-Group Functions
 /*!
 [config]
+# symptoms: error_code crash
+# features: sub-groups unoptimised
 clc_version_min: 30
 build_options: -cl-std=CL3.0 -cl-opt-disable
 require_device_features: subgroups

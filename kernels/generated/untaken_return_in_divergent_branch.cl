@@ -2,6 +2,8 @@
 // Spec: OpenCL C, Synchronization Functions
 /*!
 [config]
+# symptoms: wrong_value
+# features: branches returns barriers
 clc_version_min: 12
 build_options: -cl-std=CL1.2
 

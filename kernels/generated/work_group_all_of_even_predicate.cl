@@ -2,6 +2,8 @@
 // Spec: OpenCL C, Work-group Collective Functions
 /*!
 [config]
+# symptoms: wrong_value crash
+# features: collectives
 clc_version_min: 30
 build_options: -cl-std=CL3.0
 require_device_features: work_group_collective_functions

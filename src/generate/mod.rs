@@ -9,6 +9,8 @@ mod feature;
 mod fitness;
 mod inputs;
 mod invent;
+#[cfg_attr(not(test), expect(dead_code, reason = "the campaign does not call it yet"))]
+mod known;
 mod layout;
 mod plan;
 mod recipe;
@@ -25,6 +27,8 @@ mod walk;
 pub use case::LANES_CHECK;
 pub use feature::{DeviceCaps, Feature};
 pub use invent::invent;
+#[expect(unused_imports, reason = "the campaign does not call it yet")]
+pub use known::similar_bugs;
 pub use plan::Plan;
 pub use recipe::{KERNELS_IN_BATCH, Recipe};
 pub use render::{KERNEL, Printer};

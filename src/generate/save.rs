@@ -2,6 +2,7 @@
 
 use super::evaluate::{Lanes, evaluate, lanes_of_width};
 use super::feature::Feature;
+use super::known::FEATURES;
 use super::plan::{Plan, Space, Ty};
 use super::render::{KERNEL, LANE_RADIX, LARGEST_LANE, Printer};
 use crate::{Type, Vector, Version};
@@ -14,6 +15,7 @@ pub fn kernel_file(plan: &Plan, remarks: &[String], device: &str, lanes: &Lanes)
     let has = |feature| printer.usage.has(feature);
     let mut lines: Vec<String> = remarks.iter().flat_map(|remark| remark.lines()).map(comment).collect();
     lines.extend(["/*!".into(), "[config]".into()]);
+    lines.push(printer.usage.features.iter().fold(FEATURES.into(), |line, feature| format!("{line} {}", feature.word())));
     lines.extend(plan.language.map(|[major, minor]| format!("clc_version_min: {major}{minor}")));
     lines.extend(
         Some(plan.build_options()).filter(|options| !options.is_empty()).map(|all| format!("build_options: {all}")),

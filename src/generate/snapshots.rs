@@ -2,9 +2,9 @@
 
 use super::feature::DeviceCaps;
 use super::invent::invent;
-use super::recipe::Recipe;
+use super::recipe::{Edition, Recipe};
 use super::render::Printer;
-use expect_test::expect_file;
+use expect_test::{expect, expect_file};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -45,4 +45,14 @@ fn each_seed_in_a_baseline_gives_the_kernel_in_its_snapshot() {
     }
     let unused: Vec<_> = files_in(&folder).filter(|snapshot| !seeds.contains_key(snapshot)).collect();
     assert!(unused.is_empty(), "no baseline names these seeds, so delete their snapshots: {unused:?}");
+}
+
+#[test]
+fn released_names_keep_their_kernels() {
+    let hash = |edition| {
+        let kernels = (0..40).map(|number| kernel(&Recipe { edition, ..Recipe::new(3, 5 * number, &[]) }));
+        format!("{:016x}", crate::stable_hash(&kernels.collect::<String>()))
+    };
+    expect![""].assert_eq(&hash(Edition::First));
+    expect![""].assert_eq(&hash(Edition::Second));
 }

@@ -24,7 +24,7 @@ fn a_sound_driver_has_no_findings_and_a_name_runs_its_case_again() {
     assert_eq!((finished.code, statuses(&finished)), (Some(0), vec!["pass"; 5]), "{}", finished.printed);
     assert!(!sandbox.path("findings").exists());
     let name = finished.records[4].name.as_str();
-    assert!(name.starts_with("generated::seed9::4::no_"), "{name}");
+    assert!(name.starts_with("generated::seed9::4::v2::no_"), "{name}");
     sandbox.run(&[name], &[]).expect(0, &[(name, "pass")]);
 }
 

@@ -10,6 +10,8 @@ mod integers;
 mod loops;
 mod memory;
 mod places;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use super::plan::*;

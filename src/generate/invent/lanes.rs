@@ -20,15 +20,8 @@ impl Inventor {
         let (random, distance) = (&self.random, self.random.number(1, 5));
         let kind = match random.any(self.lane_features())? {
             Feature::Ballots if random.percent(20) => BroadcastFirst,
-            Feature::Ballots => Ballot(random.one_of(&[
-                Component(0),
-                Component(0),
-                Component(0),
-                Component(1),
-                BitCount,
-                InclusiveScan,
-                ExclusiveScan,
-            ])),
+            Feature::Ballots if random.percent(30) => Ballot(random.one_of(&[BitCount, InclusiveScan, ExclusiveScan])),
+            Feature::Ballots => Ballot(Component(random.one_of(&[0, 0, 0, 1]))),
             Feature::Shuffles => random.one_of(&[Shuffle(self.value(scope, Level::Item)), ShuffleXor(distance)]),
             Feature::RelativeShuffles => random.one_of(&[ShuffleUp(distance), ShuffleDown(distance)]),
             Feature::Votes if random.percent(25) => Elect,

@@ -3,6 +3,7 @@
 //! A released name keeps its kernel, so a random choice that an edition adds is made only where one of its features is on.
 
 mod arithmetic;
+mod array_loops;
 mod arrays;
 mod bodies;
 mod control;
