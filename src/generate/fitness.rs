@@ -3,7 +3,10 @@
 use super::plan::{Plan, Space};
 use super::usage::Usage;
 use crate::{Outcome, Result, Source, Stop, Test};
-use opencl_sys::{CL_DEVICE_LOCAL_MEM_SIZE, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, CL_DEVICE_MAX_PARAMETER_SIZE};
+use opencl_sys::{
+    CL_DEVICE_LOCAL_MEM_SIZE, CL_DEVICE_MAX_CONSTANT_ARGS, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+    CL_DEVICE_MAX_PARAMETER_SIZE,
+};
 
 /// A device may pad each local variable to the size of the largest type.
 const LOCAL_ALIGNMENT: usize = 128;
@@ -37,6 +40,9 @@ pub fn require_memory(t: &Test, plan: &Plan, usage: &Usage) -> Outcome {
     // One more buffer may record the sub-groups.
     if by_value + (arguments.len() + 1) * size_of::<u64>() > t.device().info(CL_DEVICE_MAX_PARAMETER_SIZE)? {
         return Err(Stop::skip("needs more room for arguments"));
+    }
+    if sizes_in(Space::Constant).count() > t.device().info::<u32>(CL_DEVICE_MAX_CONSTANT_ARGS)? as usize {
+        return Err(Stop::skip("needs more constant arguments"));
     }
     for (space, limit, bytes) in needs {
         if bytes as u64 > t.device().info(limit)? {

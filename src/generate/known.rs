@@ -72,7 +72,8 @@ mod tests {
     fn a_finding_looks_like_the_nearest_bugs_with_its_symptom() {
         static NONE: Dir = Dir::new("", &[]);
         let files = Library::new(KernelFolder::new(vec![KERNELS.into()], &NONE));
-        let similar = |symptom, features: &[Feature]| similar_bugs(&files, symptom, &features.iter().copied().collect());
+        let similar =
+            |symptom, features: &[Feature]| similar_bugs(&files, symptom, &features.iter().copied().collect());
         let lone = ["kernels/generated/barrier_in_case_of_lone_work_item.cl"];
         assert_eq!(similar(Kind::Crash, &[Feature::Barriers, Feature::Switches]), lone);
         assert_eq!(similar(Kind::Crash, &[Feature::Barriers, Feature::Switches, Feature::Offsets]), lone);

@@ -15,7 +15,9 @@ pub fn kernel_file(plan: &Plan, remarks: &[String], device: &str, lanes: &Lanes)
     let has = |feature| printer.usage.has(feature);
     let mut lines: Vec<String> = remarks.iter().flat_map(|remark| remark.lines()).map(comment).collect();
     lines.extend(["/*!".into(), "[config]".into()]);
-    lines.push(printer.usage.features.iter().fold(FEATURES.into(), |line, feature| format!("{line} {}", feature.word())));
+    lines.push(
+        printer.usage.features.iter().fold(FEATURES.into(), |line, feature| format!("{line} {}", feature.word())),
+    );
     lines.extend(plan.language.map(|[major, minor]| format!("clc_version_min: {major}{minor}")));
     lines.extend(
         Some(plan.build_options()).filter(|options| !options.is_empty()).map(|all| format!("build_options: {all}")),

@@ -53,6 +53,6 @@ fn released_names_keep_their_kernels() {
         let kernels = (0..40).map(|number| kernel(&Recipe { edition, ..Recipe::new(3, 5 * number, &[]) }));
         format!("{:016x}", crate::stable_hash(&kernels.collect::<String>()))
     };
-    expect![""].assert_eq(&hash(Edition::First));
+    expect!["7dfb624075806db6"].assert_eq(&hash(Edition::First));
     expect![""].assert_eq(&hash(Edition::Second));
 }

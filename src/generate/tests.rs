@@ -61,7 +61,12 @@ fn a_small_device_gets_only_what_it_supports() {
     for plan in plans(caps, &[], 100) {
         let source = Printer::new(&plan).source();
         assert_eq!(plan.float_rules, FloatRules::default());
-        assert!(!["long", "UL", "half", "double", "popcount", "sub_group", "work_group"].iter().any(|word| source.contains(word)), "{source}");
+        assert!(
+            !["long", "UL", "half", "double", "popcount", "sub_group", "work_group"]
+                .iter()
+                .any(|word| source.contains(word)),
+            "{source}"
+        );
         assert!(plan.launch.is_uniform() && plan.launch.group_size() <= 4 && plan.language == Some([1, 1]));
         assert!(plan.launch.local.iter().zip([4, 2, 1]).all(|(&size, most)| size <= most));
     }
@@ -70,7 +75,9 @@ fn a_small_device_gets_only_what_it_supports() {
 #[test]
 fn a_name_gives_its_recipe_back() {
     let recipe = Recipe::new(u64::MAX, 17, &[Feature::SubGroups, Feature::Loops]);
-    for (edition, end) in [(Edition::First, "::17::no_loops::no_sub_groups"), (Edition::Second, "::17::v2::no_loops::no_sub_groups")] {
+    for (edition, end) in
+        [(Edition::First, "::17::no_loops::no_sub_groups"), (Edition::Second, "::17::v2::no_loops::no_sub_groups")]
+    {
         let recipe = Recipe { edition, ..recipe.clone() };
         assert!(recipe.to_string().ends_with(end));
         assert_eq!(Recipe::parse(&recipe.to_string()), Some(recipe));
@@ -138,7 +145,10 @@ fn scans_stay_within_their_group() {
 fn only_the_lanes_that_call_take_part() {
     let call = |kind, only_if| {
         let (execution_scope, to) = (ExecutionScope::SubGroup, Lvalue::of(OUT));
-        output(&[to.clone().set(9.into()), Stmt::Collective { execution_scope, kind, to, value: Query::Lid.into(), only_if }])
+        output(&[
+            to.clone().set(9.into()),
+            Stmt::Collective { execution_scope, kind, to, value: Query::Lid.into(), only_if },
+        ])
     };
     assert_eq!(call(Collective::Ballot(BallotUse::Component(0)), None), Ok(vec![2, 2, 3, 3]));
     assert_eq!(call(Collective::Ballot(BallotUse::Component(0)), Some(Query::Lane.into())), Ok(vec![9, 2, 9, 2]));
@@ -149,7 +159,8 @@ fn only_the_lanes_that_call_take_part() {
 #[test]
 fn shrinking_keeps_plans_valid_and_leaves_little_but_the_fault() {
     use Feature::*;
-    let faults: [&[Feature]; 5] = [&[Barriers, Loops], &[Floats, Vectors], &[ArrayLoops], &[Pointers], &[Gotos, Integers]];
+    let faults: [&[Feature]; 5] =
+        [&[Barriers, Loops], &[Floats, Vectors], &[ArrayLoops], &[Pointers], &[Gotos, Integers]];
     let caps = DeviceCaps { max_group_size: 2, ..DeviceCaps::generous() };
     for fault in faults {
         let is_faulty = |plan: &Plan| Usage::of(plan).features.is_superset(&fault.iter().copied().collect());

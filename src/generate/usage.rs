@@ -158,9 +158,12 @@ impl Usage {
                 self.variables.insert(*counter);
                 if *form == LoopForm::Goto { Feature::Gotos } else { Feature::Loops }
             }
-            Stmt::For { counter, .. } => {
+            Stmt::For { counter, start, condition, body, .. } => {
                 self.variables.insert(*counter);
-                Feature::ArrayLoops
+                // Every array comes with such loops, which fill it and show it.
+                let is_plain = *start == Expr::Number(0)
+                    && matches!((condition.operands(), &body[..]), ([_, Expr::Number(_)], [Stmt::Assign(..)]));
+                if is_plain { Feature::Arrays } else { Feature::ArrayLoops }
             }
             Stmt::Labelled(..) | Stmt::Jump(Jump::Goto(_)) => Feature::Gotos,
             Stmt::Switch(..) => Feature::Switches,

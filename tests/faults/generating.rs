@@ -4,7 +4,10 @@ use crate::run::{Finished, Sandbox, assert_mentions};
 use std::fs;
 
 /// Leaves out what the drivers that run these tests get wrong by themselves.
-const PLAIN: &str = "--without=barriers,sub-groups,collectives,structs,switches,unoptimised,calls";
+const PLAIN: &str = "--without=barriers,sub-groups,collectives,structs,switches,unoptimised,calls,integers,arrays";
+/// Likewise, with every type.
+const TYPED: &str =
+    "--without=barriers,sub-groups,collectives,structs,switches,unoptimised,calls,loops,arrays,builtins";
 
 /// The path and the text of the only file that a run has saved.
 fn finding(sandbox: &Sandbox) -> (String, String) {
@@ -41,6 +44,18 @@ fn wrong_values_become_one_small_file_that_passes_once_the_driver_is_fixed() {
     assert_eq!(statuses(&sandbox.run(&[&path], &[])), ["fail"]);
     sandbox.cure();
     assert_eq!(statuses(&sandbox.run(&[&path], &[])), ["pass"]);
+}
+
+#[test]
+fn kernels_of_other_types_are_saved_with_their_values() {
+    let mut sandbox = Sandbox::with_fault("nothing", "launch:generated");
+    sandbox.run(&[], &["--generate=6", "--shrink-for=0.000001", TYPED]);
+    let saved =
+        sandbox.path("findings").read_dir().unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    assert_mentions(&saved.collect::<String>(), "buffer float[");
+    sandbox.cure();
+    let finished = sandbox.run(&["findings"], &[]);
+    assert_eq!(finished.code, Some(0), "{}", finished.printed);
 }
 
 #[test]

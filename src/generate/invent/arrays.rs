@@ -2,9 +2,9 @@
 
 use super::Inventor;
 use super::scope::{Level, Mode, Scope, Sweep, Visible};
+use crate::Type;
 use crate::generate::feature::Feature;
 use crate::generate::plan::*;
-use crate::Type;
 
 /// The scalars in one array of all work-items together, which bounds the host's work.
 const MOST_SCALARS: usize = 2048;
@@ -104,5 +104,4 @@ impl Inventor {
         let to = run.unwrap_or_else(|| self.descend(scope, Lvalue::of(array.id), None));
         Some(vec![self.update(scope, Level::Item, to)])
     }
-
 }
