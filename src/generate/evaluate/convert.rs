@@ -26,9 +26,12 @@ pub fn scalar(how: Conversion, from: Type, to: Type, bits: u64, rules: FloatRule
             Rounding::Rtp => real.ceil(),
             Rounding::Rtn => real.floor(),
         };
+        if real.is_nan() {
+            return Err("before OpenCL C 3.1, even saturation need not take a NaN to 0");
+        }
         // A value beyond the range counts as out of it, even if it rounds into it.
         let is_inside = |end: f64| integers::range(to).contains(&(end as i128));
-        if !saturated && (real.is_nan() || !is_inside(real.floor()) || !is_inside(real.ceil())) {
+        if !saturated && !(is_inside(real.floor()) && is_inside(real.ceil())) {
             return Err("a conversion is out of range");
         }
         whole as i128

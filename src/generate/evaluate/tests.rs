@@ -61,6 +61,7 @@ fn conversions_round_as_told_and_stay_in_range() {
     assert!(converted(Int, 2051.0, Conversion::Plain, Half, EXACT).is_err());
     assert_eq!(converted(Float, 300.5, told(true, Rounding::Rtn), Uchar, EXACT), Ok(255.0));
     assert!(converted(Float, 300.5, Conversion::Plain, Uchar, EXACT).is_err());
+    assert!(converted(Float, f64::NAN, told(true, Rounding::Rtz), Int, IEEE).is_err());
     assert!(converted(Int, 200.0, Conversion::Plain, Char, EXACT).is_err());
     assert!(converted(Float, f64::NAN, Conversion::Bits, Uint, IEEE).is_err());
 }

@@ -24,6 +24,7 @@ impl Inventor {
         let modes = [Rounding::Rte, Rounding::Rtz, Rounding::Rtp, Rounding::Rtn];
         let is_modified = self.sometimes(Feature::Conversions, 60);
         let rounding = Some(self.random.one_of(&modes));
+        let limited = |value, builtin, limit: f64| Expr::Apply(builtin, vec![value, Expr::constant(from, limit)]);
         match (from.element.is_float(), to.element.is_float()) {
             _ if from == to => value,
             (false, false) if is_modified => {
@@ -32,11 +33,11 @@ impl Inventor {
             (false, false) => Self::low_bits(value, from, to),
             (true, false) if is_modified => {
                 let rounding = rounding.filter(|_| self.random.percent(70));
+                let without_nan = |value| limited(value, Builtin::Fmax, f64::NEG_INFINITY);
+                let value = if self.plan.float_rules.non_finite { without_nan(value) } else { value };
                 value.convert(Conversion::Modified { saturated: true, rounding }, to)
             }
             (true, false) => {
-                let limited =
-                    |value, builtin, limit: f64| Expr::Apply(builtin, vec![value, Expr::constant(from, limit)]);
                 let (low, high) = if to.element.is_signed() { (-100.5, 120.25) } else { (0.25, 250.5) };
                 limited(limited(value, Builtin::Fmax, low), Builtin::Fmin, high).convert(Conversion::Plain, to)
             }
