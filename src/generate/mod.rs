@@ -39,9 +39,11 @@ pub use usage::Usage;
 use recipe::Edition;
 use serde::{Deserialize, Serialize};
 
-/// The batches of seed 0 that the default run samples, and how many kernels of each. Their build options differ.
-const DEFAULT_BATCHES: [(Edition, [u64; 4], u64); 2] =
-    [(Edition::First, [0, 1, 2, 3], 6), (Edition::Second, [12, 13, 14, 15], 4)];
+/// The batches of seed 0 that the default run samples in the first edition. Their build options differ.
+const DEFAULT_BATCHES: [u64; 4] = [0, 1, 2, 3];
+const DEFAULT_KERNELS_IN_BATCH: u64 = 6;
+/// Its kernels of the second edition, from four more batches. They meet no known bug, which could hide a new one.
+const DEFAULT_NUMBERS: [u64; 16] = [192, 193, 195, 199, 208, 209, 211, 222, 225, 226, 232, 237, 240, 241, 242, 243];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Generated {
@@ -52,8 +54,11 @@ pub enum Generated {
 
 /// The generated cases of the default run.
 pub fn fixed() -> impl Iterator<Item = Recipe> {
-    DEFAULT_BATCHES.into_iter().flat_map(|(edition, batches, count)| {
-        let numbers = move |batch: u64| (0..count).map(move |kernel| batch * KERNELS_IN_BATCH + kernel);
-        batches.into_iter().flat_map(numbers).map(move |number| Recipe { edition, ..Recipe::new(0, number, &[]) })
-    })
+    let numbers = |batch: u64| (0..DEFAULT_KERNELS_IN_BATCH).map(move |kernel| batch * KERNELS_IN_BATCH + kernel);
+    let recipe = |number| Recipe::new(0, number, &[]);
+    let first = DEFAULT_BATCHES
+        .into_iter()
+        .flat_map(numbers)
+        .map(move |number| Recipe { edition: Edition::First, ..recipe(number) });
+    first.chain(DEFAULT_NUMBERS.map(recipe))
 }

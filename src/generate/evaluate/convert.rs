@@ -31,7 +31,7 @@ pub fn scalar(how: Conversion, from: Type, to: Type, bits: u64, rules: FloatRule
         }
         // A value beyond the range counts as out of it, even if it rounds into it.
         let is_inside = |end: f64| integers::range(to).contains(&(end as i128));
-        if !saturated && !(is_inside(real.floor()) && is_inside(real.ceil())) {
+        if !saturated && ![real.floor(), real.ceil()].into_iter().all(is_inside) {
             return Err("a conversion is out of range");
         }
         whole as i128
