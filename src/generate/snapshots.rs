@@ -54,5 +54,5 @@ fn released_names_keep_their_kernels() {
         format!("{:016x}", crate::stable_hash(&kernels.collect::<String>()))
     };
     expect!["7dfb624075806db6"].assert_eq(&hash(Edition::First));
-    expect![""].assert_eq(&hash(Edition::Second));
+    expect!["0ef1ad51d9d0c767"].assert_eq(&hash(Edition::Second));
 }
