@@ -7,7 +7,10 @@ mod case;
 mod evaluate;
 mod feature;
 mod fitness;
+mod inputs;
 mod invent;
+#[cfg_attr(not(test), expect(dead_code, reason = "the campaign does not call it yet"))]
+mod known;
 mod layout;
 mod plan;
 mod recipe;
@@ -24,6 +27,8 @@ mod walk;
 pub use case::LANES_CHECK;
 pub use feature::{DeviceCaps, Feature};
 pub use invent::invent;
+#[expect(unused_imports, reason = "the campaign does not call it yet")]
+pub use known::similar_bugs;
 pub use plan::Plan;
 pub use recipe::{KERNELS_IN_BATCH, Recipe};
 pub use render::{KERNEL, Printer};
@@ -31,12 +36,14 @@ pub use save::kernel_file;
 pub use shrink::{Tried, shrink};
 pub use usage::Usage;
 
+use recipe::Edition;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
-/// The batches of seed 0 that the default run samples. Their build options differ.
+/// The batches of seed 0 that the default run samples in the first edition. Their build options differ.
 const DEFAULT_BATCHES: [u64; 4] = [0, 1, 2, 3];
 const DEFAULT_KERNELS_IN_BATCH: u64 = 6;
+/// Its kernels of the second edition, from four more batches. They meet no known bug, which could hide a new one.
+const DEFAULT_NUMBERS: [u64; 16] = [192, 193, 195, 199, 208, 209, 211, 222, 225, 226, 232, 237, 240, 241, 242, 243];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Generated {
@@ -48,5 +55,10 @@ pub enum Generated {
 /// The generated cases of the default run.
 pub fn fixed() -> impl Iterator<Item = Recipe> {
     let numbers = |batch: u64| (0..DEFAULT_KERNELS_IN_BATCH).map(move |kernel| batch * KERNELS_IN_BATCH + kernel);
-    DEFAULT_BATCHES.into_iter().flat_map(numbers).map(|number| Recipe { seed: 0, number, without: BTreeSet::new() })
+    let recipe = |number| Recipe::new(0, number, &[]);
+    let first = DEFAULT_BATCHES
+        .into_iter()
+        .flat_map(numbers)
+        .map(move |number| Recipe { edition: Edition::First, ..recipe(number) });
+    first.chain(DEFAULT_NUMBERS.map(recipe))
 }

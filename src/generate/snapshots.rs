@@ -2,9 +2,9 @@
 
 use super::feature::DeviceCaps;
 use super::invent::invent;
-use super::recipe::Recipe;
+use super::recipe::{Edition, Recipe};
 use super::render::Printer;
-use expect_test::expect_file;
+use expect_test::{expect, expect_file};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,9 +24,7 @@ fn seeds_in(text: &str) -> impl Iterator<Item = Recipe> {
 }
 
 fn kernel(recipe: &Recipe) -> String {
-    let languages = vec![[1, 0], [1, 1], [1, 2], [3, 0]];
-    let caps = DeviceCaps { languages, lacks: Vec::new(), has_long: true, max_group_size: 4096, max_axes: [4096; 3] };
-    let plan = invent(recipe, &caps);
+    let plan = invent(recipe, &DeviceCaps::generous());
     format!("// {:?}\n// Options: {}\n{}", plan.launch, plan.build_options(), Printer::new(&plan).source())
 }
 
@@ -47,4 +45,14 @@ fn each_seed_in_a_baseline_gives_the_kernel_in_its_snapshot() {
     }
     let unused: Vec<_> = files_in(&folder).filter(|snapshot| !seeds.contains_key(snapshot)).collect();
     assert!(unused.is_empty(), "no baseline names these seeds, so delete their snapshots: {unused:?}");
+}
+
+#[test]
+fn released_names_keep_their_kernels() {
+    let hash = |edition| {
+        let kernels = (0..40).map(|number| kernel(&Recipe { edition, ..Recipe::new(3, 5 * number, &[]) }));
+        format!("{:016x}", crate::stable_hash(&kernels.collect::<String>()))
+    };
+    expect!["7dfb624075806db6"].assert_eq(&hash(Edition::First));
+    expect!["0ef1ad51d9d0c767"].assert_eq(&hash(Edition::Second));
 }

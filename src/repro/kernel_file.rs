@@ -4,7 +4,7 @@ use super::body::Body;
 use super::code::Code;
 use super::variables::Variables;
 use super::{calls, reduce};
-use crate::generate::save::{comment, join};
+use crate::generate::save::{comment, join, values};
 use crate::model::trace::{Argument, Call, Expectation, Script, Statement};
 use crate::model::{Id, Role, Type, Vector, Want};
 use opencl_sys::CL_MEM_READ_ONLY;
@@ -103,14 +103,6 @@ fn checked_buffer(script: &Script) -> Option<(Id, Type)> {
     };
     let read = script.calls().filter(|call| call.number(3) == Some(0)).filter_map(Call::transfer);
     read.filter(|read| read.host == memory).map(|read| (read.object, element)).next()
-}
-
-fn values(element: Type, bits: impl Iterator<Item = u64>) -> String {
-    join(bits.map(|bits| match element {
-        Type::Float => format!("{:?}", element.real(bits) as f32).to_lowercase(),
-        Type::Half | Type::Double => format!("{:?}", element.real(bits)).to_lowercase(),
-        _ => element.integer(bits).to_string(),
-    }))
 }
 
 fn input(element: Type, bytes: &[u8]) -> Option<String> {

@@ -4,7 +4,10 @@ use crate::run::{Finished, Sandbox, assert_mentions};
 use std::fs;
 
 /// Leaves out what the drivers that run these tests get wrong by themselves.
-const PLAIN: &str = "--without=barriers,sub-groups,collectives,structs,switches,unoptimised,calls";
+const PLAIN: &str = "--without=barriers,sub-groups,collectives,structs,switches,unoptimised,calls,integers,arrays";
+/// Likewise, with every type.
+const TYPED: &str =
+    "--without=barriers,sub-groups,collectives,structs,switches,unoptimised,calls,loops,arrays,builtins";
 
 /// The path and the text of the only file that a run has saved.
 fn finding(sandbox: &Sandbox) -> (String, String) {
@@ -24,7 +27,7 @@ fn a_sound_driver_has_no_findings_and_a_name_runs_its_case_again() {
     assert_eq!((finished.code, statuses(&finished)), (Some(0), vec!["pass"; 5]), "{}", finished.printed);
     assert!(!sandbox.path("findings").exists());
     let name = finished.records[4].name.as_str();
-    assert!(name.starts_with("generated::seed9::4::no_"), "{name}");
+    assert!(name.starts_with("generated::seed9::4::v2::no_"), "{name}");
     sandbox.run(&[name], &[]).expect(0, &[(name, "pass")]);
 }
 
@@ -41,6 +44,18 @@ fn wrong_values_become_one_small_file_that_passes_once_the_driver_is_fixed() {
     assert_eq!(statuses(&sandbox.run(&[&path], &[])), ["fail"]);
     sandbox.cure();
     assert_eq!(statuses(&sandbox.run(&[&path], &[])), ["pass"]);
+}
+
+#[test]
+fn kernels_of_other_types_are_saved_with_their_values() {
+    let mut sandbox = Sandbox::with_fault("nothing", "launch:generated");
+    sandbox.run(&[], &["--generate=6", "--shrink-for=0.000001", TYPED]);
+    let saved =
+        sandbox.path("findings").read_dir().unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    assert_mentions(&saved.collect::<String>(), "buffer float[");
+    sandbox.cure();
+    let finished = sandbox.run(&["findings"], &[]);
+    assert_eq!(finished.code, Some(0), "{}", finished.printed);
 }
 
 #[test]
