@@ -10,7 +10,7 @@ const FLOORS: [&[&str]; 7] = [
     &["model", "exit", "text"],
     &["cl"],
     &["case", "source"],
-    &["kernel_file", "generate"],
+    &["kernel_file", "generate", "sequence", "shrink"],
     &["runner"],
     &["report", "repro"],
     &["app"],

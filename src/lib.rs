@@ -32,6 +32,8 @@ mod model;
 mod report;
 mod repro;
 mod runner;
+mod sequence;
+mod shrink;
 mod source;
 mod text;
 

@@ -69,6 +69,7 @@ fn run(suite: &Suite, options: &mut Options, given: &ArgMatches) -> Result<Exit,
         clap_complete::generate(shell, &mut Options::command(), options::program_name(), &mut script);
         return print(&String::from_utf8_lossy(&script));
     }
+    options.generation.check_features()?;
     if let Some(compared) = options.reports.compare() {
         return compared;
     }

@@ -55,7 +55,7 @@ pub struct Options {
     #[arg(long, help_heading = "Selecting")]
     pub describe: bool,
     /// Run each selected case alone, and print the OpenCL C that it builds
-    #[arg(long, conflicts_with_all = ["list", "describe", "in_process", "generate_for"], help_heading = "Selecting")]
+    #[arg(long, conflicts_with_all = ["list", "describe", "in_process", "generate_for", "generate_calls_for"], help_heading = "Selecting")]
     pub show_source: bool,
 
     /// Print the devices and their capabilities
@@ -210,7 +210,7 @@ impl Options {
     fn selecting_arguments(&self) -> Vec<String> {
         let flags = [(self.all, "--all"), (self.no_issues, "--allnoissue"), (self.quick, "--quick")];
         let flags = flags.into_iter().filter(|&(is_given, _)| is_given).map(|(_, flag)| flag.to_owned());
-        let generated = self.generation.generate.map(|count| format!("--generate={count}"));
+        let generated = self.generation.selecting_argument();
         let rerun = self.reports.rerun_failed.as_ref().map(|path| format!("--rerun-failed={}", path.display()));
         let routes = self.routes.via.iter().map(|route| format!("--via={route}"));
         self.selectors

@@ -33,7 +33,7 @@ impl<'a> TestRun<'a> {
             let file = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
             file.map_err(|error| Fatal::file(folder, error))?;
         }
-        if options.generation.generate_for.is_some() {
+        if options.generation.budget().is_some() {
             reporter.leave_open();
         }
         let environment = Environment::prepare(options.wishes())?;

@@ -60,6 +60,11 @@ impl Test<'_> {
     /// Another code ends the case, since nobody knows what the call has then done.
     #[track_caller]
     pub fn expect_error<T>(&self, result: Result<T>, codes: &[i32]) -> Outcome {
+        self.expect_status(Label::Place(Location::caller()), result, codes)
+    }
+
+    /// [`expect_error`](Self::expect_error) for a check that may have a title.
+    pub(crate) fn expect_status<T>(&self, label: Label, result: Result<T>, codes: &[i32]) -> Outcome {
         let (call, code) = match result {
             Ok(_) => (None, 0),
             Err(Stop::Refused { call, code }) => (Some(call), code),
@@ -70,7 +75,6 @@ impl Test<'_> {
             Err(other) => return Err(other),
         };
         trace::record(|| Action::ExpectStatus(codes.to_vec()));
-        let label = Label::Place(Location::caller());
         let failed = state::current().checks.count(label, Turn::Each, codes.contains(&code));
         let Some(check) = failed else {
             self.passed(None);

@@ -23,6 +23,8 @@ pub struct Programs {
     built: HashMap<Unit, Result<Built>>,
     /// Outlasts the batch, as what a driver remembers does.
     names: Names,
+    /// Those that outlast the batch too.
+    pub lasting: HashMap<Unit, Program>,
 }
 
 fn key(unit: &Unit) -> Unit {

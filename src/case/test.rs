@@ -158,6 +158,19 @@ impl<'t> Test<'t> {
         Ok(Rc::new(self.build(&[self.resolve(source.into())?], false)?.remove(0).program))
     }
 
+    /// As [`program`](Self::program), but built only once in a worker, for cases that are too quick to pay for a build.
+    pub(crate) fn lasting_program(&self, source: Source) -> Result<Program> {
+        let unit = self.resolve(source)?;
+        // A reproducer needs the build among the recorded calls.
+        let known = lock(&self.worker.programs).lasting.get(&unit).filter(|_| !crate::cl::trace::is_on()).cloned();
+        let program = match known {
+            Some(program) => program,
+            None => self.build(std::slice::from_ref(&unit), false)?.remove(0).program,
+        };
+        lock(&self.worker.programs).lasting.entry(unit).or_insert_with(|| program.clone());
+        Ok(program)
+    }
+
     /// A kernel of a program that the test made.
     pub fn kernel_of(&self, program: &Program, name: &str) -> Result<Kernel<'t>> {
         Kernel::new(self.session, program, name, None)

@@ -36,7 +36,7 @@ pub struct CaseState {
     /// A kernel has stored past a buffer, and so may have spoilt the driver's own memory.
     pub(super) overrun: bool,
     /// A user event has failed, after which the specification promises nothing of the driver.
-    pub(super) has_failed_event: bool,
+    pub has_failed_event: bool,
     pub(super) driver_time: DriverTime,
     /// The kernels on which some thread is setting an argument just now.
     claimed_kernels: Vec<u64>,

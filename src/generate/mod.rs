@@ -23,12 +23,12 @@ mod walk;
 
 pub use case::LANES_CHECK;
 pub use feature::{DeviceCaps, Feature};
-pub use invent::invent;
+pub use invent::{Random, invent};
 pub use plan::Plan;
 pub use recipe::{KERNELS_IN_BATCH, Recipe};
 pub use render::{KERNEL, Printer};
 pub use save::kernel_file;
-pub use shrink::{Tried, shrink};
+pub use shrink::shrink;
 pub use usage::Usage;
 
 use serde::{Deserialize, Serialize};

@@ -33,6 +33,7 @@ impl Bodies {
         match &entry.origin {
             Origin::File(case) => self.files.body(case),
             Origin::Generated(kernel) => Ok(kernel.body()),
+            Origin::Calls(calls) => Ok(calls.body()),
             Origin::Probe => Ok(Rc::new(probe)),
             Origin::Registered => self.registered(Route::ordinary(&entry.name), Route::ordinary(&entry.group)),
         }

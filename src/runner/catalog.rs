@@ -6,6 +6,7 @@ use crate::exit::Fatal;
 use crate::generate::{self, Generated, Recipe};
 use crate::kernel_file::{self, FileCase, Library};
 use crate::model::{LOADING, PROBE, Route, TEARDOWN};
+use crate::sequence::{self, Calls};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -16,6 +17,7 @@ pub enum Origin {
     Registered,
     File(FileCase),
     Generated(Generated),
+    Calls(Calls),
     Probe,
 }
 
@@ -32,6 +34,11 @@ impl Entry {
     pub fn generated(recipe: Recipe) -> Self {
         let group = format!("generated {} {}", recipe.seed, recipe.batch());
         Self { name: recipe.to_string(), group, origin: Origin::Generated(Generated::Invented(recipe)) }
+    }
+
+    pub fn sequence(recipe: sequence::Recipe) -> Self {
+        let group = format!("sequence {} {}", recipe.seed, recipe.batch());
+        Self { name: recipe.to_string(), group, origin: Origin::Calls(Calls::Invented(recipe)) }
     }
 
     /// The same case by another route. Only cases of one route share a batch.
@@ -61,7 +68,7 @@ impl Entry {
     /// The arguments that select this case again.
     pub fn selectors(&self) -> Vec<String> {
         match &self.origin {
-            Origin::Registered | Origin::Generated(_) | Origin::Probe => vec![self.name.clone()],
+            Origin::Registered | Origin::Generated(_) | Origin::Calls(_) | Origin::Probe => vec![self.name.clone()],
             Origin::File(case) => case.paths.iter().chain([&self.name]).cloned().collect(),
         }
     }
@@ -109,6 +116,7 @@ impl Catalog {
             entries.push(file);
         }
         entries.extend(generate::fixed().filter(|_| self.has_generated_sample).map(Entry::generated));
+        entries.extend(sequence::fixed().filter(|_| self.has_generated_sample).map(Entry::sequence));
         Ok(entries)
     }
 
@@ -153,7 +161,8 @@ impl Catalog {
         let files = self.file_cases.borrow();
         let in_files = files.iter().flat_map(|(file, tests)| tests.iter().map(move |test| format!("{file}::{test}")));
         let generated = generate::fixed().filter(|_| self.has_generated_sample).map(|recipe| recipe.to_string());
-        self.by_name.keys().cloned().chain(in_files).chain(generated).collect()
+        let sequences = sequence::fixed().filter(|_| self.has_generated_sample).map(|recipe| recipe.to_string());
+        self.by_name.keys().cloned().chain(in_files).chain(generated).chain(sequences).collect()
     }
 
     /// Whether some run could give a result of this name.
@@ -166,6 +175,7 @@ impl Catalog {
         };
         in_a_file
             || Recipe::parse(name).is_some()
+            || sequence::Recipe::parse(name).is_some()
             || self.by_name.contains_key(name)
             || [LOADING, TEARDOWN, PROBE].contains(&name)
     }

@@ -89,6 +89,7 @@ impl Executor {
             capabilities: Some(capabilities::of(device, context)),
             libraries: self.new_libraries(),
             generator_caps: crate::generate::DeviceCaps::of(device),
+            sequence_caps: crate::sequence::DeviceCaps::of(device),
         }
     }
 

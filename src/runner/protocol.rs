@@ -34,6 +34,7 @@ pub struct Identity {
     /// The libraries that loading the driver brought in.
     pub libraries: Vec<String>,
     pub generator_caps: crate::generate::DeviceCaps,
+    pub sequence_caps: crate::sequence::DeviceCaps,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -101,6 +101,7 @@ fn choose(
     let (texts, failed, known_issues) = (Vec::from_iter(texts), failed.as_ref(), request.known_issues);
     let named = || texts.iter().copied().chain(failed.into_iter().flatten());
     add_generated(&mut entries, named());
+    add_sequences(&mut entries, named());
     entries.extend(named().any(|name| name == PROBE).then(Entry::probe));
     let in_files: HashSet<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
     entries.retain(|entry| !in_files.contains(entry.name.as_str()));
@@ -142,6 +143,13 @@ fn add_generated<'a>(entries: &mut Vec<Entry>, names: impl Iterator<Item = &'a S
     recipes.sort_by_key(|recipe| (recipe.seed, recipe.number));
     let mut known: HashSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
     entries.extend(recipes.into_iter().map(Entry::generated).filter(|entry| known.insert(entry.name.clone())));
+}
+
+/// As [`add_generated`], for sequences of calls.
+fn add_sequences<'a>(entries: &mut Vec<Entry>, names: impl Iterator<Item = &'a String>) {
+    let recipes: BTreeSet<_> = names.filter_map(|name| crate::sequence::Recipe::parse(name)).collect();
+    let known: HashSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
+    entries.extend(recipes.into_iter().map(Entry::sequence).filter(|entry| !known.contains(&entry.name)));
 }
 
 /// Whether `text` names this very case or its test, as a known issue must be named.
@@ -199,7 +207,7 @@ fn is_path(text: &str) -> bool {
 }
 
 fn shard_key(entry: &Entry) -> &str {
-    if matches!(entry.origin, Origin::Generated(_)) { &entry.group } else { test_of(&entry.name) }
+    if matches!(entry.origin, Origin::Generated(_) | Origin::Calls(_)) { &entry.group } else { test_of(&entry.name) }
 }
 
 /// `family::test`, after the route if there is one. A test's cases stay in one shard, where they can share builds.

@@ -49,7 +49,7 @@ impl Suite {
         Self { kernel_folder: Some(folder.into()), ..self }
     }
 
-    /// Adds a few fixed generated kernels to the suite's cases. `--generate` works without this.
+    /// Adds a few fixed generated kernels and sequences to the suite's cases. `--generate` works without this.
     #[must_use]
     pub fn with_generated_sample(self) -> Self {
         Self { has_generated_sample: true, ..self }

@@ -1,6 +1,7 @@
 //! Sorts failures into findings, and decides which failure is worth shrinking next.
 
-use crate::generate::{Feature, KERNEL, LANES_CHECK, Plan, Usage};
+use super::specimen::{Generator, Specimen};
+use crate::generate::{KERNEL, LANES_CHECK};
 use crate::model::{CaseResult, Kind, status_name};
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
@@ -10,21 +11,29 @@ const SAMPLING_BASE: usize = 4;
 /// In words.
 const LONGEST_QUOTE: usize = 20;
 
-/// How a kernel fails, without the numbers that shrinking changes.
+/// How a case fails, without the numbers that shrinking changes.
 #[derive(Clone, PartialEq)]
 pub struct Symptom {
+    generator: Generator,
     kind: Kind,
     /// The kernel did not even record its sub-groups.
     lacks_lanes: bool,
+    /// The title of a sequence's check. Those of a kernel name its buffers, which shrinking changes.
+    check: Option<String>,
     call: Option<String>,
     code: Option<i32>,
     signal: Option<i32>,
-    /// The driver's own words, which say more about the cause than the kernel's ingredients do.
+    /// The driver's own words, which say more about the cause than the case's ingredients do.
     quote: Option<String>,
 }
 
-pub fn symptom(result: &CaseResult) -> Option<Symptom> {
-    let found = result.failures.get(result.fatal_failure().unwrap_or(0))?.symptom();
+/// The position of the failure that a finding is about.
+pub fn leading_failure(result: &CaseResult) -> usize {
+    result.fatal_failure().unwrap_or(0)
+}
+
+pub fn symptom(generator: Generator, result: &CaseResult) -> Option<Symptom> {
+    let found = result.failures.get(leading_failure(result))?.symptom();
     // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
     let own_words = result.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
     let last_words = own_words.filter(|line| !line.trim().is_empty()).last();
@@ -33,14 +42,22 @@ pub fn symptom(result: &CaseResult) -> Option<Symptom> {
     let steady =
         |text: &str| Vec::from_iter(text.split_whitespace().filter(|word| !varies(word)).take(LONGEST_QUOTE)).join(" ");
     Some(Symptom {
+        generator,
         // A store through a garbage index lands inside or outside its buffer by chance.
         kind: if found.kind == Kind::OutOfBounds { Kind::WrongValue } else { found.kind },
-        lacks_lanes: found.check.is_some_and(|check| check.label == LANES_CHECK),
+        lacks_lanes: found.check.as_ref().is_some_and(|check| check.label == LANES_CHECK),
+        check: found.check.filter(|_| generator == Generator::Sequences).map(|check| check.label),
         call: found.call,
         code: found.code,
         signal: found.signal,
         quote: if found.kind == Kind::Crash { last_words } else { found.error.as_deref() }.map(steady),
     })
+}
+
+impl Symptom {
+    pub fn shows_in(&self, result: &CaseResult) -> bool {
+        symptom(self.generator, result).as_ref() == Some(self)
+    }
 }
 
 impl fmt::Display for Symptom {
@@ -52,11 +69,12 @@ impl fmt::Display for Symptom {
             (Kind::Build, ..) => f.write_str("no build"),
             (_, _, Some((call, code))) => write!(f, "{call} returned {}", status_name(code)),
             (kind, ..) => f.write_str(&kind.name().replace('_', " ")),
-        }
+        }?;
+        self.check.iter().try_for_each(|check| write!(f, " ({check})"))
     }
 }
 
-/// A symptom, and what the kernel that shows it is made of.
+/// A symptom, and what the case that shows it is made of.
 #[derive(Clone, PartialEq)]
 pub struct Signature {
     pub symptom: Symptom,
@@ -64,9 +82,8 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub fn of(symptom: Symptom, plan: &Plan) -> Self {
-        let Usage { features, collectives, .. } = Usage::of(plan);
-        Self { symptom, ingredients: features.into_iter().map(Feature::word).chain(collectives).collect() }
+    pub fn of(symptom: Symptom, specimen: &Specimen) -> Self {
+        Self { symptom, ingredients: specimen.ingredients() }
     }
 
     fn could_explain(&self, other: &Self) -> bool {
@@ -78,14 +95,14 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
-        write!(f, "{} with {}", self.symptom, if ingredients.is_empty() { "plain arithmetic" } else { &ingredients })
+        write!(f, "{} with {}", self.symptom, if ingredients.is_empty() { self.symptom.generator.basis() } else { &ingredients })
     }
 }
 
-pub struct FailedKernel {
+pub struct FailedCase {
     pub name: String,
     pub result: CaseResult,
-    pub plan: Plan,
+    pub specimen: Specimen,
     pub signature: Signature,
 }
 
@@ -100,15 +117,15 @@ struct Finding {
 #[derive(Default)]
 pub struct Findings {
     found: Vec<Finding>,
-    waiting: Vec<FailedKernel>,
+    waiting: Vec<FailedCase>,
     /// Look-alikes that are shrunk when nothing new is waiting.
-    samples: VecDeque<FailedKernel>,
-    /// Failures that do not show in a kernel on its own.
+    samples: VecDeque<FailedCase>,
+    /// Failures that do not show in a case on its own.
     unreproduced: Vec<String>,
 }
 
 impl Findings {
-    pub fn add_failure(&mut self, failure: FailedKernel) {
+    pub fn add_failure(&mut self, failure: FailedCase) {
         let explaining = self.found.iter_mut().filter(|finding| finding.signature.could_explain(&failure.signature));
         let Some(finding) = explaining.max_by_key(|finding| finding.signature.ingredients.len()) else {
             return self.waiting.push(failure);
@@ -120,15 +137,15 @@ impl Findings {
     }
 
     /// Of the failures that nothing explains, the one with fewest ingredients, as it may explain most.
-    pub fn next_new(&mut self) -> Option<FailedKernel> {
+    pub fn next_new(&mut self) -> Option<FailedCase> {
         let cost = |&index: &usize| {
-            let FailedKernel { result, signature, .. } = &self.waiting[index];
+            let FailedCase { result, signature, .. } = &self.waiting[index];
             (result.has(Kind::Hang), signature.ingredients.len())
         };
         (0..self.waiting.len()).min_by_key(cost).map(|index| self.waiting.remove(index))
     }
 
-    pub fn next_sample(&mut self) -> Option<FailedKernel> {
+    pub fn next_sample(&mut self) -> Option<FailedCase> {
         self.samples.pop_front()
     }
 
@@ -176,7 +193,7 @@ mod tests {
     use crate::model::{Cause, Death};
 
     fn signature(cause: Cause, output: &str, ingredient: &str) -> Signature {
-        let symptom = symptom(&CaseResult { output: output.into(), ..cause.into() }).unwrap();
+        let symptom = symptom(Generator::Kernels, &CaseResult { output: output.into(), ..cause.into() }).unwrap();
         Signature { symptom, ingredients: [ingredient.to_owned()].into() }
     }
 

@@ -1,6 +1,6 @@
 //! How far a campaign has got, and how large its next round should be.
 
-use crate::generate::KERNELS_IN_BATCH;
+use super::specimen::Generator;
 use std::time::{Duration, Instant};
 
 /// Workers idle at the end of a round, and its failures wait for it. So rounds start this short, and then grow.
@@ -8,20 +8,21 @@ const SHORTEST_ROUND: Duration = Duration::from_secs(15);
 const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
 pub struct Progress {
+    pub generator: Generator,
     began: Instant,
     budget: Option<Duration>,
     /// The time spent on the rounds that have ended.
     testing: Duration,
     round_began: Option<Instant>,
     last_line: Instant,
-    kernels: usize,
+    cases: usize,
     failures: usize,
 }
 
 impl Progress {
-    pub fn from_now(budget: Option<Duration>) -> Self {
+    pub fn from_now(generator: Generator, budget: Option<Duration>) -> Self {
         let now = Instant::now();
-        Self { began: now, budget, testing: Duration::ZERO, round_began: None, last_line: now, kernels: 0, failures: 0 }
+        Self { generator, began: now, budget, testing: Duration::ZERO, round_began: None, last_line: now, cases: 0, failures: 0 }
     }
 
     pub fn time_left(&self) -> Duration {
@@ -35,11 +36,11 @@ impl Progress {
 
     fn rate(&self) -> f64 {
         let testing = self.testing + self.round_began.map_or(Duration::ZERO, |began| began.elapsed());
-        self.kernels as f64 / testing.as_secs_f64().max(1e-3)
+        self.cases as f64 / testing.as_secs_f64().max(1e-3)
     }
 
     pub fn round_size(&self, workers: usize) -> usize {
-        let (batch, length) = (KERNELS_IN_BATCH as usize, SHORTEST_ROUND.max(self.testing / 2));
+        let (batch, length) = (self.generator.batch() as usize, SHORTEST_ROUND.max(self.testing / 2));
         let affordable = (self.rate() * length.min(self.time_left() / 2).as_secs_f64()) as usize;
         affordable.max(batch * workers.max(2)).next_multiple_of(batch)
     }
@@ -54,16 +55,17 @@ impl Progress {
         self.line()
     }
 
-    /// Counts a kernel, and now and then gives a line of news.
+    /// Counts a case, and now and then gives a line of news.
     pub fn count(&mut self, failed: bool) -> Option<String> {
-        self.kernels += 1;
+        self.cases += 1;
         self.failures += usize::from(failed);
         (self.last_line.elapsed() > BETWEEN_LINES).then(|| self.line())
     }
 
     fn line(&mut self) -> String {
         self.last_line = Instant::now();
-        self.dated(&format!("{} kernels, {:.0} a second, {} failed", self.kernels, self.rate(), self.failures))
+        let plural = self.generator.plural();
+        self.dated(&format!("{} {plural}, {:.0} a second, {} failed", self.cases, self.rate(), self.failures))
     }
 
     pub fn dated(&self, news: &str) -> String {

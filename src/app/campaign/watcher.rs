@@ -1,19 +1,19 @@
 //! Where the results of a campaign's rounds go.
 
 use super::progress::Progress;
+use super::specimen::Generator;
 use crate::app::results::Results;
 use crate::exit::Fatal;
-use crate::generate::{Generated, Recipe};
 use crate::model::{CaseResult, Kind};
-use crate::runner::{Ended, Entry, Origin, Sink};
+use crate::runner::{Ended, Entry, Sink};
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
-/// Passes results on to the reports, and keeps the generated kernels that failed unexpectedly.
+/// Passes results on to the reports, and keeps the generated cases that failed unexpectedly.
 pub struct Watcher<'a, 'r> {
     pub results: &'a mut Results<'r>,
-    /// By the kernel and the case's name, which has its route.
-    pub failures: BTreeMap<(Recipe, String), CaseResult>,
+    /// By the case's number and its name, which has its route.
+    pub failures: BTreeMap<(u64, String), (Entry, CaseResult)>,
     /// The last words of the crashes so far.
     pub familiar: &'a mut HashSet<String>,
     pub progress: &'a mut Progress,
@@ -26,10 +26,10 @@ fn last_words(result: &CaseResult) -> Option<&String> {
 impl Sink for Watcher<'_, '_> {
     fn ended(&mut self, ended: Ended) -> Result<ControlFlow<()>, Fatal> {
         let Ended { entry, result, .. } = &ended;
-        if let Origin::Generated(Generated::Invented(recipe)) = &entry.origin {
+        if let Some((_, number)) = Generator::of(entry) {
             let failed = result.has_failed() && !self.results.reporter.expects(&entry.name, result);
             if failed {
-                self.failures.entry((recipe.clone(), entry.name.clone())).or_insert_with(|| result.clone());
+                self.failures.entry((number, entry.name.clone())).or_insert_with(|| ((*entry).clone(), result.clone()));
             }
             self.progress.count(failed).iter().for_each(|news| self.results.reporter.say(news));
         }

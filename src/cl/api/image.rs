@@ -9,7 +9,7 @@ use opencl_sys::*;
 use std::ops::Deref;
 
 /// A box of an image, in the coordinates of the API.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Texels {
     /// The first texel.
     pub origin: [usize; 3],
@@ -96,21 +96,26 @@ impl Image {
     }
 
     /// As [`span`](Self::span) for the pitches that a map returned, if they can hold the box.
-    pub(super) fn mapped_span(&self, at: Texels, pitches @ [row, slice]: [usize; 2]) -> Result<usize> {
+    pub(super) fn mapped_span(&self, at: Texels, pitches: [usize; 2]) -> Result<usize> {
+        mapped_span(self.kind, element_size(self.format), at, pitches)
+    }
+}
+
+/// As [`Image::mapped_span`], for an image of this type and element size.
+pub fn mapped_span(kind: u32, element_size: usize, at: Texels, pitches @ [row, slice]: [usize; 2]) -> Result<usize> {
         const IMPLAUSIBLE: usize = 1 << 30;
-        let has_rows = matches!(self.kind, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
+        let has_rows = matches!(kind, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
         let has_slices =
-            matches!(self.kind, CL_MEM_OBJECT_IMAGE1D_ARRAY | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
-        let [width, height, _] = at.region;
-        let least_row = width.saturating_mul(element_size(self.format));
+            matches!(kind, CL_MEM_OBJECT_IMAGE1D_ARRAY | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
+        let [width, height, depth] = at.region;
+        let least_row = width.saturating_mul(element_size);
         let least_slice = Rect::new([0; 3], row, 0).end([least_row, if has_rows { height } else { 1 }, 1]);
         let bad_row = has_rows && !(least_row..IMPLAUSIBLE).contains(&row);
         let bad_slice = has_slices && !(least_slice..IMPLAUSIBLE).contains(&slice);
         if bad_row || bad_slice {
             return Err(Stop::fail(format!("a map of {at:?} has the row and slice pitches {pitches:?}")));
         }
-        Ok(self.span(at, pitches))
-    }
+    Ok(Rect::of_image(kind, pitches).end([least_row, height, depth]))
 }
 
 impl Deref for Image {

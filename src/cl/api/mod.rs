@@ -38,8 +38,10 @@ mod svm;
 
 pub use command::{Command, finish, flush, on};
 pub use event::{UserEvent, poll, set_event_callback, wait};
+pub(crate) use flags::{map_flags, mem_flags};
 pub use host::HostMemory;
 pub use il::program_with_il;
+pub(crate) use image::mapped_span;
 pub use image::{Image, Texels, supported_image_formats};
 pub use info::{Info, SIZE_T, device_ids};
 pub use kernel::{clone_kernel, count_kernels, create_kernel, create_only_kernel, sub_group_info};

@@ -5,7 +5,7 @@ use opencl_sys::{
 };
 
 /// Where a box lies. The default is tightly packed from the start.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     /// In bytes, rows and slices.
     pub origin: [usize; 3],

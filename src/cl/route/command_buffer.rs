@@ -6,7 +6,7 @@ use crate::model::{NdRange, Outcome, Stop};
 use opencl_sys::CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR;
 
 /// Whether the device has command buffers for a queue with no properties, as the case's is.
-pub(super) fn is_offered(device: &Device) -> bool {
+pub fn is_offered(device: &Device) -> bool {
     let required = || device.info::<u64>(CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR);
     device.has("cl_khr_command_buffer") && !required().is_ok_and(|properties| properties != 0)
 }

@@ -4,7 +4,7 @@
 //! skipped: it must never pass for one that took the route.
 
 pub(super) mod build;
-pub(super) mod command_buffer;
+pub mod command_buffer;
 pub(super) mod memory;
 pub(super) mod out_of_order;
 mod spirv;

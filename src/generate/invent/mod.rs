@@ -11,7 +11,7 @@ use super::feature::{DeviceCaps, Feature};
 use super::layout::LARGEST_ARGUMENT;
 use super::plan::*;
 use super::recipe::Recipe;
-use random::Random;
+pub use random::Random;
 use scope::{Level, Mode, Scope, Visible};
 use std::collections::BTreeSet;
 
