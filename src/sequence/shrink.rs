@@ -1,10 +1,10 @@
 //! The edits that make a failing sequence shorter and plainer.
 
 use super::model::Model;
-use super::step::{Command, Creation, FIRST_QUEUE, Home, Operation, Sequence, Step};
+use super::step::{Command, Creation, FIRST_QUEUE, Home, ImageLayout, Operation, Sequence, Step};
 use crate::api::Rect;
 use crate::shrink::{Edits, Tried};
-use opencl_sys::CL_MEM_COPY_HOST_PTR;
+use opencl_sys::{CL_MEM_COPY_HOST_PTR, CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER};
 
 pub fn shrink<E>(
     sequence: Sequence,
@@ -148,8 +148,10 @@ fn plainer_creations(creation: &Creation) -> Vec<Creation> {
             Creation::Buffer { size, flags: CL_MEM_COPY_HOST_PTR },
             Creation::SubBuffer { parent, origin, size, flags: 0 },
         ],
-        Creation::Image { layout, buffer: None, .. } => {
-            vec![Creation::Image { layout, flags: CL_MEM_COPY_HOST_PTR, buffer: None }]
+        Creation::Image { layout, .. } => {
+            // An image that has its own memory cannot be of the type that lives in a buffer.
+            let kind = if layout.kind == CL_MEM_OBJECT_IMAGE1D_BUFFER { CL_MEM_OBJECT_IMAGE1D } else { layout.kind };
+            vec![Creation::Image { layout: ImageLayout { kind, ..layout }, flags: CL_MEM_COPY_HOST_PTR, buffer: None }]
         }
         Creation::CommandBuffer { queue, ref operations } => {
             each_left_out(operations).map(|operations| Creation::CommandBuffer { queue, operations }).collect()

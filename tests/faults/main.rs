@@ -16,6 +16,7 @@ mod reproducers;
 mod routes;
 mod run;
 mod scripts;
+mod sequences;
 mod sharing;
 mod smaller_devices;
 mod snapshots;

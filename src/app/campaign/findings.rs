@@ -27,13 +27,8 @@ pub struct Symptom {
     quote: Option<String>,
 }
 
-/// The position of the failure that a finding is about.
-pub fn leading_failure(result: &CaseResult) -> usize {
-    result.fatal_failure().unwrap_or(0)
-}
-
 pub fn symptom(generator: Generator, result: &CaseResult) -> Option<Symptom> {
-    let found = result.failures.get(leading_failure(result))?.symptom();
+    let found = result.failures.get(generator.leading_failure(result))?.symptom();
     // An assertion's text tells one crash from another; what LLVM's crash handler adds after it does not.
     let own_words = result.output.lines().take_while(|line| !line.starts_with("PLEASE submit a bug report"));
     let last_words = own_words.filter(|line| !line.trim().is_empty()).last();

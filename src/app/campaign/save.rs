@@ -1,8 +1,8 @@
 //! Writes a finding's file, and gives a line about it.
 
 use super::Campaign;
-use super::findings::{Signature, leading_failure};
-use super::specimen::Specimen;
+use super::findings::Signature;
+use super::specimen::{Generator, Specimen};
 use crate::exit::Fatal;
 use crate::generate::{self, Plan, Printer};
 use crate::model::trace::{self, Action};
@@ -65,7 +65,7 @@ impl Campaign<'_> {
         let mut remarks = vec![
             format!("Shrunk from {name}: {signature}."),
             format!("On {device} ({driver}):"),
-            wording::message(result, leading_failure(result)),
+            wording::message(result, Generator::Kernels.leading_failure(result)),
         ];
         remarks.extend((!extra.is_empty()).then(|| format!("Run it with --build-options \"{extra}\".")));
         remarks.extend(Route::split(name).0.map(|route| format!("Run it with --via {route}.")));
@@ -86,7 +86,7 @@ impl Campaign<'_> {
             if !signature.symptom.shows_in(result) {
                 return Ok(());
             }
-            let failure = leading_failure(result);
+            let failure = Generator::Sequences.leading_failure(result);
             let mut record = Record::of(&stem(name, &format!("{driver} {:?}", entries[0].origin)), result, failure);
             record.message = format!("Shrunk from {name}: {signature}.\nOn {device} ({driver}):\n{}", record.message);
             let (variables, timeout) = (&environment.variables, self.options.timeout);

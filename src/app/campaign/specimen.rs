@@ -2,6 +2,7 @@
 
 use crate::exit::Fatal;
 use crate::generate::{self, Generated, KERNELS_IN_BATCH, Plan, Usage};
+use crate::model::CaseResult;
 use crate::runner::{Entry, Identity, Origin};
 use crate::sequence::{self, Calls, SEQUENCES_IN_BATCH, Sequence};
 use crate::shrink::Tried;
@@ -33,6 +34,11 @@ impl Generator {
     /// The cases that a run with a time budget starts with.
     pub fn first_round(self) -> u64 {
         2 * self.batch()
+    }
+
+    /// The position of the failure that a finding is about. All that follows a sequence's first is its aftermath.
+    pub fn leading_failure(self, result: &CaseResult) -> usize {
+        result.fatal_failure().filter(|_| self == Self::Kernels).unwrap_or(0)
     }
 
     pub fn plural(self) -> &'static str {

@@ -81,11 +81,16 @@ impl<'t> Surroundings<'t> {
         (if is_last { self.sub_devices.last() } else { self.sub_devices.first() }).unwrap_or(self.device)
     }
 
-    /// Releases a context of the sequence's own, which then has to be deleted.
-    pub fn close(mut self, t: &Test, is_spoilt: bool) -> Outcome {
+    /// Releases a context of the sequence's own, which then has to be deleted. `is_spoilt` is what the threads gave.
+    pub fn close(mut self, t: &Test, is_spoilt: Result<bool>) -> Outcome {
         self.programs.clear();
-        let Some([queue, context]) = self.own.take() else { return Ok(()) };
-        if is_spoilt {
+        let Some([queue, context]) = self.own.take() else { return is_spoilt.map(drop) };
+        if is_spoilt.is_err() {
+            // As the threads do with their objects.
+            std::mem::forget((queue, context, self.sub_devices));
+            return is_spoilt.map(drop);
+        }
+        if is_spoilt? {
             let _ = (queue.release(), context.release());
             return Ok(());
         }

@@ -11,8 +11,8 @@ use super::model::{Kind, Model, Progress};
 use super::step::{BUFFER_PROGRAM, FIRST_QUEUE, IMAGE_PROGRAM, Name, Sequence, Step};
 use crate::api::{self, HostMemory};
 use crate::cl::{route, state};
-use crate::model::Route;
-use crate::{Callback, Data, Handle, Need, Outcome, Stop, Test, call, untraced};
+use crate::model::{Cause, Route};
+use crate::{Callback, Data, Handle, Need, Outcome, Stop, Test, call};
 use clap::ValueEnum;
 use home::Surroundings;
 use opencl_sys::*;
@@ -31,7 +31,7 @@ pub fn run(t: &Test, sequence: &Sequence) -> Outcome {
         let first = run_thread(&sequence.threads[0]);
         let join = |other: std::thread::ScopedJoinHandle<_>| other.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
         others.into_iter().map(join).fold(first, Result::and)
-    })?;
+    });
     surroundings.close(t, is_spoilt)?;
     // Whatever became of the sequence's own objects, the worker's queue still works.
     t.expect_error(api::finish(t.queue()), &[CL_SUCCESS])
@@ -66,13 +66,24 @@ impl<'a, 't> Thread<'a, 't> {
     /// Stops at the first failure, after which the model no longer knows the driver's state. Tells whether a user event
     /// has failed.
     fn run(mut self, steps: &[Step]) -> crate::Result<bool> {
-        let mut outcome = self.t.premise(|| self.take_all(steps));
-        let is_spoilt = self.model.is_spoilt();
-        if is_spoilt && matches!(outcome, Err(Stop::Refused { .. })) {
-            outcome = Ok(());
+        let outcome = match self.t.premise(|| self.take_all(steps)) {
+            Err(Stop::Refused { .. }) if self.model.is_spoilt() => Ok(()),
+            // This goes on record now, since a driver that is in such a state may not survive the next call.
+            Err(Stop::Refused { call, code }) => {
+                let cause = Cause::ErrorCode { call: Some(call), argument: None, code, expected: Vec::new() };
+                self.t.session().fail(None, cause).and(Err(Stop::Failed))
+            }
+            other => other,
+        };
+        for event in self.model.unset_events().into_iter().filter(|event| self.handles.contains_key(event)) {
+            let _ = self.set_status(event, CL_COMPLETE);
         }
-        untraced(|| self.abandon(outcome.is_ok() || !is_spoilt));
-        outcome.map(|()| is_spoilt)
+        if outcome.is_ok() {
+            self.release_the_rest();
+        }
+        // After a failure, a release may hang on a lock that the driver has kept, and the next cases would pay for it.
+        std::mem::forget(self.handles);
+        outcome.map(|()| self.model.is_spoilt())
     }
 
     fn take_all(&mut self, steps: &[Step]) -> Outcome {
@@ -142,19 +153,11 @@ impl<'a, 't> Thread<'a, 't> {
         unsafe { call!(clSetUserEventStatus(self.handle(event), status)) }
     }
 
-    /// Lets go of what an early end has left, so that no command runs into the next case. Errors no longer count.
-    fn abandon(&mut self, may_wait: bool) {
-        let held = Vec::from_iter(self.handles.iter().filter(|(_, it)| !it.is_empty()).map(|(&name, _)| name));
-        for event in self.model.unset_events().into_iter().filter(|event| held.contains(event)) {
-            let _ = self.set_status(event, CL_COMPLETE);
-        }
-        let queues = held.iter().copied().filter(|&name| matches!(self.model.kind(name), Kind::Queue(_)));
-        for queue in queues.chain([FIRST_QUEUE]).filter(|_| may_wait && !held.is_empty()) {
+    /// After an end at which the driver may refuse any call.
+    fn release_the_rest(&mut self) {
+        for queue in self.model.names(|kind| matches!(kind, Kind::Queue(_))).filter(|_| self.model.is_spoilt()) {
             let _ = api::finish(self.handle(queue));
         }
-        for handle in std::mem::take(&mut self.handles).into_values().rev().flatten() {
-            // A release may wait for a command that never ends.
-            if may_wait { _ = handle.release() } else { std::mem::forget(handle) }
-        }
+        std::mem::take(&mut self.handles).into_values().rev().flatten().for_each(|handle| _ = handle.release());
     }
 }

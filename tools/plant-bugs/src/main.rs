@@ -48,7 +48,10 @@ fn spread<T>(items: &[T], count: usize) -> Vec<&T> {
 }
 
 fn run(options: Options) -> Result<ExitCode> {
-    let selected = select(&options.bugs)?;
+    let mut selected = select(&options.bugs)?;
+    if options.suite.sequences.is_some() {
+        selected.iter_mut().for_each(|bug| bug.families = vec!["sequence"]);
+    }
     let bugs = spread(&selected, options.sample.map_or(usize::MAX, NonZeroUsize::get));
     if options.list {
         bugs.iter().for_each(|bug| println!("{} ({})", bug.name, bug.families.join(", ")));

@@ -16,6 +16,9 @@ pub struct SuiteOptions {
     /// Use only the cases of run_utests --quick
     #[arg(long)]
     quick: bool,
+    /// Use only the first N generated sequences of calls
+    #[arg(long, value_name = "N", conflicts_with = "quick")]
+    pub sequences: Option<u64>,
     /// Worker processes
     #[arg(short, long, value_name = "N")]
     jobs: Option<u32>,
@@ -93,7 +96,8 @@ impl Cases for Suite {
     fn names(&self) -> Result<Vec<String>> {
         // Sampling a part of the sample again would drop cases, so only the listing gets `--quick`.
         let quick = self.options.quick.then_some("--quick");
-        let output = self.command().arg("--list").args(quick).stderr(Stdio::inherit()).output()?;
+        let sequences = self.options.sequences.map(|count| format!("--generate-calls={count}"));
+        let output = self.command().arg("--list").args(quick).args(sequences).stderr(Stdio::inherit()).output()?;
         ensure!(output.status.success(), "run_utests --list failed");
         Ok(String::from_utf8(output.stdout)?.lines().map(str::to_owned).collect())
     }
