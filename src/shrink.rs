@@ -41,7 +41,8 @@ pub fn shrink<S: Clone + PartialEq, E>(
             while next < candidates.len() {
                 let is_new = |candidate: &S| !seen.contains(&edits.fingerprint(candidate));
                 let unseen = (next..candidates.len()).filter(|&index| is_new(&candidates[index]));
-                let admitted = unseen.filter_map(|index| Some((index, edits.admit(&candidates[index]).filter(is_new)?)));
+                let admitted =
+                    unseen.filter_map(|index| Some((index, edits.admit(&candidates[index]).filter(is_new)?)));
                 let (chosen, mut batch): (Vec<usize>, Vec<S>) = admitted.take(width).unzip();
                 let Some(&last) = chosen.last() else { break };
                 match try_all(&batch)? {

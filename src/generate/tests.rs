@@ -5,8 +5,8 @@ use super::plan::*;
 use super::recipe::Recipe;
 use super::render::Printer;
 use super::shrink::{is_valid, shrink};
-use crate::shrink::Tried;
 use super::usage::Usage;
+use crate::shrink::Tried;
 use clap::ValueEnum;
 use std::collections::BTreeSet;
 

@@ -74,7 +74,9 @@ impl DeviceCaps {
         let svm = if device.supports(Need::OpenCl(2, 0)) { bits(CL_DEVICE_SVM_CAPABILITIES) } else { 0 };
         let can_be_halved = device.supports(Need::OpenCl(1, 2))
             && device.info::<u32>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES).is_ok_and(|most| most >= 2)
-            && device.info_list(CL_DEVICE_PARTITION_PROPERTIES).is_ok_and(|it| it.contains(&CL_DEVICE_PARTITION_EQUALLY));
+            && device
+                .info_list(CL_DEVICE_PARTITION_PROPERTIES)
+                .is_ok_and(|it| it.contains(&CL_DEVICE_PARTITION_EQUALLY));
         let offers = [
             (Feature::Images, device.supports(Need::Images) && device.supports(Need::Images3d)),
             (Feature::Svm, svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER != 0),

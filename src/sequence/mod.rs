@@ -28,7 +28,10 @@ use std::rc::Rc;
 /// The default run has the first sequences of seed 0.
 const DEFAULT_SEQUENCES: u64 = 64;
 /// Written tests cover these, and with them a verdict could change from run to run, or take seconds.
-const NOT_IN_DEFAULT_RUN: [Feature; 4] = [Feature::Programs, Feature::Contexts, Feature::Threads, Feature::InvalidCalls];
+const NOT_IN_DEFAULT_RUN: [Feature; 5] =
+    [Feature::Programs, Feature::CommandBuffers, Feature::Contexts, Feature::Threads, Feature::InvalidCalls];
+/// Only so many of them may have user events, since a driver that gets those wrong hangs.
+const DEFAULT_WITH_USER_EVENTS: u64 = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Calls {
@@ -48,5 +51,8 @@ impl Calls {
 
 /// The sequences of the default run.
 pub fn fixed() -> impl Iterator<Item = Recipe> {
-    (0..DEFAULT_SEQUENCES).map(|number| Recipe { seed: 0, number, without: NOT_IN_DEFAULT_RUN.into() })
+    (0..DEFAULT_SEQUENCES).map(|number| {
+        let user_events = (number >= DEFAULT_WITH_USER_EVENTS).then_some(Feature::UserEvents);
+        Recipe { seed: 0, number, without: NOT_IN_DEFAULT_RUN.into_iter().chain(user_events).collect() }
+    })
 }

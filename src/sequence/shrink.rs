@@ -114,7 +114,9 @@ fn plainer_steps(sequence: &Sequence) -> Vec<Sequence> {
 fn plainer_than(step: &Step) -> Vec<Step> {
     match step {
         Step::Enqueue(command) => plainer_commands(command).into_iter().map(Step::Enqueue).collect(),
-        Step::Create(name, creation) => plainer_creations(creation).into_iter().map(|it| Step::Create(*name, it)).collect(),
+        Step::Create(name, creation) => {
+            plainer_creations(creation).into_iter().map(|it| Step::Create(*name, it)).collect()
+        }
         Step::Wait(events) => each_left_out(events).map(Step::Wait).collect(),
         _ => Vec::new(),
     }

@@ -36,37 +36,89 @@ pub enum Step {
     Flush(Name),
     Finish(Name),
     Wait(Vec<Name>),
-    SetStatus { event: Name, fails: bool },
+    SetStatus {
+        event: Name,
+        fails: bool,
+    },
     /// Checks an event's execution status.
     Watch(Name),
-    SetArgument { kernel: Name, index: usize, value: Argument },
-    Build { program: Name, options: Options, only_compiles: bool },
+    SetArgument {
+        kernel: Name,
+        index: usize,
+        value: Argument,
+    },
+    Build {
+        program: Name,
+        options: Options,
+        only_compiles: bool,
+    },
     Retain(Name),
     Release(Name),
     /// Of an event for this status, or the destructor callback of a memory object.
-    SetCallback { object: Name, status: i32 },
+    SetCallback {
+        object: Name,
+        status: i32,
+    },
     /// `index` is that of a kernel's argument, and otherwise 0.
-    Query { object: Name, name: u32, index: usize },
-    Misuse { misuse: Misuse, object: Name },
+    Query {
+        object: Name,
+        name: u32,
+        index: usize,
+    },
+    Misuse {
+        misuse: Misuse,
+        object: Name,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Creation {
-    Queue { properties: u64, on_last_device: bool },
-    Buffer { size: usize, flags: u64 },
-    SubBuffer { parent: Name, origin: usize, size: usize, flags: u64 },
-    Image { layout: ImageLayout, flags: u64, buffer: Option<Name> },
-    Svm { size: usize, is_fine_grained: bool },
+    Queue {
+        properties: u64,
+        on_last_device: bool,
+    },
+    Buffer {
+        size: usize,
+        flags: u64,
+    },
+    SubBuffer {
+        parent: Name,
+        origin: usize,
+        size: usize,
+        flags: u64,
+    },
+    Image {
+        layout: ImageLayout,
+        flags: u64,
+        buffer: Option<Name>,
+    },
+    Svm {
+        size: usize,
+        is_fine_grained: bool,
+    },
     Sampler,
     UserEvent,
     Program,
-    Linked { input: Name, is_library: bool },
+    Linked {
+        input: Name,
+        is_library: bool,
+    },
     /// A program that is created from another's binary, and built.
-    Reloaded { program: Name },
-    Kernel { program: Name, function: Function },
-    Clone { kernel: Name },
+    Reloaded {
+        program: Name,
+    },
+    Kernel {
+        program: Name,
+        function: Function,
+    },
+    Clone {
+        kernel: Name,
+    },
     /// Each command waits for the one before it.
-    CommandBuffer { queue: Name, operations: Vec<Operation> },
+    CommandBuffer {
+        queue: Name,
+        operations: Vec<Operation>,
+    },
 }
 
 /// Of an image with four unsigned integer channels.
@@ -99,17 +151,48 @@ impl Command {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operation {
-    Read { from: Place, host: Rect, into: Name },
-    Write { to: Place, host: Rect, seed: usize },
-    Copy { from: Place, to: Place },
-    Fill { to: Place, pattern_size: usize, seed: usize },
-    Map { at: Place, flags: u64, mapping: Name },
+    Read {
+        from: Place,
+        host: Rect,
+        into: Name,
+    },
+    Write {
+        to: Place,
+        host: Rect,
+        seed: usize,
+    },
+    Copy {
+        from: Place,
+        to: Place,
+    },
+    Fill {
+        to: Place,
+        pattern_size: usize,
+        seed: usize,
+    },
+    Map {
+        at: Place,
+        flags: u64,
+        mapping: Name,
+    },
     /// The host first writes to a map for writing.
-    Unmap { mapping: Name },
-    Migrate { objects: Vec<Name>, flags: u64 },
+    Unmap {
+        mapping: Name,
+    },
+    Migrate {
+        objects: Vec<Name>,
+        flags: u64,
+    },
     /// The work-groups have one work-item, unless the driver is left to choose.
-    Launch { kernel: Name, offset: usize, items: usize, driver_chooses: bool },
-    Replay { command_buffer: Name },
+    Launch {
+        kernel: Name,
+        offset: usize,
+        items: usize,
+        driver_chooses: bool,
+    },
+    Replay {
+        command_buffer: Name,
+    },
     Marker,
     Barrier,
 }
@@ -131,7 +214,10 @@ pub enum Part {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Argument {
     /// Only a pointer into shared virtual memory has an offset.
-    Memory { memory: Name, offset: usize },
+    Memory {
+        memory: Name,
+        offset: usize,
+    },
     Null,
     Amount(u32),
     Local,

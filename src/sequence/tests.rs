@@ -60,8 +60,12 @@ fn out_of_order_a_barrier_orders_commands_and_a_marker_does_not() {
 #[test]
 fn nothing_blocks_behind_an_unset_user_event_and_a_read_shows_only_after_a_wait() {
     let mut model = model(0);
-    assert!(model.accepts(&Step::Create(EVENT, Creation::UserEvent)) && model.accepts(&write(FIRST_QUEUE, &[EVENT], None)));
-    for step in [read(true), Step::Finish(FIRST_QUEUE), Step::Release(EVENT), Step::SetStatus { event: EVENT, fails: true }] {
+    assert!(
+        model.accepts(&Step::Create(EVENT, Creation::UserEvent)) && model.accepts(&write(FIRST_QUEUE, &[EVENT], None))
+    );
+    for step in
+        [read(true), Step::Finish(FIRST_QUEUE), Step::Release(EVENT), Step::SetStatus { event: EVENT, fails: true }]
+    {
         assert!(!model.accepts(&step), "{step:?}");
     }
     assert!(model.accepts(&read(false)) && model.accepts(&Step::SetStatus { event: EVENT, fails: false }));
@@ -114,8 +118,11 @@ fn a_name_gives_its_recipe_again() {
 #[test]
 fn shrinking_leaves_only_the_faulty_step_and_its_object() {
     let is_faulty = |sequence: &Sequence| sequence.features().contains(&Feature::Fills);
-    for original in (0..20).map(|number| sequence(number, &[Feature::CommandBuffers, Feature::Images])).filter(is_faulty) {
-        let try_all = |all: &[Sequence]| Ok::<_, ()>(all.iter().position(is_faulty).map_or(Tried::NoneFails, Tried::Fails));
+    for original in
+        (0..20).map(|number| sequence(number, &[Feature::CommandBuffers, Feature::Images])).filter(is_faulty)
+    {
+        let try_all =
+            |all: &[Sequence]| Ok::<_, ()>(all.iter().position(is_faulty).map_or(Tried::NoneFails, Tried::Fails));
         let shrunk = shrink(original, 4, try_all).unwrap();
         assert_eq!(shrunk.threads.concat().len(), 2, "{shrunk:?}");
     }

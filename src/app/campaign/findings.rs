@@ -90,7 +90,12 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ingredients = Vec::from_iter(self.ingredients.iter().cloned()).join(", ");
-        write!(f, "{} with {}", self.symptom, if ingredients.is_empty() { self.symptom.generator.basis() } else { &ingredients })
+        write!(
+            f,
+            "{} with {}",
+            self.symptom,
+            if ingredients.is_empty() { self.symptom.generator.basis() } else { &ingredients }
+        )
     }
 }
 
@@ -138,6 +143,15 @@ impl Findings {
             (result.has(Kind::Hang), signature.ingredients.len())
         };
         (0..self.waiting.len()).min_by_key(cost).map(|index| self.waiting.remove(index))
+    }
+
+    /// Whether a sequence has all the features of one that is known to hang.
+    pub fn is_likely_to_hang(&self, specimen: impl FnOnce() -> Option<Specimen>) -> bool {
+        let is_hang =
+            |found: &&Signature| (found.symptom.generator, found.symptom.kind) == (Generator::Sequences, Kind::Hang);
+        let hangs = Vec::from_iter(self.found.iter().map(|finding| &finding.signature).filter(is_hang));
+        let ingredients = (!hangs.is_empty()).then(specimen).flatten().map(|specimen| specimen.ingredients());
+        ingredients.is_some_and(|ingredients| hangs.iter().any(|hang| hang.ingredients.is_subset(&ingredients)))
     }
 
     pub fn next_sample(&mut self) -> Option<FailedCase> {

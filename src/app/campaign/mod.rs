@@ -27,6 +27,8 @@ use watcher::Watcher;
 
 /// Candidates are small, and many of them hang if the original did.
 const TIMEOUT_DIVISOR: u32 = 3;
+/// With a time budget, one in this many of the sequences that are likely to hang is run.
+const LIKELY_HANGS: u64 = 16;
 /// The most candidates that run at once: as many as kernels share a program.
 const WIDEST_TRY: usize = crate::generate::KERNELS_IN_BATCH as usize;
 
@@ -57,7 +59,8 @@ impl<'a> Campaign<'a> {
         selected.first().and_then(Generator::of).into_iter().for_each(|(first, _)| self.progress.generator = first);
         let mut selected = &selected[..];
         let generation = &self.options.generation;
-        let (mut is_stopped, mut familiar, mut next) = (false, Default::default(), generation.generator().first_round());
+        let (mut is_stopped, mut familiar, mut next) =
+            (false, Default::default(), generation.generator().first_round());
         loop {
             let size = self.progress.round_size(supervisor.most_workers());
             let mut round = Vec::new();
@@ -66,6 +69,11 @@ impl<'a> Campaign<'a> {
                 round = selected.split_off(..size).unwrap_or_default().to_vec();
             } else if generation.budget().is_some() && !self.progress.time_left().is_zero() {
                 round = generation.entries(self.options.seed, next..next + size as u64);
+                // Each hang costs the time of thousands of sequences, so those that look like a known one are only sampled.
+                let is_sampled = |entry: &Entry| Generator::of(entry).is_some_and(|(_, it)| it % LIKELY_HANGS == 0);
+                round.retain(|it| {
+                    is_sampled(it) || !self.findings.is_likely_to_hang(|| Specimen::of(it, &self.identity))
+                });
                 if let routes @ [_, ..] = &self.options.routes.via[..] {
                     let routes = BTreeSet::from_iter(routes);
                     round = routes.into_iter().flat_map(|&route| round.iter().map(move |it| it.via(route))).collect();
@@ -126,9 +134,11 @@ impl<'a> Campaign<'a> {
         let Some(FailedCase { name, result: first, specimen, signature }) = next else { return Ok(false) };
         let (route, _) = Route::split(&name);
         reporter.say(&self.progress.dated(&format!("shrinking {name} ({})", signature.symptom)));
-        let fails_alike = |result: &Option<CaseResult>| result.as_ref().is_some_and(|it| signature.symptom.shows_in(it));
+        let fails_alike =
+            |result: &Option<CaseResult>| result.as_ref().is_some_and(|it| signature.symptom.shows_in(it));
         // Waiting for a hang again would take too long.
-        if !first.has(Kind::Hang) && !fails_alike(&self.try_all(supervisor, route, std::slice::from_ref(&specimen))?[0]) {
+        if !first.has(Kind::Hang) && !fails_alike(&self.try_all(supervisor, route, std::slice::from_ref(&specimen))?[0])
+        {
             self.findings.add_unreproduced(name);
             return Ok(true);
         }

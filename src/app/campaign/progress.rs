@@ -22,7 +22,16 @@ pub struct Progress {
 impl Progress {
     pub fn from_now(generator: Generator, budget: Option<Duration>) -> Self {
         let now = Instant::now();
-        Self { generator, began: now, budget, testing: Duration::ZERO, round_began: None, last_line: now, cases: 0, failures: 0 }
+        Self {
+            generator,
+            began: now,
+            budget,
+            testing: Duration::ZERO,
+            round_began: None,
+            last_line: now,
+            cases: 0,
+            failures: 0,
+        }
     }
 
     pub fn time_left(&self) -> Duration {

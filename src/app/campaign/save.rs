@@ -59,7 +59,13 @@ impl Campaign<'_> {
         std::fs::create_dir_all(folder).map(|()| folder).map_err(|error| Fatal::file(folder, error))
     }
 
-    fn save_kernel(&self, name: &str, plan: &Plan, signature: &Signature, result: &CaseResult) -> Result<String, Fatal> {
+    fn save_kernel(
+        &self,
+        name: &str,
+        plan: &Plan,
+        signature: &Signature,
+        result: &CaseResult,
+    ) -> Result<String, Fatal> {
         let Identity { device, driver, .. } = &self.identity;
         let extra = self.options.build_options.join(" ");
         let mut remarks = vec![

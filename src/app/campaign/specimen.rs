@@ -70,7 +70,9 @@ impl Specimen {
             Origin::Generated(Generated::Invented(recipe)) => {
                 Some(Self::Kernel(Box::new(generate::invent(recipe, &device.generator_caps))))
             }
-            Origin::Calls(Calls::Invented(recipe)) => Some(Self::Sequence(sequence::invent(recipe, &device.sequence_caps))),
+            Origin::Calls(Calls::Invented(recipe)) => {
+                Some(Self::Sequence(sequence::invent(recipe, &device.sequence_caps)))
+            }
             _ => None,
         }
     }

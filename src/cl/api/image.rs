@@ -103,18 +103,17 @@ impl Image {
 
 /// As [`Image::mapped_span`], for an image of this type and element size.
 pub fn mapped_span(kind: u32, element_size: usize, at: Texels, pitches @ [row, slice]: [usize; 2]) -> Result<usize> {
-        const IMPLAUSIBLE: usize = 1 << 30;
-        let has_rows = matches!(kind, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
-        let has_slices =
-            matches!(kind, CL_MEM_OBJECT_IMAGE1D_ARRAY | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
-        let [width, height, depth] = at.region;
-        let least_row = width.saturating_mul(element_size);
-        let least_slice = Rect::new([0; 3], row, 0).end([least_row, if has_rows { height } else { 1 }, 1]);
-        let bad_row = has_rows && !(least_row..IMPLAUSIBLE).contains(&row);
-        let bad_slice = has_slices && !(least_slice..IMPLAUSIBLE).contains(&slice);
-        if bad_row || bad_slice {
-            return Err(Stop::fail(format!("a map of {at:?} has the row and slice pitches {pitches:?}")));
-        }
+    const IMPLAUSIBLE: usize = 1 << 30;
+    let has_rows = matches!(kind, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
+    let has_slices = matches!(kind, CL_MEM_OBJECT_IMAGE1D_ARRAY | CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D);
+    let [width, height, depth] = at.region;
+    let least_row = width.saturating_mul(element_size);
+    let least_slice = Rect::new([0; 3], row, 0).end([least_row, if has_rows { height } else { 1 }, 1]);
+    let bad_row = has_rows && !(least_row..IMPLAUSIBLE).contains(&row);
+    let bad_slice = has_slices && !(least_slice..IMPLAUSIBLE).contains(&slice);
+    if bad_row || bad_slice {
+        return Err(Stop::fail(format!("a map of {at:?} has the row and slice pitches {pitches:?}")));
+    }
     Ok(Rect::of_image(kind, pitches).end([least_row, height, depth]))
 }
 

@@ -143,7 +143,9 @@ impl Inventor<'_> {
         let known = self.any(|kind| matches!(kind, Kind::CommandBuffer(_))).filter(|_| self.random.percent(70));
         if let Some(command_buffer) = known {
             let queue = self.model.command_buffer(command_buffer)?.queue;
-            return self.enqueue_on(queue, Operation::Replay { command_buffer }).or_else(|| self.take(Step::Finish(queue)));
+            return self
+                .enqueue_on(queue, Operation::Replay { command_buffer })
+                .or_else(|| self.take(Step::Finish(queue)));
         }
         let queue = self.any(|kind| matches!(kind, Kind::Queue(queue) if queue.properties == 0)).unwrap_or(FIRST_QUEUE);
         let mut operations = Vec::new();

@@ -133,7 +133,9 @@ impl Inventor<'_> {
         let row = width + layout.element_size * self.offset(2);
         match layout.kind {
             CL_MEM_OBJECT_IMAGE2D => Rect::new([0; 3], row, 0),
-            CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D => Rect::new([0; 3], row, row * (height + self.offset(1))),
+            CL_MEM_OBJECT_IMAGE2D_ARRAY | CL_MEM_OBJECT_IMAGE3D => {
+                Rect::new([0; 3], row, row * (height + self.offset(1)))
+            }
             _ => Rect::default(),
         }
     }

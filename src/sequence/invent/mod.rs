@@ -85,12 +85,17 @@ fn draw_features(random: &Random, is_allowed: impl Fn(Feature) -> bool) -> (Home
     if home != Home::WorkersContext && !random.percent(3) {
         leave_out(&[Launches, Programs]);
     }
+    // Where drivers get the two wrong together they tend to hang, which is slow to find out.
+    if features.contains(&CommandBuffers) && random.percent(70) {
+        features.remove(&Images);
+    }
     // One thread's failed event would spoil the context of the others.
     if features.contains(&FailedEvents) {
         features.remove(&Threads);
     }
     let companions = [(FailedEvents, UserEvents), (Programs, Launches), (Programs, Queries), (CommandBuffers, Copies)];
-    for (feature, companion) in companions.into_iter().chain((home == Home::SubDevices).then_some((SubDevices, Queues))) {
+    for (feature, companion) in companions.into_iter().chain((home == Home::SubDevices).then_some((SubDevices, Queues)))
+    {
         if features.contains(&feature) && is_allowed(companion) {
             features.insert(companion);
         }
@@ -178,7 +183,8 @@ impl Inventor<'_> {
     fn callback(&mut self) -> Option<()> {
         let object = self.any(|kind| matches!(kind, Kind::Event(_) | Kind::Memory(_)))?;
         let is_command = matches!(self.model.kind(object), Kind::Event(_)) && !self.model.is_user_event(object);
-        let status = if is_command { self.random.one_of(&[CL_SUBMITTED, CL_RUNNING, CL_COMPLETE]) } else { CL_COMPLETE };
+        let status =
+            if is_command { self.random.one_of(&[CL_SUBMITTED, CL_RUNNING, CL_COMPLETE]) } else { CL_COMPLETE };
         self.take(Step::SetCallback { object, status })
     }
 
@@ -194,9 +200,11 @@ impl Inventor<'_> {
 
     fn misuse(&mut self) -> Option<()> {
         let has_own_programs = self.has(Feature::Programs) && self.random.percent(50);
-        let misuse = if has_own_programs { Misuse::LinkWithoutDefinition } else { self.random.one_of(Misuse::value_variants()) };
+        let misuse =
+            if has_own_programs { Misuse::LinkWithoutDefinition } else { self.random.one_of(Misuse::value_variants()) };
         let fitting = self.model.names(|_| true).filter(|&object| self.model.can_misuse(misuse, object).is_some());
-        let object = self.random.any(fitting).filter(|_| misuse != Misuse::UnknownKernel || self.has(Feature::Launches))?;
+        let object =
+            self.random.any(fitting).filter(|_| misuse != Misuse::UnknownKernel || self.has(Feature::Launches))?;
         self.take(Step::Misuse { misuse, object })
     }
 }

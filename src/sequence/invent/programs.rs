@@ -4,7 +4,9 @@ use super::Inventor;
 use crate::sequence::feature::Feature;
 use crate::sequence::kernels::{Function, Options, Parameter};
 use crate::sequence::model::{Kind, Memory, Shape, Stage};
-use crate::sequence::step::{Argument, BUFFER_PROGRAM, Creation, FIRST_FREE_NAME, IMAGE_PROGRAM, Name, Operation, Step};
+use crate::sequence::step::{
+    Argument, BUFFER_PROGRAM, Creation, FIRST_FREE_NAME, IMAGE_PROGRAM, Name, Operation, Step,
+};
 use opencl_sys::CL_MEM_OBJECT_IMAGE2D;
 
 /// A driver may compile a kernel again for each local size that it chooses, so it gets only this global size.
@@ -46,7 +48,9 @@ impl Inventor<'_> {
     fn build(&mut self, program: Name) -> Option<Name> {
         if self.model.program(program)?.had_kernels {
             while self.model.settling_step().and_then(|step| self.take(step)).is_some() {}
-            for kernel in Vec::from_iter(self.model.names(|kind| matches!(kind, Kind::Kernel(it) if it.program == program))) {
+            for kernel in
+                Vec::from_iter(self.model.names(|kind| matches!(kind, Kind::Kernel(it) if it.program == program)))
+            {
                 self.take(Step::Release(kernel));
             }
         }

@@ -30,13 +30,18 @@ pub enum Value {
     Ulong(u64),
     Size(usize),
     /// Only the bits of the mask are compared.
-    Bits { bits: u64, mask: u64 },
+    Bits {
+        bits: u64,
+        mask: u64,
+    },
     Text(&'static str),
     Options(Options),
     Object(Option<Name>),
     Context,
     DeviceCount,
-    Device { is_last: bool },
+    Device {
+        is_last: bool,
+    },
     /// The four times of a command do not decrease.
     Ascending,
     /// The query succeeds.
@@ -163,7 +168,9 @@ fn of_kernel(kernel: &Kernel) -> Vec<Answer> {
         CL_KERNEL_NUM_ARGS => Value::Uint(kernel.arguments.len() as u32),
     );
     // Only this program is built with `-cl-kernel-arg-info`.
-    for (index, parameter) in kernel.function.parameters().iter().enumerate().filter(|_| kernel.program == BUFFER_PROGRAM) {
+    for (index, parameter) in
+        kernel.function.parameters().iter().enumerate().filter(|_| kernel.program == BUFFER_PROGRAM)
+    {
         let (space, qualifier) = match parameter {
             Parameter::Output => (CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_NONE),
             Parameter::Input => (CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_CONST),

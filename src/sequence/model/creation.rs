@@ -104,7 +104,8 @@ impl Model {
         require(self.queue(queue)?.properties == 0 && !operations.is_empty())?;
         let mut work = Work::of_type(CL_COMMAND_COMMAND_BUFFER_KHR);
         for operation in operations {
-            let Work { accesses, effects, objects, .. } = self.work(operation).filter(|_| self.can_record(operation))?;
+            let Work { accesses, effects, objects, .. } =
+                self.work(operation).filter(|_| self.can_record(operation))?;
             work.accesses.extend(accesses);
             work.effects.extend(effects);
             work.objects.extend(objects);

@@ -182,6 +182,9 @@ impl Model {
             _ => true,
         };
         require(is_free && name >= FIRST_FREE_NAME)?;
+        if is_last && self.queue(name).is_some() {
+            self.order.flush(name);
+        }
         self.objects.get_mut(&name).map(|object| object.references -= 1)
     }
 

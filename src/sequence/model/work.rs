@@ -162,7 +162,8 @@ impl Model {
                     let memory = self.memory(name)?;
                     let span = match memory.shape {
                         Shape::Image(layout) => {
-                            let row = memory.span(Part::Texels(Texels { origin: [first, 0, 0], region: [items, 1, 1] }))?;
+                            let row =
+                                memory.span(Part::Texels(Texels { origin: [first, 0, 0], region: [items, 1, 1] }))?;
                             Span { offsets: row.offsets.into_iter().step_by(layout.element_size).collect(), ..row }
                         }
                         _ => memory.span(Part::Range { offset: offset + first, size: items })?,

@@ -28,11 +28,15 @@ impl Thread<'_, '_> {
         if expected.iter().all(Option::is_none) {
             return Ok(());
         }
-        self.t.check(data).title(if is_map { "the mapped bytes" } else { "the bytes read" }).each(|index| expected[index])
+        self.t
+            .check(data)
+            .title(if is_map { "the mapped bytes" } else { "the bytes read" })
+            .each(|index| expected[index])
     }
 
     pub(super) fn expect_event(&self, event: &Handle) -> Outcome {
-        let missing = || (Action::Mismatch(None, vec![Expectation::NotNull(event.id)]), "a command gave no event".into());
+        let missing =
+            || (Action::Mismatch(None, vec![Expectation::NotNull(event.id)]), "a command gave no event".into());
         self.t.rule(Label::Title("the command's event"), !event.raw().is_null(), missing)
     }
 
@@ -62,7 +66,12 @@ impl Thread<'_, '_> {
     pub(super) fn expect_callbacks(&self) -> Outcome {
         self.callbacks.iter().try_for_each(|(object, status, callback)| {
             let is_of_event = matches!(self.model.kind(*object), Kind::Event(_));
-            expect_called(self.t, if is_of_event { "an event's callback" } else { "a destructor callback" }, callback, *status)
+            expect_called(
+                self.t,
+                if is_of_event { "an event's callback" } else { "a destructor callback" },
+                callback,
+                *status,
+            )
         })
     }
 
@@ -75,7 +84,8 @@ impl Thread<'_, '_> {
     }
 
     pub(super) fn expect_answer(&self, object: Name, name: u32, index: usize) -> Outcome {
-        let Answer { subject, name, value, .. } = self.model.answer(object, name, index).expect("the model has accepted it");
+        let Answer { subject, name, value, .. } =
+            self.model.answer(object, name, index).expect("the model has accepted it");
         let (t, object, home) = (self.t, self.handle(object), self.surroundings);
         let info = match subject {
             Subject::Context => Info::Context(home.context()),
@@ -115,7 +125,13 @@ impl Thread<'_, '_> {
             CL_PROFILING_COMMAND_END
         );
         let times = names.iter().map(|&name| info.get::<u64>(name)).collect::<Result<Vec<_>>>()?;
-        self.t.expect_eq("the sizes of profiling times", times.iter().all(|time| time.size() == size_of::<u64>()), true)?;
-        times.array_windows().try_for_each(|[a, b]| self.t.expect_at_most("the order of profiling times", (a, 0), (b, 0)))
+        self.t.expect_eq(
+            "the sizes of profiling times",
+            times.iter().all(|time| time.size() == size_of::<u64>()),
+            true,
+        )?;
+        times
+            .array_windows()
+            .try_for_each(|[a, b]| self.t.expect_at_most("the order of profiling times", (a, 0), (b, 0)))
     }
 }

@@ -110,9 +110,22 @@ impl Thread<'_, '_> {
             Part::Range { offset, size } => enqueue!(on, clEnqueueReadBuffer(object, blocking, offset, size, to)),
             Part::Box { rect: at, .. } => enqueue!(
                 on,
-                clEnqueueReadBufferRect(object, blocking, &at.origin, &host.origin, &region, at.row, at.slice, row, slice, to)
+                clEnqueueReadBufferRect(
+                    object,
+                    blocking,
+                    &at.origin,
+                    &host.origin,
+                    &region,
+                    at.row,
+                    at.slice,
+                    row,
+                    slice,
+                    to
+                )
             ),
-            Part::Texels(at) => enqueue!(on, clEnqueueReadImage(object, blocking, &at.origin, &at.region, row, slice, to)),
+            Part::Texels(at) => {
+                enqueue!(on, clEnqueueReadImage(object, blocking, &at.origin, &at.region, row, slice, to))
+            }
         }?;
         Ok(Shown { data, offsets: host.offsets(region).collect() })
     }
@@ -129,7 +142,18 @@ impl Thread<'_, '_> {
             Part::Range { offset, size } => enqueue!(on, clEnqueueWriteBuffer(object, blocking, offset, size, from)),
             Part::Box { rect: at, .. } => enqueue!(
                 on,
-                clEnqueueWriteBufferRect(object, blocking, &at.origin, &host.origin, &region, at.row, at.slice, row, slice, from)
+                clEnqueueWriteBufferRect(
+                    object,
+                    blocking,
+                    &at.origin,
+                    &host.origin,
+                    &region,
+                    at.row,
+                    at.slice,
+                    row,
+                    slice,
+                    from
+                )
             ),
             Part::Texels(at) => {
                 enqueue!(on, clEnqueueWriteImage(object, blocking, &at.origin, &at.region, row, slice, from))
@@ -154,7 +178,8 @@ impl Thread<'_, '_> {
     }
 
     fn copy(&self, target: Target, from: Place, to: Place) -> Outcome {
-        let (a, b, is_svm) = (self.handle(from.memory), self.handle(to.memory), self.memory(to.memory).shape == Shape::Svm);
+        let (a, b, is_svm) =
+            (self.handle(from.memory), self.handle(to.memory), self.memory(to.memory).shape == Shape::Svm);
         match (from.part, to.part, target) {
             (Part::Range { offset: from, size }, Part::Range { offset: to, .. }, Target::Queue(on)) if is_svm => {
                 enqueue!(on, clEnqueueSVMMemcpy(CL_FALSE, b.at(to), a.at(from), size))
@@ -165,7 +190,17 @@ impl Thread<'_, '_> {
             (Part::Box { rect: from, region }, Part::Box { rect: to, .. }, target) => enqueue_or_record!(
                 target,
                 clEnqueueCopyBufferRect
-                    | clCommandCopyBufferRectKHR(a, b, &from.origin, &to.origin, &region, from.row, from.slice, to.row, to.slice)
+                    | clCommandCopyBufferRectKHR(
+                        a,
+                        b,
+                        &from.origin,
+                        &to.origin,
+                        &region,
+                        from.row,
+                        from.slice,
+                        to.row,
+                        to.slice
+                    )
             ),
             (Part::Texels(from), Part::Texels(to), target) => enqueue_or_record!(
                 target,
@@ -191,7 +226,8 @@ impl Thread<'_, '_> {
             }
             (Part::Range { offset, size }, target) => enqueue_or_record!(
                 target,
-                clEnqueueFillBuffer | clCommandFillBufferKHR(object, Data::new(pattern).lasting(), pattern.len(), offset, size)
+                clEnqueueFillBuffer
+                    | clCommandFillBufferKHR(object, Data::new(pattern).lasting(), pattern.len(), offset, size)
             ),
             (Part::Texels(Texels { origin, region }), target) => {
                 let channel = |bytes: &[u8]| bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));

@@ -34,7 +34,11 @@ fn two_halves(device: &Device) -> Result<Vec<Device>> {
     let half = device.info::<u32>(CL_DEVICE_MAX_COMPUTE_UNITS)? / 2;
     let mut halves = device.sub_devices(&[CL_DEVICE_PARTITION_EQUALLY, half as isize])?;
     halves.truncate(2);
-    if halves.len() == 2 { Ok(halves) } else { Err(Stop::fail("a partition in halves gave fewer than two sub-devices")) }
+    if halves.len() == 2 {
+        Ok(halves)
+    } else {
+        Err(Stop::fail("a partition in halves gave fewer than two sub-devices"))
+    }
 }
 
 impl<'t> Surroundings<'t> {

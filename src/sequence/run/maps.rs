@@ -27,8 +27,11 @@ impl Thread<'_, '_> {
             (Part::Texels(texels), Shape::Image(layout)) => {
                 let pitches = Data::<usize>::poisoned(2);
                 let (origin, row, slice) = (&texels.origin, pitches.at(0), pitches.at(1));
-                let pointer =
-                    enqueue!(create, on, clEnqueueMapImage(object, blocking, flags, origin, &texels.region, row, slice))?;
+                let pointer = enqueue!(
+                    create,
+                    on,
+                    clEnqueueMapImage(object, blocking, flags, origin, &texels.region, row, slice)
+                )?;
                 let pitches = [pitches[0], pitches[1]];
                 api::mapped_span(layout.kind, layout.element_size, texels, pitches)?;
                 (Some(pointer), Rect::of_image(layout.kind, pitches))
@@ -58,7 +61,9 @@ impl Thread<'_, '_> {
     pub(super) fn unmap(&self, on: Queued, mapping: Name) -> Outcome {
         let (at, _) = self.place_and_flags(mapping);
         match (at.part, self.memory(at.memory).shape) {
-            (Part::Range { offset, .. }, Shape::Svm) => enqueue!(on, clEnqueueSVMUnmap(self.handle(at.memory).at(offset))),
+            (Part::Range { offset, .. }, Shape::Svm) => {
+                enqueue!(on, clEnqueueSVMUnmap(self.handle(at.memory).at(offset)))
+            }
             _ => enqueue!(on, clEnqueueUnmapMemObject(self.handle(at.memory), self.handle(mapping).at(0))),
         }
     }

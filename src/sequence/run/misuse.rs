@@ -7,7 +7,8 @@ use crate::sequence::step::{FIRST_QUEUE, Misuse, Name, bytes_of};
 use crate::{Arg, Data, NULL, Outcome, Result, call, constant};
 use opencl_sys::*;
 
-const WITHOUT_DEFINITION: &str = "uint absent(void);\nkernel void sequence_absent(global uint *out) { *out = absent(); }\n";
+const WITHOUT_DEFINITION: &str =
+    "uint absent(void);\nkernel void sequence_absent(global uint *out) { *out = absent(); }\n";
 
 impl Thread<'_, '_> {
     pub(super) fn expect_refusal(&self, misuse: Misuse, object: Name) -> Outcome {
@@ -41,7 +42,10 @@ impl Thread<'_, '_> {
             Misuse::ForbiddenWrite => (command.write_from(object, 0, host()).map(drop), &[CL_INVALID_OPERATION]),
             Misuse::UnmapOfOtherPointer => {
                 // SAFETY: the memory lasts, in case the driver takes it for a map.
-                (unsafe { call!(clEnqueueUnmapMemObject(queue, object, host().lasting().at(0), 0, NULL, NULL)) }, INVALID)
+                (
+                    unsafe { call!(clEnqueueUnmapMemObject(queue, object, host().lasting().at(0), 0, NULL, NULL)) },
+                    INVALID,
+                )
             }
             Misuse::MiscountedWaitList => {
                 (command.miscounted().copy((object, 0), (object, 8), 8), &[CL_INVALID_EVENT_WAIT_LIST])

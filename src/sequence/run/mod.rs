@@ -29,7 +29,8 @@ pub fn run(t: &Test, sequence: &Sequence) -> Outcome {
     let is_spoilt = std::thread::scope(|scope| {
         let others = Vec::from_iter(sequence.threads[1..].iter().map(|steps| scope.spawn(|| run_thread(steps))));
         let first = run_thread(&sequence.threads[0]);
-        let join = |other: std::thread::ScopedJoinHandle<_>| other.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
+        let join =
+            |other: std::thread::ScopedJoinHandle<_>| other.join().unwrap_or_else(|it| std::panic::resume_unwind(it));
         others.into_iter().map(join).fold(first, Result::and)
     });
     surroundings.close(t, is_spoilt)?;

@@ -45,9 +45,12 @@ impl Thread<'_, '_> {
             // SAFETY: no host memory is passed.
             Creation::UserEvent => unsafe { create!(clCreateUserEvent(context)) },
             Creation::Program => api::program_with_source(context, &[BUFFER_SOURCE], &[]),
-            Creation::Linked { input, is_library } => {
-                api::link_program(context, device, if is_library { "-create-library" } else { "" }, &[self.handle(input)])
-            }
+            Creation::Linked { input, is_library } => api::link_program(
+                context,
+                device,
+                if is_library { "-create-library" } else { "" },
+                &[self.handle(input)],
+            ),
             Creation::Reloaded { program } => {
                 let binary = api::program_binary(self.handle(program), |sizes| self.t.given(sizes))?;
                 let mut status = Data::poisoned(1);
@@ -103,7 +106,9 @@ impl Thread<'_, '_> {
             Argument::Memory { memory, offset } if self.memory(memory).shape == Shape::Svm => {
                 self.handle(memory).at(offset).set(kernel, index)
             }
-            Argument::Memory { memory: object, .. } | Argument::Sampler(object) => self.handle(object).set(kernel, index),
+            Argument::Memory { memory: object, .. } | Argument::Sampler(object) => {
+                self.handle(object).set(kernel, index)
+            }
             Argument::Null => NULL.set(kernel, index),
             Argument::Amount(amount) => amount.set(kernel, index),
             Argument::Local => Local::of::<u8>(LOCAL_BYTES).set(kernel, index),
