@@ -5,7 +5,7 @@
 
 use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete};
 use crate::support::tables::{Row, pairs};
-use cl_utest::api::{Info, Mapping, finish, on, wait};
+use cl_utest::api::{Info, Mapping, UserEvent, buffer_holding, finish, on, wait};
 use cl_utest::sys::*;
 use cl_utest::{Handle, Need, Outcome, Test, constant, make_utest};
 
@@ -146,3 +146,21 @@ fn map_count(t: &Test, allocation: Allocation) -> Outcome {
     expect_count(0)
 }
 make_utest!(map_count, requires = [Need::OpenCl(1, 1)], params = [super::tracked::DEVICE, super::tracked::SUB_BUFFER]);
+
+/// An unmap lowers `CL_MEM_MAP_COUNT` even if a map of the same address is enqueued before it has run.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Memory Object Queries
+fn map_count_after_waiting_unmap(t: &Test) -> Outcome {
+    let (buffer, start) = (buffer_holding(t.context(), 0, &[0; 128])?, UserEvent::new(t.context())?);
+    let first = on(t.queue()).map(&buffer, CL_MAP_WRITE, 0, 48)?.wait()?;
+    let beside = on(t.queue()).map(&buffer, CL_MAP_READ, 64, 16)?.wait()?;
+    on(t.queue()).after(&[start.event()]).unmap(first)?;
+    let again = on(t.queue()).non_blocking().map(&buffer, CL_MAP_READ, 0, 128)?;
+    start.complete()?;
+    let again = again.wait()?;
+    t.expect_info(Info::Memory(&buffer), constant!(CL_MEM_MAP_COUNT), 2_u32)?;
+    on(t.queue()).unmap(again)?;
+    on(t.queue()).unmap(beside)
+}
+make_utest!(map_count_after_waiting_unmap, requires = [Need::OpenCl(1, 1)]);
