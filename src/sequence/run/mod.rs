@@ -88,6 +88,11 @@ impl<'a, 't> Thread<'a, 't> {
     }
 
     fn take_all(&mut self, steps: &[Step]) -> Outcome {
+        // A driver may hold on to a queue's last command, so callbacks are due only once the queue is released too.
+        if steps.iter().any(|step| matches!(step, Step::SetCallback { .. })) {
+            let queue = api::create_queue(self.surroundings.context(), self.surroundings.device(false), 0)?;
+            self.hold(FIRST_QUEUE, queue);
+        }
         for step in steps {
             match self.take(step) {
                 Err(Stop::Refused { code: CL_INVALID_OPERATION, .. }) if self.may_be_busy(step) => return Ok(()),
@@ -98,6 +103,7 @@ impl<'a, 't> Thread<'a, 't> {
             self.take(&step)?;
         }
         if !self.model.is_spoilt() {
+            self.handles.remove(&FIRST_QUEUE).into_iter().flatten().try_for_each(Handle::release)?;
             return self.expect_callbacks();
         }
         let terminated = self.model.names(|_| true).filter(|&it| self.model.progress(it) == Some(Progress::Terminated));
@@ -138,7 +144,7 @@ impl<'a, 't> Thread<'a, 't> {
 
     fn handle(&self, name: Name) -> &Handle {
         match name {
-            FIRST_QUEUE => self.surroundings.queue(),
+            FIRST_QUEUE if !self.handles.contains_key(&name) => self.surroundings.queue(),
             BUFFER_PROGRAM | IMAGE_PROGRAM => self.surroundings.program(name),
             _ => &self.handles[&name][0],
         }
