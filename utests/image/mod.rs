@@ -1,6 +1,7 @@
 //! Images of every type and format: in kernels, through samplers, and in the API's commands.
 
 mod access;
+mod buffer_events;
 mod create;
 mod creation_errors;
 mod errors;
