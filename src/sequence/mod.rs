@@ -28,8 +28,14 @@ use std::rc::Rc;
 /// The default run has the first sequences of seed 0.
 const DEFAULT_SEQUENCES: u64 = 64;
 /// Written tests cover these, and with them a verdict could change from run to run, or take seconds.
-const NOT_IN_DEFAULT_RUN: [Feature; 5] =
-    [Feature::Programs, Feature::CommandBuffers, Feature::Contexts, Feature::Threads, Feature::InvalidCalls];
+const NOT_IN_DEFAULT_RUN: [Feature; 6] = [
+    Feature::Clones,
+    Feature::Programs,
+    Feature::CommandBuffers,
+    Feature::Contexts,
+    Feature::Threads,
+    Feature::InvalidCalls,
+];
 /// Only so many of them may have user events, since a driver that gets those wrong hangs.
 const DEFAULT_WITH_USER_EVENTS: u64 = 16;
 

@@ -86,7 +86,7 @@ fn a_map_for_reading_bars_writes_and_the_last_release() {
 #[test]
 fn every_sequence_can_be_closed_and_every_feature_is_used() {
     let mut used = BTreeSet::new();
-    for sequence in (0..700).map(|number| sequence(number, &[])) {
+    for sequence in (0..2000).map(|number| sequence(number, &[])) {
         used.extend(sequence.features());
         // Half a sequence stands for what the shrinker makes.
         for steps in sequence.threads.iter().map(|steps| &steps[..steps.len().div_ceil(2)]) {

@@ -7,7 +7,7 @@ use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{Info, Mapping, UserEvent, buffer_holding, finish, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{Handle, Need, Outcome, Test, constant, make_utest};
+use cl_utest::{Data, Handle, NULL, Need, Outcome, Test, call, constant, make_utest};
 
 const ACCESSES: [Row<u64>; 4] = [
     Row("clEnqueueMapBuffer::read", CL_MAP_READ),
@@ -164,3 +164,15 @@ fn map_count_after_waiting_unmap(t: &Test) -> Outcome {
     on(t.queue()).unmap(beside)
 }
 make_utest!(map_count_after_waiting_unmap, requires = [Need::OpenCl(1, 1)]);
+
+/// A pointer that no map has returned gives `CL_INVALID_VALUE`, even where the host may not map the buffer at all.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Unmapping Mapped Memory Objects
+fn unmap_without_host_access(t: &Test) -> Outcome {
+    let (buffer, other) = (buffer_holding(t.context(), CL_MEM_HOST_NO_ACCESS, &[0; 64])?, Data::new(&[0_u8; 64]));
+    // SAFETY: the memory is as large as the buffer and lasts, in case the driver takes it for a map.
+    let unmapped = unsafe { call!(clEnqueueUnmapMemObject(t.queue(), &buffer, other.lasting().at(0), 0, NULL, NULL)) };
+    t.expect_error(unmapped, &[CL_INVALID_VALUE])
+}
+make_utest!(unmap_without_host_access, requires = [Need::OpenCl(1, 2)]);

@@ -1,5 +1,6 @@
 //! Kernel objects: their creation, their arguments and their queries.
 
+mod null_argument;
 mod objects;
 
 use super::fixtures::{ITEMS, Queue, Steps};
