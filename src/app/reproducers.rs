@@ -17,7 +17,6 @@ pub type Reproducer = Option<Option<PathBuf>>;
 pub struct Reproducers<'a> {
     options: &'a Options,
     environment: &'a Environment,
-    /// A build tree needs its own beside the user's.
     variables: BTreeMap<String, String>,
     device: String,
     written: Vec<Written>,
@@ -35,8 +34,13 @@ struct Written {
 
 impl<'a> Reproducers<'a> {
     pub fn new(options: &'a Options, environment: &'a Environment) -> Self {
-        let variables = environment.variables.clone().into_iter().chain(environment.driver_variables.clone()).collect();
-        Self { options, environment, variables, device: String::new(), written: Vec::new() }
+        Self {
+            options,
+            environment,
+            variables: environment.variables_of_workers(),
+            device: String::new(),
+            written: Vec::new(),
+        }
     }
 
     fn subject<'s>(&'s self, record: &'s Record, failure: usize) -> Subject<'s> {

@@ -35,7 +35,7 @@ impl<'a> TestRun<'a> {
             let file = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
             file.map_err(|error| Fatal::file(folder, error))?;
         }
-        if options.generation.generate_for.is_some() {
+        if options.generation.budget().is_some() {
             reporter.leave_open();
         }
         let environment = Environment::prepare(options.wishes())?;
@@ -53,7 +53,8 @@ impl<'a> TestRun<'a> {
         let pass = self.start(&mut supervisor, &identity, other.as_ref(), &environment, reporter)?;
         let mut results = Results::new(&self, pass, &environment, reporter);
         results.other_driver = other;
-        let mut campaign = options.generation.is_campaign().then(|| Campaign::new(options, pass, identity));
+        let mut campaign =
+            options.generation.is_campaign().then(|| Campaign::new(options, &self.catalog.files, pass, identity));
         let flow = match &mut campaign {
             Some(campaign) => campaign.run(&mut supervisor, self.selected, &mut results)?,
             None => match LastFailures::of(self.suite, results.reporter.header(), self.selected.len()) {

@@ -76,8 +76,10 @@ fn arguments(plan: &Plan, printer: &Printer, lanes: &Lanes) -> Vec<String> {
         let initial = layout.encode(&plan.initial(id));
         if variable.space == Space::Argument {
             let ty = if let Ty::Number(ty) = variable.ty { ty } else { vector_of_size(initial.len()) };
-            lines
-                .push(format!("arg_in: {index} {ty} {}", values(ty.element, &initial[..ty.width * ty.element.size()])));
+            lines.push(format!(
+                "arg_in: {index} {ty} {}",
+                values(ty.element, ty.element.decode(initial).take(ty.width))
+            ));
             continue;
         }
         let element = variable.ty.shown_as();

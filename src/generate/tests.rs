@@ -4,8 +4,9 @@ use super::invent::invent;
 use super::plan::*;
 use super::recipe::{Edition, Recipe};
 use super::render::Printer;
-use super::shrink::{Tried, is_valid, shrink};
+use super::shrink::{is_valid, shrink};
 use super::usage::Usage;
+use crate::shrink::Tried;
 use clap::ValueEnum;
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! A case's result as it is stored and shown.
 
-use super::expected::Expected;
 use super::bench::Benchmark;
+use super::expected::Expected;
 use super::wording;
 use crate::model::{CaseResult, Failure, Harm, Inputs, Kind, Note, Picture, Skip, Status, Symptom};
 use serde::{Deserialize, Serialize};

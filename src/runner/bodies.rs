@@ -37,6 +37,7 @@ impl Bodies {
                 let script = script.clone();
                 Ok(Rc::new(move |t: &Test| crate::cl::replay::run(t.device(), &script)))
             }
+            Origin::Calls(calls) => Ok(calls.body()),
             Origin::Probe => Ok(Rc::new(probe)),
             Origin::Registered => self.registered(Route::ordinary(&entry.name), Route::ordinary(&entry.group)),
         }

@@ -48,7 +48,7 @@ pub struct Environment {
     /// Those of the user's variables that reach the driver and matter to it.
     pub variables: BTreeMap<String, String>,
     /// Those that the driver's place or build calls for.
-    pub driver_variables: BTreeMap<String, String>,
+    driver_variables: BTreeMap<String, String>,
     pub records_traces: bool,
 }
 
@@ -90,6 +90,11 @@ impl Environment {
             scratch,
             records_traces: wishes.records_traces,
         })
+    }
+
+    /// The user's and the driver's together, as a reproducer needs them.
+    pub fn variables_of_workers(&self) -> BTreeMap<String, String> {
+        self.variables.clone().into_iter().chain(self.driver_variables.clone()).collect()
     }
 
     pub fn set_variables(&self, command: &mut Command, cache: &Path) {

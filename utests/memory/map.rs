@@ -5,9 +5,9 @@
 
 use super::tracked::{ALLOCATIONS, Allocation, MODES, Mode, RANGES, SIZE, Tracked, complete};
 use crate::support::tables::{Row, pairs};
-use cl_utest::api::{Info, Mapping, finish, on, wait};
+use cl_utest::api::{Info, Mapping, UserEvent, buffer_holding, finish, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{Handle, Need, Outcome, Test, constant, make_utest};
+use cl_utest::{Data, Handle, NULL, Need, Outcome, Test, call, constant, make_utest};
 
 const ACCESSES: [Row<u64>; 4] = [
     Row("clEnqueueMapBuffer::read", CL_MAP_READ),
@@ -151,3 +151,33 @@ make_utest!(
     harm = Query,
     params = [super::tracked::DEVICE, super::tracked::SUB_BUFFER]
 );
+
+/// An unmap lowers `CL_MEM_MAP_COUNT` even if a map of the same address is enqueued before it has run.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Memory Object Queries
+fn map_count_after_waiting_unmap(t: &Test) -> Outcome {
+    let (buffer, start) = (buffer_holding(t.context(), 0, &[0; 128])?, UserEvent::new(t.context())?);
+    let first = on(t.queue()).map(&buffer, CL_MAP_WRITE, 0, 48)?.wait()?;
+    let beside = on(t.queue()).map(&buffer, CL_MAP_READ, 64, 16)?.wait()?;
+    on(t.queue()).after(&[start.event()]).unmap(first)?;
+    let again = on(t.queue()).non_blocking().map(&buffer, CL_MAP_READ, 0, 128)?;
+    start.complete()?;
+    let again = again.wait()?;
+    t.expect_info(Info::Memory(&buffer), constant!(CL_MEM_MAP_COUNT), 2_u32)?;
+    on(t.queue()).unmap(again)?;
+    on(t.queue()).unmap(beside)
+}
+make_utest!(map_count_after_waiting_unmap, requires = [Need::OpenCl(1, 1)], harm = Query);
+
+/// A pointer that no map has returned gives `CL_INVALID_VALUE`, even where the host may not map the buffer at all.
+///
+/// Kernel: none
+/// Spec: OpenCL API, Unmapping Mapped Memory Objects
+fn unmap_without_host_access(t: &Test) -> Outcome {
+    let (buffer, other) = (buffer_holding(t.context(), CL_MEM_HOST_NO_ACCESS, &[0; 64])?, Data::new(&[0_u8; 64]));
+    // SAFETY: the memory is as large as the buffer and lasts, in case the driver takes it for a map.
+    let unmapped = unsafe { call!(clEnqueueUnmapMemObject(t.queue(), &buffer, other.lasting().at(0), 0, NULL, NULL)) };
+    t.expect_error(unmapped, &[CL_INVALID_VALUE])
+}
+make_utest!(unmap_without_host_access, requires = [Need::OpenCl(1, 2)], harm = ErrorCode);

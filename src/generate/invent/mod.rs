@@ -23,7 +23,7 @@ use super::feature::{DeviceCaps, Feature};
 use super::plan::*;
 use super::recipe::Recipe;
 use palette::Palette;
-use random::Random;
+pub use random::Random;
 use scope::{Level, Mode, Scope, Visible};
 use std::collections::{BTreeMap, BTreeSet};
 

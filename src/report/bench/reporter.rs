@@ -64,7 +64,10 @@ impl<'a> BenchReporter<'a> {
         self.progress.finish_and_clear();
         let of_other = |name: &str| others_failures.iter().find(|record| record.name == name);
         if let Some(failure) = of_other(LOADING).filter(|_| !is_complete) {
-            return Err(Fatal::nothing_tested(format!("the driver of --against does not load: {}", details(failure, None))));
+            return Err(Fatal::nothing_tested(format!(
+                "the driver of --against does not load: {}",
+                details(failure, None)
+            )));
         }
         self.run.records = records;
         self.run.records.extend(failures.into_iter().map(|failure| match of_other(&failure.name) {
