@@ -73,7 +73,7 @@ impl<'a> OtherDriver<'a> {
             if self.supervisor.run(&entries, once, &mut Round { trials: &mut open, reporter })?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
-            open.iter_mut().for_each(|trial| trial.record.against = Some(trial.record.compared_with(&trial.tries)));
+            open.iter_mut().for_each(|trial| trial.record.against = Some(trial.record.on_other_driver(&trial.tries)));
             let are_few = open.iter().filter(|trial| trial.deserves_another_try()).count() <= MOST_TRIED_AGAIN;
             for trial in open.extract_if(.., |trial| !(are_few && trial.deserves_another_try())) {
                 has_failed |= reporter.case_ended(trial.record)?;

@@ -78,7 +78,7 @@ fn arguments(plan: &Plan, printer: &Printer, lanes: &Lanes) -> Vec<String> {
             let ty = if let Ty::Number(ty) = variable.ty { ty } else { vector_of_size(initial.len()) };
             lines.push(format!(
                 "arg_in: {index} {ty} {}",
-                values(ty.element, ty.element.decode(initial).take(ty.width))
+                values(ty.element, ty.element.decode(&initial).take(ty.width))
             ));
             continue;
         }

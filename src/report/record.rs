@@ -192,8 +192,8 @@ impl Record {
         self.leading_symptom().map_or(declared.of_kind(self.leading_kind()), |symptom| declared.of_failure(symptom))
     }
 
-    /// Whether each of its failures has been seen in these tries on another driver.
-    pub fn compared_with(&self, tries: &[CaseResult]) -> OnOtherDriver {
+    /// What these tries of its case on another driver come to. They are alike if they show each of its failures.
+    pub fn on_other_driver(&self, tries: &[CaseResult]) -> OnOtherDriver {
         let mut seen = Expected::new(Status::Fail);
         tries.iter().for_each(|other| seen.add(&Self::of(&self.name, other, 0), Inputs::default()));
         // A race shows in one check or another.
