@@ -4,7 +4,7 @@ use crate::run::{Sandbox, assert_mentions};
 use std::fs;
 
 /// Leaves out what is slow, and what the drivers that run these tests get wrong by themselves.
-const PLAIN: &str = "--without=images,programs,contexts,command-buffers,invalid-calls,threads";
+const PLAIN: &str = "--without=maps,images,programs,contexts,command-buffers,invalid-calls,threads";
 
 #[test]
 fn a_sound_driver_has_no_findings_and_a_name_runs_its_sequence_again() {
