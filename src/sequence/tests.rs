@@ -127,3 +127,11 @@ fn shrinking_leaves_only_the_faulty_step_and_its_object() {
         assert_eq!(shrunk.threads.concat().len(), 2, "{shrunk:?}");
     }
 }
+
+/// Baselines name sequences. Only a new name for a step or a field may change this hash.
+#[test]
+fn names_keep_their_calls() {
+    let sequences: Vec<Sequence> = (0..200).map(|number| sequence(number, &[])).collect();
+    let hash = crate::stable_hash(&serde_json::to_string(&sequences).unwrap());
+    expect_test::expect!["bdab6f11c9623f38"].assert_eq(&format!("{hash:016x}"));
+}

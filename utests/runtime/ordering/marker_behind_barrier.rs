@@ -3,10 +3,11 @@
 //! Kernel: none
 //! Spec: OpenCL API, Markers, Barriers and Waiting for Events
 
-use crate::runtime::fixtures::{Queue, expect_status};
+use crate::runtime::fixtures::Queue;
+use crate::support::events::expect_status;
 use cl_utest::api::{UserEvent, on, wait};
 use cl_utest::sys::*;
-use cl_utest::{Handle, Need, Outcome, Test, let_the_driver_run, make_utest};
+use cl_utest::{Handle, Need, Outcome, Test, Want, let_the_driver_run, make_utest};
 
 /// In an out-of-order queue, a barrier holds back a later marker even if all that the marker waits for is complete.
 fn marker_behind_barrier(t: &Test) -> Outcome {
@@ -17,7 +18,7 @@ fn marker_behind_barrier(t: &Test) -> Outcome {
     on(&queue).after(&[start.event()]).barrier()?;
     on(&queue).after(&[&complete]).recording(&mut marker).marker()?;
     let_the_driver_run();
-    expect_status(t, "behind the barrier", &marker, CL_SUBMITTED, CL_QUEUED)?;
+    expect_status(t, "behind the barrier", &marker, Want::Between(CL_SUBMITTED, CL_QUEUED))?;
     start.complete()?;
     wait(&[&marker])
 }
