@@ -15,9 +15,10 @@ const MOST_REMEMBERED: usize = 100;
 enum Stage {
     FailedLastTime,
     Quick,
-    Rest,
-    /// Among the others, each would cost them their worker's warm compiler, or their shared program.
+    /// Among the others, each would cost them their worker's warm compiler, or their shared program. At the end, they
+    /// would keep one worker busy while the others idle.
     KnownToDisrupt,
+    Rest,
 }
 
 /// The new failures of the latest long run of a suite on a platform. They decide an order and nothing else, so a

@@ -16,6 +16,8 @@ pub type Reproducer = Option<Option<PathBuf>>;
 
 pub struct Reproducers<'a> {
     options: &'a Options,
+    /// Absent if none are wanted.
+    folder: Option<&'a Path>,
     environment: &'a Environment,
     variables: BTreeMap<String, String>,
     device: String,
@@ -33,9 +35,10 @@ struct Written {
 }
 
 impl<'a> Reproducers<'a> {
-    pub fn new(options: &'a Options, environment: &'a Environment) -> Self {
+    pub fn new(options: &'a Options, folder: Option<&'a Path>, environment: &'a Environment) -> Self {
         Self {
             options,
+            folder,
             environment,
             variables: environment.variables_of_workers(),
             device: String::new(),
@@ -56,22 +59,34 @@ impl<'a> Reproducers<'a> {
         trace: Option<&Path>,
     ) -> Result<Reproducer, Fatal> {
         let is_wanted = result.has_failed() || self.options.repro_all && result.skip.is_none();
-        let Some((folder, trace)) = self.options.repro.as_ref().zip(trace).filter(|_| is_wanted) else {
+        let Some((folder, trace)) = self.folder.zip(trace).filter(|_| is_wanted) else {
             return Ok(None);
         };
-        reporter.device().clone_into(&mut self.device);
         let (record, position) =
             (reporter.record_of(&entry.name, result), reporter.leading_failure(&entry.name, result));
+        self.write_into(folder, reporter.device(), (record, position), result, trace).map(Some)
+    }
+
+    /// `record` gives the file its name and heading, and `position` is that of the failure to show.
+    pub fn write_into(
+        &mut self,
+        folder: &Path,
+        device: &str,
+        (record, position): (Record, usize),
+        result: &CaseResult,
+        trace: &Path,
+    ) -> Result<Option<PathBuf>, Fatal> {
+        device.clone_into(&mut self.device);
         let subject = self.subject(&record, position);
         // Each try of a hang would take the whole timeout, and a run in one process is to start no worker.
         if !matches!(record.status, Status::Fail | Status::Crash) || self.options.in_process {
-            return repro::write(folder, trace, &subject).map(Some);
+            return repro::write(folder, trace, &subject);
         }
-        let Some(whole) = Form::recorded(trace, &subject)? else { return Ok(Some(None)) };
+        let Some(whole) = Form::recorded(trace, &subject)? else { return Ok(None) };
         let path = whole.unconfirmed(&subject).write(folder, &subject)?;
         let failure = result.failures[position].clone();
         self.written.push(Written { record, position, failure, untried: whole.shorter().into() });
-        Ok(Some(Some(path)))
+        Ok(Some(path))
     }
 
     /// Each form runs in a new process, as its C program would. The workers are not the run's, so that nothing that
@@ -79,7 +94,7 @@ impl<'a> Reproducers<'a> {
     pub fn shorten(&mut self, pass: Pass) -> Result<(), Fatal> {
         let mut open = std::mem::take(&mut self.written);
         open.retain(|written| !written.untried.is_empty());
-        let Some(folder) = self.options.repro.as_ref().filter(|_| !open.is_empty()) else { return Ok(()) };
+        let Some(folder) = self.folder.filter(|_| !open.is_empty()) else { return Ok(()) };
         let pass = Pass { isolation: Isolation::Process, repeat: 1, fails_fast: false, ..pass };
         let mut supervisor = Supervisor::new(self.options.limits(), self.environment)?;
         supervisor.connect(&[Entry::probe()], pass)?;

@@ -49,7 +49,7 @@ impl<'a> Results<'a> {
             unfinished: BTreeMap::new(),
             in_files: HashMap::new(),
             disputed: Vec::new(),
-            reproducers: Reproducers::new(run.options, environment),
+            reproducers: Reproducers::new(run.options, run.options.repro.as_deref(), environment),
         }
     }
 

@@ -121,7 +121,7 @@ impl Session {
         let values = [1_u32, 2, 3];
         let round_trip = || Buffer::guarded(self, &values, values.len())?.read();
         let was_overrun = || state::current().overrun;
-        if was_overrun() || state::current().has_failed_event {
+        if was_overrun() || state::current().may_spoil_process {
             return false;
         }
         let came_back = route::without(round_trip).is_ok_and(|read| *read == values);

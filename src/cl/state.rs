@@ -37,8 +37,9 @@ pub struct CaseState {
     pub(super) failed_clean_up: Option<Stop>,
     /// A kernel has stored past a buffer, and so may have spoilt the driver's own memory.
     pub(super) overrun: bool,
-    /// A user event has failed, after which the specification promises nothing of the driver.
-    pub has_failed_event: bool,
+    /// If the case fails, its worker is not trusted again. After a failed user event, for one, the specification
+    /// promises nothing of the driver.
+    pub may_spoil_process: bool,
     pub(super) driver_time: DriverTime,
     /// The kernels on which some thread is setting an argument just now.
     claimed_kernels: Vec<u64>,

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 /// Each takes two lines, or three with a reproducer.
 const ON_LAST_SCREEN: usize = 10;
 const MOST_FURTHER: usize = 300;
-const FURTHER_OF_TOO_MANY: usize = 20;
+const FURTHER_OF_TOO_MANY: usize = 10;
 const KNOWN_SHOWN: usize = 5;
 /// In characters.
 const LINE_WIDTH: usize = 160;

@@ -117,6 +117,6 @@ fn is_no_icd(library: &str) -> Option<bool> {
     if !exports("clCreateContext") || exports(ICD_ENTRY) {
         return Some(false);
     }
-    let constants = *file.section_header_by_name(".rodata").ok()??;
+    let Some(&constants) = file.section_header_by_name(".rodata").ok()? else { return Some(true) };
     Some(!Regex::new(ICD_ENTRY).ok()?.is_match(file.section_data(&constants).ok()?.0))
 }

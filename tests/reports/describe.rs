@@ -57,6 +57,7 @@ fn a_search_for_the_name_of_a_test_finds_its_function_or_its_table() {
         let mut locations = values(lines, "Test:").chain(values(lines, "Table:"));
         // A route's cases are those of a test that is described under its own name too.
         !name.starts_with("generated::seed")
+            && !name.starts_with("sequence::seed")
             && !name.starts_with("via::")
             && !locations.any(|location| location.contains(word) || read(location).contains(word))
     };

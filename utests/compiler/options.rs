@@ -149,13 +149,16 @@ fn option_correctly_rounded(t: &Test, operation: &'static str) -> Outcome {
 }
 make_utest!(option_correctly_rounded, params = ["divide", "sqrt"]);
 
-/// `-Werror` fails a program that builds with a warning.
+/// `-Werror` fails a program that builds with a warning, and has no effect on the next build.
 ///
 /// Kernel: compiler/warned.cl warned
 /// Spec: OpenCL API, Options to Request or Suppress Warnings
 fn option_werror(t: &Test) -> Outcome {
     let source = Source::file("compiler/warned", "warned");
     expect_results(t, source.clone(), |_, _| 7)?;
-    t.expect_error(t.program(source.option("-Werror").own_options_only()), &[CL_BUILD_PROGRAM_FAILURE])
+    t.may_spoil_process();
+    t.expect_error(t.program(source.clone().option("-Werror").own_options_only()), &[CL_BUILD_PROGRAM_FAILURE])?;
+    // With the same text, the harness would not build again.
+    t.program(source.define("AFTER_WERROR", 1)).map(drop)
 }
 make_utest!(option_werror, requires = [Need::FrontEnd], harm = ErrorCode);

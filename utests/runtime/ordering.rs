@@ -3,7 +3,7 @@
 //! Kernel: runtime/steps.cl take_step
 
 mod deprecated;
-mod marker_behind_barrier;
+mod with_wait_lists;
 
 use super::fixtures::{IN_ORDER, ITEMS, OUT_OF_ORDER, Queue, Steps, expect_complete, expect_waiting, steps_kernel};
 use crate::support::tables::{Row, pairs};

@@ -3,12 +3,12 @@
 use super::Campaign;
 use super::findings::Signature;
 use super::specimen::{Generator, Specimen};
+use crate::app::reproducers::Reproducers;
 use crate::exit::Fatal;
 use crate::generate::{self, Plan, Printer, Usage};
 use crate::model::trace::{self, Action};
 use crate::model::{CaseResult, Failure, Route};
 use crate::report::{Record, wording};
-use crate::repro;
 use crate::runner::{Ended, Entry, Environment, Identity, Pass, Runner, Sink, Supervisor, Wishes};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -90,6 +90,8 @@ impl Campaign<'_> {
     fn save_sequence(&self, name: &str, specimen: &Specimen, signature: &Signature) -> Result<Option<String>, Fatal> {
         let (Identity { device, driver, .. }, entries) = (&self.identity, [specimen.entry()]);
         let environment = Environment::prepare(Wishes { records_traces: true, ..self.options.wishes() })?;
+        let mut reproducers =
+            Reproducers::new(self.options, Some(self.options.generation.findings_folder()), &environment);
         let mut line = None;
         let save = |result: &CaseResult, trace: &Path| {
             if !signature.symptom.shows_in(result) {
@@ -98,9 +100,7 @@ impl Campaign<'_> {
             let failure = Generator::Sequences.leading_failure(result);
             let mut record = Record::of(&stem(name, &format!("{driver} {:?}", entries[0].origin)), result, failure);
             record.message = format!("Shrunk from {name}: {signature}.\nOn {device} ({driver}):\n{}", record.message);
-            let (variables, timeout) = (&environment.variables_of_workers(), self.options.timeout);
-            let subject = repro::Subject { record: &record, failure, device, variables, timeout };
-            line = Some(match repro::write(self.folder()?, trace, &subject)? {
+            line = Some(match reproducers.write_into(self.folder()?, device, (record, failure), result, trace)? {
                 Some(path) => format!("{} ({} calls, from {name})", path.display(), count_calls(trace, failure)?),
                 None => format!("{name} (no program: the recorded calls do not show this failure)"),
             });
@@ -111,6 +111,7 @@ impl Campaign<'_> {
         supervisor.connect(&entries, pass)?;
         let _ = supervisor.run(&entries, pass, &mut Traced(save))?;
         supervisor.shut_down()?;
+        reproducers.shorten(pass)?;
         Ok(line)
     }
 }

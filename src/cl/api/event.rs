@@ -69,7 +69,7 @@ impl UserEvent {
 
     /// `clSetUserEventStatus`.
     pub fn set_status(&self, status: i32) -> Outcome {
-        state::current().has_failed_event |= status < CL_COMPLETE;
+        state::current().may_spoil_process |= status < CL_COMPLETE;
         // SAFETY: no host memory is passed.
         unsafe { call!(clSetUserEventStatus(&self.event, status)) }
             .inspect(|()| self.is_set.set(self.is_set.get() || status <= CL_COMPLETE))

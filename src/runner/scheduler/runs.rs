@@ -7,7 +7,7 @@
 use super::jobs::{Job, Place, Purpose, Run, WorkerId, expedite};
 use super::shared_failure::{SharedFailure, accounts_for};
 use super::{Cases, Policy};
-use crate::model::{CaseResult, Kind, Note, Replay};
+use crate::model::{CaseResult, Note, Replay};
 use std::collections::VecDeque;
 
 /// Up to this many members of a shared failure are tried one by one; more are split in four.
@@ -125,10 +125,9 @@ impl Runs {
         if self.wants_traces && !attempt.is_single {
             return false;
         }
-        let only_did_not_build = result.failures.iter().all(|failure| failure.kind() == Kind::Build);
         // A crash may come of what any earlier case did to the process, even in a second one.
         let seen_in_two_workers = is_retry && result.fatal_failure().is_none();
-        let is_its_own = !attempt.shared_program && (attempt.is_first || only_did_not_build || seen_in_two_workers);
+        let is_its_own = !attempt.shared_program && (attempt.is_first || seen_in_two_workers);
         is_its_own || !attempt.needs_retry
     }
 

@@ -155,7 +155,7 @@ impl<'a, 't> Thread<'a, 't> {
     }
 
     fn set_status(&self, event: Name, status: i32) -> Outcome {
-        state::current().has_failed_event |= status < CL_COMPLETE;
+        state::current().may_spoil_process |= status < CL_COMPLETE;
         // SAFETY: no host memory is passed.
         unsafe { call!(clSetUserEventStatus(self.handle(event), status)) }
     }
