@@ -2,6 +2,7 @@
 
 mod contexts;
 mod errors;
+mod maps;
 mod memory;
 mod pair;
 mod partition;
