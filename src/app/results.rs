@@ -138,7 +138,7 @@ impl Sink for Results<'_> {
             Some((_, repeats, reproducer)) if repeats.failed > 0 => reproducer.clone(),
             _ => self.reproducers.write(self.reporter, entry, &result, trace)?,
         };
-        let stops = self.options.fail_fast && result.has_failed() && self.needs_retry(entry, &result);
+        let stops = self.options.fail_fast && result.has_failed() && self.is_unexpected(entry, &result);
         let repeats = match earlier {
             Some((_, mut repeats, _)) => {
                 repeats.add(result);
@@ -163,7 +163,11 @@ impl Sink for Results<'_> {
     }
 
     fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool {
-        !self.reporter.expects(&entry.name, failure) && !self.reporter.is_known_of_release(&entry.name, failure)
+        self.is_unexpected(entry, failure) && !self.reporter.is_known_of_release(&entry.name, failure)
+    }
+
+    fn is_unexpected(&self, entry: &Entry, failure: &CaseResult) -> bool {
+        !self.reporter.expects(&entry.name, failure)
     }
 
     fn expects_hang(&self, entry: &Entry) -> bool {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::conclusion::{self, Conclusion, print_list};
+use super::first_run::FirstRun;
 use super::journal::Claim;
 use super::options::ReportOptions;
 use super::preamble::{self, KnownCases};
 use super::record::Record;
 use super::results::Run;
 use super::terminal::{Terminal, describe_header, headline, one_line, print};
-use super::verdict::{Expectations, FirstRun};
+use super::verdict::Expectations;
 use super::{bench, differences, shards};
 use crate::exit::{Exit, Fatal};
 use crate::model::{Skip, Status};

@@ -9,6 +9,7 @@ mod driver_files;
 pub mod driver_words;
 mod expected;
 mod files;
+mod first_run;
 mod groups;
 mod html;
 mod journal;

@@ -42,6 +42,11 @@ pub trait Sink {
     /// Whether a failure beside other cases has to be seen alone before it counts.
     fn needs_retry(&self, entry: &Entry, failure: &CaseResult) -> bool;
 
+    /// Whether a failure will count against the run, and so is a reason to ask whether the driver works at all.
+    fn is_unexpected(&self, entry: &Entry, failure: &CaseResult) -> bool {
+        self.needs_retry(entry, failure)
+    }
+
     /// Whether a hang of this case would be no news, and so need not be waited out.
     fn expects_hang(&self, _entry: &Entry) -> bool {
         false

@@ -59,6 +59,10 @@ impl Cases for Work<'_> {
     fn needs_retry(&self, run: Run, result: &CaseResult) -> bool {
         self.sink.is_none_or(|sink| sink.needs_retry(&self.entry(run), result))
     }
+
+    fn is_unexpected(&self, run: Run, result: &CaseResult) -> bool {
+        self.sink.is_none_or(|sink| sink.is_unexpected(&self.entry(run), result))
+    }
 }
 
 impl<'a> Supervisor<'a> {

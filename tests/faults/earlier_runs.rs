@@ -178,3 +178,16 @@ fn a_timed_campaign_is_complete_only_at_its_end() {
     campaign.kill().and_then(|()| campaign.wait()).unwrap();
     sandbox.report(&["results.jsonl"]).says(1, "did not come to its end");
 }
+
+#[test]
+fn a_long_run_starts_with_what_newly_failed_last_time() {
+    let (mut sandbox, case) = (Sandbox::clean(), "runtime::clSetUserEventStatus::error::set_twice");
+    sandbox.set_variables(&[(cl_utest_layer::BUG_VARIABLE, "user-event-can-be-set-twice")]);
+    let position = || {
+        let run = sandbox.run(&["memory", case], &[]);
+        assert_eq!(run.record(case).status, "fail");
+        run.records.iter().position(|record| record.name == case)
+    };
+    assert!(position() > Some(0));
+    assert_eq!(position(), Some(0));
+}

@@ -83,7 +83,7 @@ impl Sandbox {
     /// A program that will meet the fault when it uses OpenCL.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.folder).env("TMPDIR", self.path("tmp"));
+        command.current_dir(&self.folder).env("TMPDIR", self.path("tmp")).env("XDG_CACHE_HOME", self.path("cache"));
         let layer = Some(self.path("layer.so")).filter(|copy| copy.exists()).unwrap_or_else(|| library_path().unwrap());
         command.env("OPENCL_LAYERS", layer).env(LOG_VARIABLE, self.path("fired"));
         command.envs(self.fault.as_ref().map(|fault| (FAULT_VARIABLE, fault)));

@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::compare::{Change, side_by_side};
 use super::conclusion::Conclusion;
+use super::first_run::FirstRun;
 use super::groups::{self, Group};
 use super::known::KnownCause;
 use super::record::Record;
 use super::results::Run;
 use super::terminal::{details, one_line};
-use super::verdict::{FirstRun, Judged, Verdict};
+use super::verdict::{Judged, Verdict};
 use crate::model::{Header, Kind, Picture, Status};
 
 #[derive(Serialize)]

@@ -31,6 +31,7 @@ pub trait Cases {
     fn name(&self, run: Run) -> String;
     /// Whether this failure has to be seen alone before it counts.
     fn needs_retry(&self, run: Run, result: &CaseResult) -> bool;
+    fn is_unexpected(&self, run: Run, result: &CaseResult) -> bool;
 }
 
 #[derive(Clone, Copy, Default)]
@@ -249,7 +250,7 @@ impl Scheduler {
             }
             Purpose::Verdict => {
                 let needs_retry = result.has_failed() && cases.needs_retry(first, &result);
-                if needs_retry {
+                if result.has_failed() && cases.is_unexpected(first, &result) {
                     self.breakage.saw_failure(&result, || cases.name(first), &mut self.runs.queue);
                 }
                 let (is_single, is_first) = (job.is_single, job.is_first);

@@ -20,6 +20,10 @@ impl Cases for Numbered {
         run.to_string()
     }
 
+    fn is_unexpected(&self, run: Run, result: &CaseResult) -> bool {
+        self.needs_retry(run, result)
+    }
+
     fn needs_retry(&self, _: Run, _: &CaseResult) -> bool {
         true
     }
