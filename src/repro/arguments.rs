@@ -84,7 +84,8 @@ impl Writer<'_> {
                 let rest = (*unnamed != 0 || names.is_empty()).then(|| spelling::unsigned(*unnamed));
                 names.iter().cloned().chain(rest).collect::<Vec<_>>().join(" | ")
             }
-            Argument::Verbatim { spelling, .. } => spelling.clone(),
+            // It may name a function of the system, as a callback that does nothing.
+            Argument::Verbatim { spelling, .. } => self.using(Helper::Unistd, spelling.clone()),
             Argument::Text(text) => self.text(text),
             Argument::Object(id) | Argument::Data { id, is_typed: false } => self.variable(*id),
             Argument::Data { id, is_typed: true } | Argument::Offset { base: id, bytes: 0 } => {

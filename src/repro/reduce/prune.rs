@@ -161,6 +161,8 @@ impl<'a> Pruner<'a> {
                         || later.any(|it| it.ids().contains(&memory))
                         || self.kept_after(position).any(is_copied))
             }
+            // A rule may be about the size of an answer, and without that the verdict would hold on any driver.
+            Statement::Given(_) if self.script.statements.iter().any(|it| matches!(it, Statement::SameValues)) => true,
             Statement::Given(ref given) => self.sized_query(position, given.memory).is_none_or(|at| self.keep[at]),
             _ => true,
         }
