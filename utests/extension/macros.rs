@@ -1,7 +1,9 @@
 //! The macros of extensions, beyond those of floating-point types and atomics that the compiler's family checks.
 
 use crate::support::groups::any_groups;
-use cl_utest::{Need, Outcome, Source, Test, make_utest};
+use cl_utest::api::Info;
+use cl_utest::sys::CL_DEVICE_EXTENSIONS;
+use cl_utest::{Need, Outcome, Source, Test, constant, make_utest};
 
 const LANGUAGE_EXTENSIONS: [&str; 27] = [
     "cl_ext_float_atomics",
@@ -45,6 +47,7 @@ fn macro_of(t: &Test, extension: &str) -> Outcome {
     let kernel = t.kernel(source.define("T", "uint").define("LIST", list))?;
     let defined = t.output::<u32>(LANGUAGE_EXTENSIONS.len())?;
     kernel.launch(any_groups(&kernel, [LANGUAGE_EXTENSIONS.len()])?, (&defined,))?;
+    t.given(&Info::Device(t.device()).get::<u8>(constant!(CL_DEVICE_EXTENSIONS))?);
     t.check(&defined.read()?)
         .title("whether the macro is defined")
         .each(|row| (LANGUAGE_EXTENSIONS[row] == extension).then(|| u32::from(t.device().has(extension))))

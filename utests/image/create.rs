@@ -177,6 +177,7 @@ fn unlisted_format(t: &Test, _: &str) -> Outcome {
     let mut listed = Vec::new();
     for access in [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE] {
         listed.extend(supported(t, IMAGE_2D, access, Format::all())?);
+        t.given(&listed_formats(t, IMAGE_2D, access)?);
     }
     // Orders from later versions may also be refused as invalid.
     let is_old = |format: &Format| format.0.code <= CL_LUMINANCE;
