@@ -50,7 +50,8 @@ impl Heading {
         if self.cause.is_some() {
             *self = Self::default();
         }
-        self.words.extend([comment.trim_start_matches('#').trim(), " "]);
+        // A spreadsheet pads each line to the width of the table.
+        self.words.extend([comment.trim_start_matches('#').trim_end_matches([',', ';', '\t']).trim(), " "]);
     }
 
     fn cause(&mut self) -> Option<Rc<str>> {
