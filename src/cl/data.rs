@@ -120,7 +120,8 @@ impl<T: Pod> Data<T> {
         At::new(self.lend().cast(), self.id, index * size_of::<T>())
     }
 
-    pub(super) fn fill_from(&mut self, index: usize, byte: u8) {
+    /// Sets every byte of the elements from `index` on.
+    pub fn fill_from(&mut self, index: usize, byte: u8) {
         let count = self.len.saturating_sub(index);
         let (offset, size) = (index * size_of::<T>(), count * size_of::<T>());
         trace::record(|| Action::Host(HostAction::Fill { memory: self.id, offset, size, byte }));

@@ -2,7 +2,7 @@
 
 use super::library::Location;
 use super::{Code, FEATURE_PREFIX, KernelFile, Requirements};
-use crate::api::{Info, build_program, program_with_binary, program_with_il};
+use crate::api::{Binary, Info, build_program, program_with_binary, program_with_il};
 use crate::{Data, Device, Need, Outcome, Program, Result, Source, Stop, Test, Type, Version, constant, untraced};
 use opencl_sys::{CL_DEVICE_OPENCL_C_VERSION, CL_PLATFORM_EXTENSIONS};
 use std::path::PathBuf;
@@ -114,7 +114,7 @@ fn language(device: &Device, file: &KernelFile) -> Result<Option<Version>> {
 }
 
 fn from_binary(t: &Test, bytes: &[u8], options: &str) -> Result<Program> {
-    let program = program_with_binary(t.context(), t.device(), &Data::new(bytes), None)?;
+    let program = program_with_binary(t.context(), t.device(), &Binary::of(bytes), None)?;
     build_program(&program, &[t.device()], Some(options), None)?;
     Ok(program.into())
 }

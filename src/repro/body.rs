@@ -119,11 +119,20 @@ impl Body {
         let mut body = Self::default();
         let mut observations: Vec<Observation> = Vec::new();
         let mut threads: Vec<Thread> = Vec::new();
+        let mut dropped_kernels: Vec<Call> = Vec::new();
         for Step { thread: number, action } in steps {
             body.has_threads |= number > 0;
             threads.resize_with(threads.len().max(number + 1), Thread::default);
-            let (thread, position) = (&mut threads[number], body.script.statements.len());
+            let thread = &mut threads[number];
             let release = thread.release.take();
+            if !matches!(action, Action::Refused) {
+                dropped_kernels.extend(release.clone().filter(|call| call.is("clReleaseKernel")));
+            }
+            // A right driver refuses to build a program that still has kernels.
+            if matches!(&action, Action::Call(call) if body.is_rebuild(call)) {
+                dropped_kernels.drain(..).for_each(|call| body.push_call(call, number));
+            }
+            let position = body.script.statements.len();
             if matches!(action, Action::Passed(_) | Action::Mismatch(..) | Action::RuleBroken) {
                 body.tolerate_refusals(thread);
             }
@@ -193,6 +202,11 @@ impl Body {
             thread.release.into_iter().for_each(|call| body.push_call(call, number));
         }
         Some(body)
+    }
+
+    fn is_rebuild(&self, call: &Call) -> bool {
+        let builds = |call: &Call| matches!(call.function.role, Some(Role::Build | Role::Compile));
+        builds(call) && self.script.calls().any(|earlier| builds(earlier) && earlier.object(0) == call.object(0))
     }
 
     /// The thread has gone on past these errors, so they are not its failure.

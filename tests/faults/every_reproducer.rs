@@ -62,6 +62,21 @@ fn extension_functions_and_threads_have_reproducers() {
     }
 }
 
+/// With a recorded size, it would exit 0 at once on the next build of the driver.
+#[test]
+fn a_reproducer_takes_a_binary_of_any_size_and_releases_kernels_before_a_rebuild() {
+    let sandbox = Sandbox::clean();
+    let names =
+        ["runtime::program_binary", "runtime::program_route::rebuilt_after_launch::constants"].map(String::from);
+    let cases = whole_suite::run(&sandbox, &names, &["--repro=repro", "--repro-all"]);
+    let [reload, rebuild] = names.each_ref().map(|name| {
+        assert_eq!(try_reproducer(&sandbox, &cases[name]), Ok(()), "{name}");
+        sandbox.read(cases[name].reproducer.as_ref().unwrap())
+    });
+    assert!(reload.contains("CL_PROGRAM_BINARIES") && !reload.contains("GIVEN"), "{reload}");
+    assert!(rebuild.find("clReleaseKernel").is_some_and(|at| Some(at) < rebuild.rfind("clBuildProgram")), "{rebuild}");
+}
+
 #[test]
 #[ignore = "compiles and runs a program for each test"]
 fn slow_each_test_has_a_reproducer_that_agrees_with_it() {

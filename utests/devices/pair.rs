@@ -3,9 +3,9 @@
 use super::partition::Scheme;
 use crate::support::tables::Row;
 use crate::threads::mixing::{shared_program, source_program};
-use cl_utest::api::{Command, build_program, create_kernel, create_queue, flush, on, program_binary};
+use cl_utest::api::{Binary, Command, build_program, create_kernel, create_queue, flush, on, program_binary};
 use cl_utest::sys::*;
-use cl_utest::{Data, Device, Handle, NULL, Object, Outcome, Result, Stop, Test, create};
+use cl_utest::{Device, Handle, NULL, Object, Outcome, Result, Stop, Test, create};
 
 /// Where the two devices come from.
 #[derive(Clone, Copy)]
@@ -50,8 +50,8 @@ pub fn queue_on(context: &Handle, device: &Device) -> Result<Handle> {
 }
 
 /// `mix_in`'s program, as the device under test has built it.
-pub fn binary(t: &Test) -> Result<Data<u8>> {
-    program_binary(&shared_program(t, "threads")?, |sizes| t.given(sizes))
+pub fn binary(t: &Test) -> Result<Binary> {
+    program_binary(&shared_program(t, "threads")?)
 }
 
 pub struct Pair {

@@ -8,7 +8,9 @@ use super::contexts::expect_devices;
 use super::pair::{ORIGINS, Origin, Pair, ROOT_DEVICES, binary};
 use crate::support::tables::Row;
 use crate::threads::mixing::{Values, source_program};
-use cl_utest::api::{Info, build_program, compile_program, create_kernel, link_program, on, program_with_binary};
+use cl_utest::api::{
+    Binary, Info, build_program, compile_program, create_kernel, link_program, on, program_with_binary,
+};
 use cl_utest::sys::*;
 use cl_utest::{Constant, Data, Device, Handle, NULL, Need, Object, Outcome, Result, Stop, Test};
 use cl_utest::{call, constant, create, make_utest};
@@ -60,8 +62,15 @@ fn binaries(t: &Test, pair: &Pair, program: &Handle) -> Result<[Data<u8>; 2]> {
     Ok(binaries)
 }
 
-fn with_binaries(pair: &Pair, binaries: [&Data<u8>; 2], status: &mut Data<i32>) -> Result<Handle> {
-    let (devices, sizes) = (pair.devices.each_ref(), binaries.map(Data::size));
+/// With its size, which a reproducer then takes as given.
+fn sized<'a>(t: &Test, binary: &'a Binary) -> (&'a Data<u8>, usize) {
+    t.given(&binary.size);
+    (&binary.bytes, binary.size[0])
+}
+
+fn with_binaries(pair: &Pair, binaries: [(&Data<u8>, usize); 2], status: &mut Data<i32>) -> Result<Handle> {
+    assert!(binaries.iter().all(|(bytes, size)| *size <= bytes.size()), "each binary has its size");
+    let (devices, sizes, binaries) = (pair.devices.each_ref(), binaries.map(|it| it.1), binaries.map(|it| it.0));
     assert_eq!(status.len(), 2, "there is a status for each device");
     // SAFETY: each list has two entries, and each binary has the length given.
     unsafe { create!(clCreateProgramWithBinary(&pair.context, 2, &devices, &sizes, &binaries, status)) }
@@ -76,7 +85,8 @@ fn built_for_both(t: &Test, origin: Row<Origin>) -> Outcome {
         expect_status(t, &program, device, CL_BUILD_SUCCESS)?;
         expect_runs(t, &pair, index, &program, Some(11))?;
     }
-    let copy = with_binaries(&pair, binaries(t, &pair, &program)?.each_ref(), &mut Data::poisoned(2))?;
+    let binaries = binaries(t, &pair, &program)?;
+    let copy = with_binaries(&pair, binaries.each_ref().map(|bytes| (bytes, bytes.size())), &mut Data::poisoned(2))?;
     build_program(&copy, &[], None, None)?;
     (0..2).try_for_each(|index| expect_runs(t, &pair, index, &copy, Some(11)))
 }
@@ -89,7 +99,7 @@ make_utest!(built_for_both, params = ORIGINS);
 fn binaries_for_both(t: &Test, origin: Row<Origin>) -> Outcome {
     let pair = Pair::new(t, origin)?;
     let (binary, mut status) = (binary(t)?, Data::poisoned(2));
-    let program = with_binaries(&pair, [&binary; 2], &mut status)?;
+    let program = with_binaries(&pair, [sized(t, &binary); 2], &mut status)?;
     t.check(&status).title("binary_status").each(|_| CL_SUCCESS)?;
     build_program(&program, &[], None, None)?;
     (0..2).try_for_each(|index| expect_runs(t, &pair, index, &program, None))
@@ -164,7 +174,9 @@ make_utest!(built_apart, params = [Row("other_options", Some(23)), Row("failure"
 /// Spec: OpenCL API, Creating Program Objects
 fn one_binary_invalid(t: &Test) -> Outcome {
     let (pair, mut status) = (Pair::new(t, ROOT_DEVICES)?, Data::poisoned(2));
-    t.expect_error(with_binaries(&pair, [&binary(t)?, &Data::new(&[0x77; 200])], &mut status), &[CL_INVALID_BINARY])?;
+    let (valid, invalid) = (binary(t)?, Data::new(&[0x77; 200]));
+    let program = with_binaries(&pair, [sized(t, &valid), (&invalid, invalid.size())], &mut status);
+    t.expect_error(program, &[CL_INVALID_BINARY])?;
     t.check(&status).title("binary_status").each(|index| [CL_SUCCESS, CL_INVALID_BINARY][index])
 }
 make_utest!(one_binary_invalid, harm = ErrorCode);

@@ -16,7 +16,7 @@ pub const PROGRAMS: &[Use] = &[
     Row("unbuilt_program", |s| source(s).map(drop)),
     Row("refused_options", |s| unless_refused(build_program(&*source(s)?, &[], Some("-cl-no-such-option"), None))),
     Row("refused_kernel", |s| unless_refused(s.kernel("absent").map(drop))),
-    Row("binary_query", |s| program_binary(s.program()?, |sizes| s.t.given(sizes)).map(drop)),
+    Row("binary_query", |s| program_binary(s.program()?).map(drop)),
     Row("kernel_queries", |s| {
         count_kernels(s.program()?)?;
         Info::Program(s.program()?).size(constant!(CL_PROGRAM_KERNEL_NAMES))?;

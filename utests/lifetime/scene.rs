@@ -159,7 +159,7 @@ impl<'t> Scene<'t> {
 
     /// `lifetime.cl`, built from the shared context's binary, which spares some drivers a second of setting up.
     pub fn program_from_binary(&self) -> Result<Handle> {
-        let binary = program_binary(&shared_program(self.t, "lifetime")?, |sizes| self.t.given(sizes))?;
+        let binary = program_binary(&shared_program(self.t, "lifetime")?)?;
         let program = program_with_binary(&self.context, self.t.device(), &binary, None)?;
         build_program(&program, &[], None, None).map(|()| program)
     }

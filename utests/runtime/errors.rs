@@ -6,11 +6,11 @@ use super::kernels::described;
 use super::programs::{build, built, unbuilt};
 use crate::support::tables::Misuse;
 use cl_utest::api::{
-    Info, UserEvent, create_context, create_kernel, on, program_with_binary, set_event_callback, wait,
+    Binary, Info, UserEvent, create_context, create_kernel, on, program_with_binary, set_event_callback, wait,
 };
 use cl_utest::sys::*;
 use cl_utest::{
-    AddressOf, Arg, Constant, Data, Local, NULL, Need, Object, Outcome, Stop, Test, call, constant, create, make_utest,
+    AddressOf, Arg, Constant, Local, NULL, Need, Object, Outcome, Stop, Test, call, constant, create, make_utest,
 };
 
 const VALUE: &[i32] = &[CL_INVALID_VALUE];
@@ -31,7 +31,7 @@ fn set_invalid_value(t: &Test, index: u32, argument: impl Arg) -> Outcome {
 }
 
 fn load(t: &Test, bytes: &[u8]) -> Outcome {
-    program_with_binary(t.context(), t.device(), &Data::new(bytes), None).map(drop)
+    program_with_binary(t.context(), t.device(), &Binary::of(bytes), None).map(drop)
 }
 
 fn marker_with_null_list(t: &Test) -> Outcome {

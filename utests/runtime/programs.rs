@@ -187,7 +187,7 @@ make_utest!(
 
 /// A program made of the binary of another.
 pub fn reloaded(t: &Test, program: &Handle) -> Result<Handle> {
-    let binary = api::program_binary(program, |sizes| t.given(sizes))?;
+    let binary = api::program_binary(program)?;
     let mut status = Data::<i32>::poisoned(1);
     let loaded = program_with_binary(t.context(), t.device(), &binary, Some(&mut status))?;
     t.premise(|| t.check(&status).title("binary_status").each(|_| CL_SUCCESS))?;

@@ -56,7 +56,7 @@ make_utest!(source_program_has_no_il, harm = Query);
 /// The binary of a program from IL makes a program that has the same kernel, and no IL.
 fn binary_of_il_program(t: &Test) -> Outcome {
     let probe = Probe::simple("binary_of_il_program");
-    let binary = api::program_binary(probe.module(t)?.built(t)?.handle(), |sizes| t.given(sizes))?;
+    let binary = api::program_binary(probe.module(t)?.built(t)?.handle())?;
     let program: Program = api::program_with_binary(t.context(), t.device(), &binary, None)?.into();
     build(t, &program, "")?;
     probe.check(t, &program, "")?;

@@ -62,7 +62,7 @@ make_utest!(compiles_and_links, requires = [Need::OpenCl(1, 2)]);
 fn binaries(t: &Test) -> Outcome {
     let original = shared_program(t, "threads")?;
     race::each(Values::several(t, 3)?, |thread, mut values| {
-        let binary = program_binary(&original, |sizes| t.given(sizes))?;
+        let binary = program_binary(&original)?;
         let program = program_with_binary(t.context(), t.device(), &binary, None)?;
         build_program(&program, &[], None, None)?;
         values.mix(on(t.queue()), &create_kernel(&program, "mix_in")?, thread as u32)?;

@@ -52,9 +52,8 @@ pub use objects::{
     create_sub_buffer, set_context_destructor_callback, set_memory_destructor_callback,
 };
 pub use pending::Pending;
-pub(crate) use program::binary_in_room;
 pub use program::{
-    build_program, compile_program, link_program, program_binary, program_with_binary, program_with_source,
+    Binary, build_program, compile_program, link_program, program_binary, program_with_binary, program_with_source,
     unload_compiler, with_build_log,
 };
 pub use rect::Rect;

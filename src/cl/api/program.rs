@@ -6,6 +6,8 @@ use crate::{Callback, Data, Device, Handle, NULL, Outcome, Result, Stop, call, c
 use opencl_sys::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
 
 const LARGEST_BINARY: usize = 1 << 29;
+/// Room for a binary beyond twice this driver's, since a reproducer has the same room on every driver.
+const SPARE_BYTES: usize = 1 << 20;
 
 /// `clCreateProgramWithSource`. There is a length for each string, or none for NULL.
 pub fn program_with_source(context: &Handle, strings: &[&str], lengths: &[usize]) -> Result<Handle> {
@@ -15,39 +17,45 @@ pub fn program_with_source(context: &Handle, strings: &[&str], lengths: &[usize]
     unsafe { create!(clCreateProgramWithSource(context, strings.len() as u32, strings, lengths)) }
 }
 
+/// A program's binary for one device.
+pub struct Binary {
+    /// May be longer than the binary.
+    pub bytes: Data<u8>,
+    /// One entry. A reproducer has the size that its own driver gives here, so a test that rests on the number must
+    /// say that it is [given](crate::Test::given).
+    pub size: Data<usize>,
+}
+
+impl Binary {
+    /// Exactly these bytes.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self { bytes: Data::new(bytes), size: Data::new(&[bytes.len()]) }
+    }
+}
+
 /// `clCreateProgramWithBinary`, for one device.
 pub fn program_with_binary(
     context: &Handle,
     device: &Device,
-    binary: &Data<u8>,
+    Binary { bytes, size }: &Binary,
     binary_status: Option<&mut Data<i32>>,
 ) -> Result<Handle> {
+    assert_fits(size.peek()[0], bytes.size());
     binary_status.iter().for_each(|status| assert_fits(size_of::<i32>(), status.size()));
-    // SAFETY: each list has one entry, and the binary has the length given.
-    unsafe { create!(clCreateProgramWithBinary(context, 1, &[device], &[binary.size()], &[binary], binary_status)) }
+    // SAFETY: each list has one entry, and the binary is at least as long as its size says.
+    unsafe { create!(clCreateProgramWithBinary(context, 1, &[device], size, &[bytes], binary_status)) }
 }
 
-/// `CL_PROGRAM_BINARIES` of a program with one device. `on_sizes` sees `CL_PROGRAM_BINARY_SIZES` before the binary
-/// is fetched, which is the time to say that a reproducer takes them as given.
-pub fn program_binary(program: &Handle, on_sizes: impl FnOnce(&Data<usize>)) -> Result<Data<u8>> {
-    binary_in_room(program, on_sizes, |size| size).map(|(_, binary)| binary)
-}
-
-/// Gives the sizes too. `room` says how many bytes to set aside for a binary of some size.
-pub(crate) fn binary_in_room(
-    program: &Handle,
-    on_sizes: impl FnOnce(&Data<usize>),
-    room: fn(usize) -> usize,
-) -> Result<(Data<usize>, Data<u8>)> {
-    let sizes = Info::Program(program).get::<usize>(constant!(CL_PROGRAM_BINARY_SIZES))?;
-    let &[size @ 1..=LARGEST_BINARY] = sizes.peek() else {
-        return Err(Stop::fail(format!("CL_PROGRAM_BINARY_SIZES is {:?}", &*sizes)));
+/// `CL_PROGRAM_BINARIES` of a program with one device.
+pub fn program_binary(program: &Handle) -> Result<Binary> {
+    let size = Info::Program(program).get::<usize>(constant!(CL_PROGRAM_BINARY_SIZES))?;
+    let &[length @ 1..=LARGEST_BINARY] = size.peek() else {
+        return Err(Stop::fail(format!("CL_PROGRAM_BINARY_SIZES is {:?}", &*size)));
     };
-    on_sizes(&sizes);
-    let binary = Data::<u8>::poisoned(room(size).max(size));
-    // SAFETY: the one pointer leads to as many bytes as the driver said that the binary has.
-    unsafe { call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of::<usize>(), &[&binary], NULL)) }?;
-    Ok((sizes, binary))
+    let bytes = Data::<u8>::poisoned(2 * length + SPARE_BYTES);
+    // SAFETY: the one pointer leads to more bytes than the driver said that the binary has.
+    unsafe { call!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of::<usize>(), &[&bytes], NULL)) }?;
+    Ok(Binary { bytes, size })
 }
 
 /// `clBuildProgram`; no devices stand for all of the program's. Every build goes through here.

@@ -2,14 +2,11 @@
 
 use super::{spirv, working};
 use crate::cl::api::{
-    binary_in_room, build_program, compile_program, create_context, program_with_il, program_with_source,
-    with_build_log,
+    build_program, compile_program, create_context, program_binary, program_with_binary, program_with_il,
+    program_with_source, with_build_log,
 };
-use crate::cl::{Data, Handle, NULL, Session, create, state, trace};
+use crate::cl::{Data, Handle, NULL, Session, state, trace};
 use crate::model::{Outcome, Result, Route};
-
-/// Room for a binary, beyond twice this driver's.
-const SPARE_BYTES: usize = 1 << 20;
 
 pub struct Request<'a> {
     pub session: &'a Session,
@@ -66,9 +63,6 @@ impl Request<'_> {
             true => self.built_from_source(&create_context(device)?),
             false => self.built_from_source(other_context.get_or_try_init(|| create_context(device))?),
         }?;
-        // A reproducer has the same room on every driver.
-        let (size, binary) = binary_in_room(&original, |_| {}, |bytes| 2 * bytes + SPARE_BYTES)?;
-        // SAFETY: each list has one entry, and the binary is at least as long as its size says.
-        unsafe { create!(clCreateProgramWithBinary(context, 1, &[device], &size, &[&binary], NULL)) }
+        program_with_binary(context, device, &program_binary(&original)?, None)
     }
 }

@@ -69,7 +69,7 @@ impl Thread<'_, '_> {
             Misuse::LaunchWithoutArguments => (command.launch(object, 1), &[CL_INVALID_KERNEL_ARGS]),
             Misuse::UnknownKernel => (api::create_kernel(object, "sequence_").map(drop), &[CL_INVALID_KERNEL_NAME]),
             Misuse::BytesThatAreNoBinary => {
-                let program = api::program_with_binary(context, device, &Data::new(&bytes_of(1, 64)), None);
+                let program = api::program_with_binary(context, device, &api::Binary::of(&bytes_of(1, 64)), None);
                 (program.map(drop), &[CL_INVALID_BINARY])
             }
             Misuse::LinkWithoutDefinition => {

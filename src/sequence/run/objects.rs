@@ -52,7 +52,7 @@ impl Thread<'_, '_> {
                 &[self.handle(input)],
             ),
             Creation::Reloaded { program } => {
-                let binary = api::program_binary(self.handle(program), |sizes| self.t.given(sizes))?;
+                let binary = api::program_binary(self.handle(program))?;
                 let mut status = Data::poisoned(1);
                 let reloaded = api::program_with_binary(context, device, &binary, Some(&mut status))?;
                 self.t.check(&status).title("binary_status").each(|_| CL_SUCCESS)?;

@@ -6,15 +6,21 @@
 
 use super::{build, built, expect_answer, reloaded};
 use cl_utest::api::{
-    Info, buffer_holding, create_context, create_kernel, create_queue, on, program_binary, program_with_binary,
+    Binary, Info, buffer_holding, create_context, create_kernel, create_queue, on, program_binary, program_with_binary,
 };
 use cl_utest::sys::*;
 use cl_utest::{
     AddressOf, Arg, Data, Handle, Need, Object, Outcome, POISON, Result, Test, call, constant, create, make_utest,
 };
 
-fn executable_binary(t: &Test) -> Result<Data<u8>> {
-    program_binary(built(t)?.handle(), |sizes| t.given(sizes))
+fn executable_binary(t: &Test) -> Result<Binary> {
+    program_binary(built(t)?.handle())
+}
+
+/// The size, for a test that rests on it.
+fn given_size(t: &Test, binary: &Binary) -> usize {
+    t.given(&binary.size);
+    binary.size[0]
 }
 
 /// Loads the first `length` bytes, and gives `binary_status` too.
@@ -30,7 +36,7 @@ fn load_first(t: &Test, binary: &Data<u8>, length: usize) -> (Result<Handle>, Da
 /// `CL_PROGRAM_BINARIES` writes no more than the announced size, and reports the size of the list of pointers.
 fn binary_fits_its_size(t: &Test) -> Outcome {
     let program = built(t)?;
-    let size = executable_binary(t)?.size();
+    let size = given_size(t, &program_binary(program.handle())?);
     let (binary, mut size_ret) = (Data::<u8>::poisoned(size + 256), Data::<usize>::poisoned(1));
     let room = size_of::<usize>();
     // SAFETY: the one pointer leads to more bytes than the binary has.
@@ -45,7 +51,7 @@ make_utest!(binary_fits_its_size);
 fn binary_is_copied(t: &Test) -> Outcome {
     let mut binary = executable_binary(t)?;
     let program = program_with_binary(t.context(), t.device(), &binary, None)?;
-    binary.write(0, &vec![POISON; binary.size()]);
+    binary.bytes.fill_from(0, POISON);
     build(t, &program, "")?;
     expect_answer(t, &program, "answer", 34)?;
     let source = Info::Program(&program).get::<u8>(constant!(CL_PROGRAM_SOURCE))?.text();
@@ -127,7 +133,7 @@ make_utest!(binary_status, harm = ErrorCode, params = ["not_a_binary", "length_0
 
 fn expect_start_refused(t: &Test, mut binary: Data<u8>, length: usize) -> Outcome {
     // A driver that reads past the length then finds the same in every run.
-    binary.write(length, &vec![0; binary.size() - length]);
+    binary.fill_from(length, 0);
     let program = match load_first(t, &binary, length).0 {
         Ok(program) => program,
         refused => return t.expect_error(refused, &[CL_INVALID_BINARY]),
@@ -140,9 +146,13 @@ fn expect_start_refused(t: &Test, mut binary: Data<u8>, length: usize) -> Outcom
 
 /// The start of a binary is refused when it is loaded or built, unless the driver can do without the rest.
 fn binary_truncated(t: &Test) -> Outcome {
-    let size = executable_binary(t)?.size();
+    expect_start_refused(t, executable_binary(t)?.bytes, 3)?;
     // A driver that trusts a whole header can spend seconds on what follows it.
-    let mut lengths = [size.min(3)].into_iter().chain(t.thorough().then_some(size.div_ceil(2)));
-    lengths.try_for_each(|length| expect_start_refused(t, executable_binary(t)?, length))
+    if t.thorough() {
+        let binary = executable_binary(t)?;
+        let half = given_size(t, &binary).div_ceil(2);
+        expect_start_refused(t, binary.bytes, half)?;
+    }
+    Ok(())
 }
 make_utest!(binary_truncated, harm = ErrorCode);

@@ -32,7 +32,7 @@ fn never_launched(t: &Test, group: Group) -> Outcome {
         let size: usize = Info::WorkGroup(kernel.handle(), t.device()).value(constant!(CL_KERNEL_WORK_GROUP_SIZE))?;
         t.expect(size > 0, || format!("CL_KERNEL_WORK_GROUP_SIZE of {name} is 0"))?;
     }
-    program_binary(program.handle(), |sizes| t.given(sizes)).map(drop)
+    program_binary(program.handle()).map(drop)
 }
 make_utest!(never_launched, params = GROUPS);
 
