@@ -21,6 +21,9 @@
 // utests/barrier/placement.rs defines WORK as one of these. Every local id is below `limit`.
 #define plain(k) out[item] = v += k
 
+// Unlike the others, it gives another result if a driver runs it twice.
+#define update_in_memory(k) out[item] += v + k
+
 #define nested_branch(k) \
     if (me >= 2) { \
         out[item] = v += k; \
@@ -125,6 +128,22 @@ kernel void in_nested_loops(PARAMETERS) {
             STEP(inner);
         }
         WORK(9);
+    }
+}
+
+// template: in_branches_in_loops
+// A branch holds nothing but its barrier, so several paths lead from one barrier to the next and to the loop's end.
+kernel void in_branches_in_loops(PARAMETERS) {
+    BEGIN;
+    for (uint outer = 0; outer < 2; outer++) {
+        for (uint inner = 0; inner < 2; inner++) {
+            WORK(outer + 1);
+            if (n > get_group_id(0))
+                barrier(CLK_LOCAL_MEM_FENCE);
+            if (n > 1)
+                barrier(CLK_GLOBAL_MEM_FENCE);
+            WORK(inner + 3);
+        }
     }
 }
 

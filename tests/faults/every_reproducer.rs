@@ -71,7 +71,7 @@ fn a_reproducer_takes_a_binary_of_any_size_and_releases_kernels_before_a_rebuild
     let cases = whole_suite::run(&sandbox, &names, &["--repro=repro", "--repro-all"]);
     let [reload, rebuild] = names.each_ref().map(|name| {
         assert_eq!(try_reproducer(&sandbox, &cases[name]), Ok(()), "{name}");
-        sandbox.read(cases[name].reproducer.as_ref().unwrap())
+        fs::read_to_string(sandbox.path("").join(cases[name].reproducer.as_ref().unwrap())).unwrap()
     });
     assert!(reload.contains("CL_PROGRAM_BINARIES") && !reload.contains("GIVEN"), "{reload}");
     assert!(rebuild.find("clReleaseKernel").is_some_and(|at| Some(at) < rebuild.rfind("clBuildProgram")), "{rebuild}");

@@ -31,8 +31,9 @@ impl Item {
 #[derive(Clone, Copy)]
 struct Work(&'static str, fn(&mut Item, u32));
 
-const WORKS: [Work; 5] = [
+const WORKS: [Work; 6] = [
     Work("plain", Item::add),
+    Work("update_in_memory", |item, k| item.stored = item.stored.wrapping_add(item.v).wrapping_add(k)),
     Work("nested_branch", |item, k| {
         if item.me >= 2 {
             item.add(k);
@@ -84,7 +85,7 @@ impl Group {
 #[derive(Clone, Copy)]
 struct Placement(&'static str, fn(&mut Group, u32));
 
-const PLACEMENTS: [Placement; 11] = [
+const PLACEMENTS: [Placement; 12] = [
     Placement("in_sequence", |group, _| group.steps([1, 2])),
     Placement("in_branch", |group, n| {
         group.items.iter_mut().for_each(|item| item.add(0));
@@ -109,6 +110,7 @@ const PLACEMENTS: [Placement; 11] = [
             group.work(9);
         }
     }),
+    Placement("in_branches_in_loops", |group, _| [1, 3, 1, 4, 2, 3, 2, 4].into_iter().for_each(|k| group.work(k))),
     Placement("in_switch", |group, n| {
         for round in 0..=n {
             if round % 4 == 2 {

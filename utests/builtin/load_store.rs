@@ -9,7 +9,9 @@ mod page_end;
 use super::convert;
 use super::engine::{Call, Format, Formats, Rounding, Wanted, Widths, range_for, values};
 use crate::support::address_space::AddressSpace;
+use crate::support::build::Build;
 use crate::support::languages::Languages;
+use crate::support::tables::pairs;
 use crate::support::vectors::supported_widths;
 use cl_utest::sys::CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE;
 use cl_utest::{Kernel, Named, Need, Outcome, Source, Test, Type, Vector, Want, make_utest};
@@ -235,12 +237,32 @@ fn accesses() -> Vec<Access> {
 /// Covers: vload_half vloada_half vstore_half vstore_half_rte vstore_half_rtn vstore_half_rtp vstore_half_rtz
 /// Covers: vstorea_half vstorea_half_rte vstorea_half_rtn vstorea_half_rtp vstorea_half_rtz
 fn load_or_store(t: &Test, access: Access) -> Outcome {
+    run_as(t, access, Build::Plain)
+}
+make_utest!(load_or_store, unnamed_params = accesses());
+
+/// A pointer that is aligned for one component will do without the optimiser too, which can hide an assumption about
+/// alignment in a driver's library.
+fn without_optimiser(t: &Test, (access, build): (Access, Build)) -> Outcome {
+    run_as(t, access, build)
+}
+make_utest!(
+    without_optimiser,
+    unnamed_params = pairs(accesses().into_iter().filter(is_unaligned_float), [Build::Unoptimised])
+);
+
+fn is_unaligned_float(access: &Access) -> bool {
+    let is_usual = access.space == AddressSpace::Global && access.rounding.1.is_none();
+    is_usual && access.element == Type::Float && access.layout != Layout::AlignedHalf
+}
+
+fn run_as(t: &Test, access: Access, build: Build) -> Outcome {
     t.require(Need::Type(access.element))?;
     access.space.require(t)?;
     let widths = access.widths().choose(&(access.function(1) + &access.space.name()), access.element, t.thorough());
     let widths = supported_widths(t, widths);
-    Languages::reaching(access.space).each_set(t, widths.iter().map(|&width| access.source(width)), |kernels| {
+    let sources = widths.iter().map(|&width| build.add_options(access.source(width)));
+    Languages::reaching(access.space).each_set(t, sources, |kernels| {
         widths.iter().zip(kernels).try_for_each(|(&width, kernel)| access.run(t, kernel, width))
     })
 }
-make_utest!(load_or_store, unnamed_params = accesses());

@@ -4,8 +4,9 @@ use super::programs::PROGRAMS;
 use super::scene::Scene;
 use super::uses::*;
 use crate::support::tables::Row;
-use cl_utest::api::{create_buffer, create_context, create_queue, finish, on};
-use cl_utest::{Need, Outcome, Result, Test, make_utest, untraced};
+use crate::threads::mixing::source_program;
+use cl_utest::api::{build_program, create_buffer, create_context, create_queue, finish, on};
+use cl_utest::{Handle, Need, Outcome, Result, Test, make_utest, untraced};
 use std::time::{Duration, Instant};
 
 /// Half of the smallest block that `malloc` hands out.
@@ -15,6 +16,11 @@ const LONG_ROUND: i32 = 256;
 const LONG_ROUNDS: usize = 8;
 /// A step that is too slow for all rounds passes.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+const BUILDS: usize = 12;
+const STATEMENTS: i32 = 256;
+/// In bytes. A compiler's own form of a statement takes far more, and what a driver may note of a build far less.
+const LEAST_CODE_OF_STATEMENT: i32 = 200;
 
 /// The bytes that `malloc` has handed out, modulo 2^32. Unlike the resident size, it is exact and falls again.
 #[cfg(target_env = "gnu")]
@@ -83,3 +89,28 @@ fn contexts_do_not_grow(t: &Test) -> Outcome {
     })
 }
 make_utest!(contexts_do_not_grow);
+
+/// A program's code is freed when the program is built again, and when it is released.
+///
+/// Kernel: lifetime/long_kernel.cl long_kernel
+/// Spec: OpenCL API, Building Program Executables
+/// Spec: OpenCL API, Retaining and Releasing Program Objects
+fn builds_do_not_grow(t: &Test, Row(_, keeps_program): Row<bool>) -> Outcome {
+    // Builds are too slow for long rounds, so the program is large enough for its code to stand out in each.
+    let create = || source_program(t, t.context(), "lifetime/long_kernel");
+    let kept = create()?;
+    let build = |program: &Handle| build_program(program, &[t.device()], None, None);
+    let step = || if keeps_program { build(&kept) } else { build(&create()?) };
+    step()?;
+    let mut grown = Vec::new();
+    while grown.len() < BUILDS {
+        let before = heap_in_use()?;
+        untraced(step)?;
+        match heap_in_use()?.wrapping_sub(before) {
+            bytes if bytes >= STATEMENTS * LEAST_CODE_OF_STATEMENT => grown.push(bytes),
+            _ => break,
+        }
+    }
+    t.expect(grown.len() < BUILDS, || format!("the heap grew with each build, by these bytes: {grown:?}"))
+}
+make_utest!(builds_do_not_grow, params = [Row("same_program", true), Row("new_programs", false)]);
