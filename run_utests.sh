@@ -55,7 +55,7 @@ printf -v CL_UTEST_COMMAND '%q' "$0"
 [[ -z $with ]] || printf -v CL_UTEST_COMMAND '%q --with %q' "$0" "$with"
 export CL_UTEST_COMMAND CL_UTEST_COMMAND_SETS=''
 
-options=()
+options=() launcher=()
 if [[ -n $needs_driver && -n $with ]]; then
     use_driver "$with"
     # Oclgrind as a wrapper brings its own device, and run_utests refuses that beside --driver.
@@ -75,11 +75,11 @@ if [[ -n $needs_driver && (-n $takes_spirv || -e $DRIVERS/spirv-tools/.complete)
     [[ ${arguments[*]} =~ --(clang|llvm-spirv|spirv-val) ]] || CL_UTEST_COMMAND_SETS+=' --clang --llvm-spirv --spirv-val'
 fi
 
-[[ -z ${CL_UTEST_BINARY:-} ]] || exec "$CL_UTEST_BINARY" "${options[@]}" "${arguments[@]}"
+[[ -z ${CL_UTEST_BINARY:-} ]] || exec "${launcher[@]}" "$CL_UTEST_BINARY" "${options[@]}" "${arguments[@]}"
 
 target=${CARGO_TARGET_DIR:-$root/target}
 [[ -e $target/debug/run_utests ]] || say "building run_utests; the first build takes a minute or two"
 # A suite that does not build has tested nothing, which is not the driver's fault.
 cargo build --quiet --manifest-path "$root/Cargo.toml" --target-dir "$target" --bin run_utests --features live-kernels ||
     fail 125 "run_utests did not build"
-exec "$target/debug/run_utests" "${options[@]}" "${arguments[@]}"
+exec "${launcher[@]}" "$target/debug/run_utests" "${options[@]}" "${arguments[@]}"

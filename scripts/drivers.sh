@@ -3,8 +3,10 @@
 
 # shellcheck source=scripts/install.sh
 source "${root:?}/scripts/install.sh"
+# shellcheck source=scripts/rusticl.sh
+source "$root/scripts/rusticl.sh"
 
-DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel rusticl oclgrind nvidia'
+DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel rusticl-26.2 rusticl oclgrind nvidia'
 
 # Prints the path of the ICD loader that the dynamic linker finds, if any.
 system_loader() {
@@ -45,23 +47,37 @@ use_conda_driver() {
     driver_variables=(OPENCL_DYLIB_PATH)
 }
 
-# use_system_driver PACKAGE DRIVER BASELINE VERSION: a baseline holds for one version only.
-use_system_driver() {
-    install_system "$1" ocl-icd-libopencl1
-    local version
-    version=$(dpkg-query -W -f '${Version}' "$1")
-    driver=$2 baseline=$3
-    if [[ $version != "$4"[.-]* ]]; then
-        say "$1 is version $version, and the shipped baseline is for $4, so none is applied"
+# match_baseline PACKAGE FOUND BASELINE VERSION: a baseline holds for one version only.
+match_baseline() {
+    baseline=$3
+    if [[ $2 != "$4"[.-]* ]]; then
+        say "$1 is version $2, and the shipped baseline is for $4, so none is applied"
         baseline=''
     fi
 }
 
+# use_system_driver PACKAGE DRIVER BASELINE VERSION
+use_system_driver() {
+    install_system "$1" ocl-icd-libopencl1
+    driver=$2
+    match_baseline "$1" "$(dpkg-query -W -f '${Version}' "$1")" "$3" "$4"
+}
+
+# use_sid_rusticl VERSION
+use_sid_rusticl() {
+    local prefix
+    prefix=$(realpath -m -- "$DRIVERS/rusticl-$1")
+    install_rusticl "$prefix"
+    driver=$prefix/usr/lib/lib/libRusticlOpenCL.so.1 launcher=("$root/scripts/with_rusticl.sh" "$prefix")
+    match_baseline "Debian sid's Rusticl" "$(<"$prefix/.complete")" "rusticl-$1" "$1"
+    driver_variables=(RUSTICL_ENABLE)
+}
+
 # Installs a driver, and sets $driver to what --driver takes and $baseline to its name in baselines/.
-# $driver_variables names the variables that it exports.
+# $driver_variables names the variables that it exports, and $launcher is the command, if any, that starts its programs.
 # shellcheck disable=SC2034 # The caller reads them.
 use_driver() {
-    driver_variables=()
+    driver_variables=() launcher=()
     case ${1,,} in
     pocl | pocl-7.1) use_conda_driver pocl-7.1 pocl-cpu=7.1 ;;
     pocl-6.0) use_conda_driver pocl-6.0 pocl-cpu=6.0 ;;
@@ -75,6 +91,7 @@ use_driver() {
         use_driver pocl-system
         [[ -n $baseline ]] || fail 125 "this distribution does not have PoCL 3.1; --with pocl-system uses the one it has"
         ;;
+    rusticl-26.2) use_sid_rusticl 26.2 ;;
     rusticl)
         use_system_driver mesa-opencl-icd /etc/OpenCL/vendors/rusticl.icd rusticl 22.3
         export RUSTICL_ENABLE=llvmpipe LP_CL=1
