@@ -26,6 +26,7 @@ pub const ALL: &[KnownDriver] = &[
     known_driver!("pocl-3.1", "PoCL 3.1"),
     known_driver!("intel", "Intel CPU 2026.2", with_skips),
     known_driver!("nvidia", "NVIDIA 580", with_skips),
+    known_driver!("rusticl-26.2", "Rusticl 26.2", with_skips),
     known_driver!("rusticl", "Rusticl 22.3"),
     known_driver!("oclgrind", "Oclgrind 21.10"),
 ];
