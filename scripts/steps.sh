@@ -5,7 +5,7 @@
 {
     # The steps that only compile come first, while the drivers download.
     GATE=(format clippy build lint-scripts tests pocl two-devices spirv intel-quick)
-    BEYOND_GATE=(rustdoc example browser catalogue ignored intel thorough routes modes reproducers planted-bugs package live-kernels)
+    BEYOND_GATE=(rustdoc example browser catalogue ignored intel thorough routes modes reproducers planted-bugs package live-kernels rusticl)
 }
 
 target=${CARGO_TARGET_DIR:-${root:?}/target}
@@ -48,7 +48,7 @@ suite() {
         ./run_utests.sh --with "$1" --json "$results/$2.jsonl" --junit "$results/$2.xml" "${@:3}"
 }
 
-# Both drivers have sub-groups, so a skip of these means that detecting them has broken.
+# These drivers have sub-groups, so a skip of these means that detecting them has broken.
 expect_sub_groups() {
     local operation
     for operation in all any ballot broadcast reduce_add shuffle shift_right; do
@@ -137,6 +137,15 @@ step_ignored() { ignored_tests --skip html:: --skip catalogue:: --skip modes::sl
 step_intel() { suite intel intel; }
 
 step_thorough() { suite intel intel-thorough --thorough; }
+
+# Debian sid moves on by itself, so this step comes last: when it fails for that, the others have run.
+step_rusticl() {
+    await_downloads
+    (use_driver rusticl-26.2 && [[ -n $baseline ]]) || fail 1 "record a baseline for the Rusticl that Debian sid now has"
+    suite rusticl-26.2 rusticl-quick --quick
+    suite rusticl-26.2 rusticl-subgroup subgroup
+    expect_sub_groups rusticl-subgroup
+}
 
 step_planted-bugs() {
     shared_cargo build --all-targets
