@@ -2,7 +2,7 @@
 # Unpacks Rusticl from Debian sid, with the C library that it needs, into a folder. Sourced after install.sh.
 
 DEBIAN_KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
-# The release that Mesa's package depends on, 22, gives wrong results for sin and fma of float.
+# The release that Mesa's package depends on, 22, does not link with sin and fma of float.
 RUSTICL_LIBCLC=libclc-21
 
 debian_mirror() {
@@ -18,6 +18,7 @@ sid_apt() {
     shift
     if [[ ! -e $state/apt.conf ]]; then
         mkdir -p -- "$state"/{lists/partial,archives/partial,empty}
+        touch -- "$state/status"
         echo "deb [signed-by=$DEBIAN_KEYRING target=Packages] $(debian_mirror) sid main" >"$state/sources.list"
         cat >"$state/apt.conf" <<END
 #clear APT::Update;
@@ -27,7 +28,7 @@ sid_apt() {
 APT::Sandbox::User "$(id -un)";
 Dir::Cache "$state";
 Dir::State "$state";
-Dir::State::status "/dev/null";
+Dir::State::status "$state/status";
 Dir::Etc::sourcelist "$state/sources.list";
 Dir::Etc::sourceparts "$state/empty";
 Dir::Etc::preferences "$state/empty/none";
