@@ -2,7 +2,9 @@
 
 use super::{SpirvOptions, SpirvTools};
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,17 +28,25 @@ pub struct Setup {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Executable {
     process: u32,
+    /// As that process sees it. Under an emulator, `/proc` shows every other process the emulator.
+    file: OsString,
+    identity: Option<(u64, u64)>,
+}
+
+fn identity_of(file: &Path) -> Option<(u64, u64)> {
+    file.metadata().ok().map(|it| (it.dev(), it.ino()))
 }
 
 impl Executable {
     pub fn own() -> Self {
-        Self { process: std::process::id() }
+        let file = std::env::current_exe().unwrap_or_default();
+        Self { process: std::process::id(), identity: identity_of(&file), file: file.into() }
     }
 
     /// Once a rebuild has replaced the file, only `/proc` still leads to this very program.
     pub fn path(&self) -> PathBuf {
-        let link = PathBuf::from(format!("/proc/{}/exe", self.process));
-        link.read_link().ok().filter(|path| path.exists()).unwrap_or(link)
+        let is_in_place = self.identity.is_some() && identity_of(self.file.as_ref()) == self.identity;
+        if is_in_place { PathBuf::from(&self.file) } else { format!("/proc/{}/exe", self.process).into() }
     }
 }
 
