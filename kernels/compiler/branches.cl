@@ -93,6 +93,20 @@ kernel void dense(ARGUMENTS) {
     RESULT = b;
 }
 
+// template: of_128_cases
+// More than a driver's stack of nested conditions may hold, if it turns each case into an `else`.
+#define CASE(n) case n: WORK[n % 8] = MIX(b, n) >> n % 5; break;
+#define FOUR_CASES(n) CASE((n)) CASE((n + 1)) CASE((n + 2)) CASE((n + 3))
+#define SIXTEEN_CASES(n) FOUR_CASES(n) FOUR_CASES(n + 4) FOUR_CASES(n + 8) FOUR_CASES(n + 12)
+kernel void of_128_cases(ARGUMENTS) {
+    uint a = A % 128, b = B;
+    switch (a) {
+        SIXTEEN_CASES(0) SIXTEEN_CASES(16) SIXTEEN_CASES(32) SIXTEEN_CASES(48)
+        SIXTEEN_CASES(64) SIXTEEN_CASES(80) SIXTEEN_CASES(96) SIXTEEN_CASES(112)
+    }
+    RESULT = WORK[a % 8];
+}
+
 // template: sparse
 kernel void sparse(ARGUMENTS) {
     uint a = A, b = B;

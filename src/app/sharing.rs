@@ -28,6 +28,9 @@ mod tests {
     #[test]
     fn the_list_decides_unless_the_user_does() {
         let on = |driver| [Auto, Yes, No].map(|sharing| sharing.applies_to(driver));
-        assert_eq!([on("rusticl 22.3.6"), on("rusticl 26.2.0")], [[false, true, false], [true, true, false]]);
+        assert_eq!(
+            [on("rusticl 22.3.6"), on("Portable Computing Language 7.1")],
+            [[false, true, false], [true, true, false]]
+        );
     }
 }

@@ -59,7 +59,7 @@ impl Suite {
     }
 
     /// Says which cases `--quick` runs: one glob a line, each matching whole names, with `#` comments.
-    /// A family that has no such case gives one case of each test.
+    /// A line that begins with `!` leaves its cases out. A family that has no such case gives one case of each test.
     #[must_use]
     pub fn with_quick_list(self, globs: &'static str) -> Self {
         Self { quick: globs, ..self }

@@ -83,6 +83,7 @@ const SWITCHES: &[Snippet] = &[
         8 => b / 9,
         _ => b.wrapping_sub(11),
     }),
+    Snippet::new("of_128_cases", |a, b| mix(b, a % 128) >> (a % 128 % 5)),
     Snippet::new("sparse", |a, b| match a as i32 {
         i32::MIN => b.wrapping_add(1),
         -65536 => b.wrapping_mul(5),

@@ -9,11 +9,13 @@ use super::{expect_alive, expect_destroyed};
 use crate::support::events::unless_refused;
 use crate::support::tables::Row;
 use crate::threads::events::await_end;
-use cl_utest::api::{Info, UserEvent, create_context, finish, flush};
+use cl_utest::api::{Info, UserEvent, create_context, finish, flush, on};
 use cl_utest::api::{set_context_destructor_callback, set_memory_destructor_callback};
 use cl_utest::rand::seq::SliceRandom;
 use cl_utest::sys::*;
-use cl_utest::{Callback, Handle, Need, Outcome, Result, Stop, Test, constant, make_utest, untraced};
+use cl_utest::{
+    Callback, Handle, Need, Outcome, Result, Stop, Test, constant, let_the_driver_run, make_utest, untraced,
+};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -93,6 +95,19 @@ fn destroyed_before(queue: &Handle, event: &Handle, callbacks: &[Callback]) -> R
     Ok(verdict)
 }
 
+/// A driver may report an event's status late, so only a user event shows for certain that a command has not started.
+/// It is not the first try, since some drivers block in a call whose command has to wait for one.
+fn destroyed_behind_user_event(scene: &Scene, run: fn(&Scene) -> Outcome, buffer: &Handle) -> Result<bool> {
+    finish(&scene.queue)?;
+    let gate = UserEvent::new(&scene.context)?;
+    on(&scene.queue).after(&[gate.event()]).copy((buffer, 0), (buffer, 4), 4)?;
+    run(scene)?;
+    let released = release(scene.t, watch(scene)?)?;
+    let_the_driver_run();
+    let is_destroyed = released.iter().any(|callback| callback.record()[0] > 0);
+    gate.complete().map(|()| is_destroyed)
+}
+
 /// Memory objects that are released while their commands are pending are destroyed only afterwards.
 ///
 /// Spec: OpenCL API, Retaining and Releasing Memory Objects
@@ -105,11 +120,12 @@ fn released_while_pending(t: &Test, Row(_, run): Use) -> Outcome {
     let mut callbacks = Vec::new();
     // A thread that loses its core can miss the time in which the queue is busy.
     for _ in 0..4 {
-        let (earlier, _buffer) = keep_busy(t, &scene.context, &scene.queue)?;
+        let (earlier, buffer) = keep_busy(t, &scene.context, &scene.queue)?;
         run(&scene)?;
         let released = release(t, watch(&scene)?)?;
         let is_early = untraced(|| destroyed_before(&scene.queue, &earlier, &released))?;
-        t.expect(is_early != Some(true), || "a memory object was destroyed before its command could start".into())?;
+        let is_proven = is_early == Some(true) && destroyed_behind_user_event(&scene, run, &buffer)?;
+        t.expect(!is_proven, || "a memory object was destroyed before its command could start".into())?;
         callbacks.extend(released);
         if is_early.is_some() {
             break;
