@@ -18,6 +18,8 @@ const PAUSE: Duration = Duration::from_secs(1);
 const GRACE: Duration = Duration::from_secs(2);
 /// A case that is expected to hang gets a tenth of the time limit, and enough for a cold build.
 const SHORTEST_HANG: Duration = Duration::from_secs(3);
+/// How many time limits a step may take in a job whose limit is extended.
+const EXTENDED_LIMIT: u32 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Activity {
@@ -38,6 +40,7 @@ struct Slot {
     first_resident: Option<u64>,
     /// The running case is expected to hang.
     expects_hang: bool,
+    has_extended_limit: bool,
 }
 
 pub struct Pool<'a> {
@@ -60,6 +63,7 @@ impl Slot {
     /// Gives the time spent on the activity before.
     fn begin(&mut self, activity: Activity) -> Duration {
         self.activity = activity;
+        self.has_extended_limit = false;
         self.last_heard = Instant::now();
         std::mem::replace(&mut self.activity_began, self.last_heard).elapsed()
     }
@@ -109,6 +113,7 @@ impl<'a> Pool<'a> {
             failures: Vec::new(),
             first_resident: None,
             expects_hang: false,
+            has_extended_limit: false,
         };
         self.slots.insert(id, slot);
         self.usage.started += 1;
@@ -120,6 +125,10 @@ impl<'a> Pool<'a> {
         let Some(slot) = self.slots.get_mut(&id) else { return };
         slot.process.send(order);
         slot.begin(if matches!(order, Order::Quit) { Activity::Quitting { closed: false } } else { Activity::Running });
+    }
+
+    pub fn extend_limit(&mut self, id: WorkerId) {
+        self.slots.entry(id).and_modify(|slot| slot.has_extended_limit = true);
     }
 
     pub fn remove(&mut self, id: WorkerId) {
@@ -141,7 +150,9 @@ impl<'a> Pool<'a> {
             // A worker ends no case while output is unread, so this output follows these events.
             let has_output = slot.process.has_output();
             for event in slot.process.events() {
-                slot.last_heard = Instant::now();
+                if std::mem::replace(&mut slot.last_heard, Instant::now()).elapsed() > self.timeout / 2 {
+                    reports.push((id, Report::Slow));
+                }
                 reports.extend(self.report_of(event, &mut slot).map(|report| (id, report)));
             }
             if has_output {
@@ -150,6 +161,7 @@ impl<'a> Pool<'a> {
             let limit = match slot.activity {
                 Activity::Waiting => Duration::MAX,
                 Activity::Running if slot.expects_hang => (self.timeout / 10).max(SHORTEST_HANG).min(self.timeout),
+                Activity::Running if slot.has_extended_limit => self.timeout.saturating_mul(EXTENDED_LIMIT),
                 Activity::Running => self.timeout,
                 Activity::Loading | Activity::Quitting { .. } => self.load_limit,
             };

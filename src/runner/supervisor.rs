@@ -127,6 +127,7 @@ impl<'a> Supervisor<'a> {
             match action {
                 Action::Spawn(id) => self.pool.spawn(id)?,
                 Action::Run(id, batches) => self.pool.send(id, &self.order(&batches, work)),
+                Action::ExtendLimit(id) => self.pool.extend_limit(id),
                 Action::Quit(id) => self.pool.send(id, &Order::Quit),
                 Action::Remove(id) => self.pool.remove(id),
                 Action::Settle(result) => settled.push(result),

@@ -77,6 +77,8 @@ pub enum Report {
         shared_program: bool,
         usable: bool,
     },
+    /// The step that its next report ends took over half the time limit.
+    Slow,
     JobDone {
         has_grown: bool,
     },
@@ -89,6 +91,8 @@ pub enum Report {
 pub enum Action {
     Spawn(WorkerId),
     Run(WorkerId, Vec<Vec<Run>>),
+    /// Each step of the job just given may take several times the time limit.
+    ExtendLimit(WorkerId),
     Quit(WorkerId),
     /// The scheduler has forgotten this worker; end it if it still lives.
     Remove(WorkerId),
@@ -190,6 +194,11 @@ impl Scheduler {
                 self.blame(id, result, shared_program, cases);
                 if !usable {
                     self.remove(id, cases);
+                }
+            }
+            Report::Slow => {
+                if let Some(run) = worker.replayed_now() {
+                    self.runs.replay_was_slow(run);
                 }
             }
             Report::JobDone { has_grown } => {
@@ -331,6 +340,9 @@ impl Scheduler {
             let position = queue.iter().take(reach).position(|job| job.place.admits(id, worker));
             if let Some(job) = position.and_then(|position| queue.remove(position)) {
                 self.actions.push(Action::Run(id, job.batches.clone()));
+                if matches!(job.purpose, Purpose::Replay(run) if self.runs.replays_shared_hang(run)) {
+                    self.actions.push(Action::ExtendLimit(id));
+                }
                 worker.assign(job, cases);
             } else if queue.iter().filter(|job| is_only_worker || job.place == Place::Fresh).nth(coming).is_some() {
                 self.quit(id);

@@ -7,7 +7,7 @@
 use super::jobs::{Job, Place, Purpose, Run, WorkerId, expedite};
 use super::shared_failure::{SharedFailure, accounts_for};
 use super::{Cases, Policy};
-use crate::model::{CaseResult, Note, Replay};
+use crate::model::{CaseResult, Kind, Note, Replay};
 use std::collections::VecDeque;
 
 /// Up to this many members of a shared failure are tried one by one; more are split in four.
@@ -34,9 +34,15 @@ struct Suspicion {
     history: Vec<Vec<Run>>,
     /// The runs that shared the program or kernel, if that failed as a whole.
     members: Vec<Run>,
+    /// In the replay, the same work took most of the time limit or more, and ended.
+    is_slow: bool,
 }
 
 impl Suspicion {
+    fn is_shared_hang(&self) -> bool {
+        !self.members.is_empty() && self.result.has(Kind::Hang)
+    }
+
     /// The result of a case that did not fail like this alone.
     fn into_result(self, run: Run, replay: Replay, cases: &dyn Cases) -> CaseResult {
         let mut others = self.history.concat();
@@ -110,7 +116,7 @@ impl Runs {
             // A crash outweighs the wrong value that was being retried.
             let earlier = suspicion.filter(|suspicion| suspicion.result.fatal_failure().is_some());
             let history = attempt.history.to_vec();
-            let latest = || Box::new(Suspicion { result, history, members: Vec::new() });
+            let latest = || Box::new(Suspicion { result, history, members: Vec::new(), is_slow: false });
             self.states[run] = RunState::Retrying(earlier.unwrap_or_else(latest));
             return expedite(&mut self.queue, Job::verdicts(vec![run], place));
         }
@@ -137,6 +143,17 @@ impl Runs {
         self.states[run] = RunState::Replaying(suspicion, Box::new(alone));
     }
 
+    /// A compiler can take far longer over a shared kernel than over all of its parts, so such a replay needs more time.
+    pub fn replays_shared_hang(&self, run: Run) -> bool {
+        matches!(&self.states[run], RunState::Replaying(suspicion, _) if suspicion.is_shared_hang())
+    }
+
+    pub fn replay_was_slow(&mut self, run: Run) {
+        if let RunState::Replaying(suspicion, _) = &mut self.states[run] {
+            suspicion.is_slow = true;
+        }
+    }
+
     /// `again` is absent if the replay never reached the run.
     pub fn replayed(&mut self, run: Run, again: Option<&CaseResult>, cases: &dyn Cases) {
         let RunState::Replaying(suspicion, alone) = std::mem::take(&mut self.states[run]) else {
@@ -147,6 +164,9 @@ impl Runs {
             Some(_) => Replay::Passed,
             None => Replay::Inconclusive,
         };
+        if replay == Replay::Passed && suspicion.is_shared_hang() && suspicion.is_slow {
+            return self.conclude(Settled { run, result: *alone, traced: false }, cases);
+        }
         let mut result = suspicion.into_result(run, replay, cases);
         result.add_steady(alone.failures);
         self.conclude(Settled { run, result, traced: false }, cases);
@@ -224,7 +244,8 @@ impl Runs {
         }
         let shared = self.shared_failures.remove(index);
         let own = self.take_held(&shared).expect("a carrier is held from its result on");
-        let suspicion = Suspicion { result: shared.result, history: shared.history, members: shared.members };
+        let SharedFailure { result, history, members, .. } = shared;
+        let suspicion = Suspicion { result, history, members, is_slow: false };
         self.replay(own.run, Box::new(suspicion), own.result);
     }
 

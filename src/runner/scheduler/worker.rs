@@ -62,6 +62,16 @@ impl Worker {
         }
     }
 
+    /// The run that it replays, while that or what it shares is being built or run.
+    pub fn replayed_now(&self) -> Option<Run> {
+        match &self.state {
+            WorkerState::Busy(Assignment { purpose: Purpose::Replay(run), to_blame, .. }) => {
+                to_blame.contains(run).then_some(*run)
+            }
+            _ => None,
+        }
+    }
+
     pub fn assign(&mut self, job: Job, cases: &dyn Cases) {
         let unfinished = job.batches.concat();
         let is_single = unfinished.len() == 1;

@@ -27,6 +27,10 @@ pub enum Behaviour {
     CrashesInPairs,
     /// Takes half the time limit to build, so that three in a program pass it.
     SlowToBuild,
+    /// A program with two of these takes twice the time limit to build, though each is quick alone.
+    SlowInPairs,
+    /// A program with two of these is never built.
+    HangsInPairs,
     /// Crashes, and then no worker loads.
     TakesDeviceDown,
 }
@@ -53,6 +57,7 @@ enum Step {
 pub struct Process {
     steps: VecDeque<Step>,
     is_corrupt: bool,
+    pub has_extended_limit: bool,
 }
 
 pub fn crash() -> CaseResult {
@@ -73,7 +78,7 @@ pub fn wrong_value() -> CaseResult {
 
 impl Process {
     pub fn new() -> Self {
-        Self { steps: [Step::Load].into(), is_corrupt: false }
+        Self { steps: [Step::Load].into(), is_corrupt: false, has_extended_limit: false }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -81,6 +86,7 @@ impl Process {
     }
 
     pub fn run(&mut self, batches: Vec<Vec<Run>>, has_grown: bool) {
+        self.has_extended_limit = false;
         for batch in batches {
             if let [run] = batch[..] {
                 self.start(run, false);
@@ -130,13 +136,15 @@ impl Process {
         if self.is_corrupt || count(Behaviour::CompilerCrash) > 0 || count(Behaviour::CrashesInPairs) > 1 {
             return Some(Report::Lost(crash()));
         }
-        if count(Behaviour::SlowToBuild) > 2 {
+        let is_slow = count(Behaviour::SlowToBuild) > 2 || count(Behaviour::SlowInPairs) > 1;
+        if is_slow && !self.has_extended_limit || count(Behaviour::HangsInPairs) > 1 {
             return Some(Report::Lost(hang()));
         }
         if count(Behaviour::BuildError) > 0 {
             return Some(Report::BuildFailed(build_error()));
         }
         let later = std::mem::take(&mut self.steps);
+        self.steps.extend(is_slow.then_some(Step::Announce(Report::Slow)));
         batch.iter().for_each(|&run| self.start(run, true));
         self.steps.extend(later);
         None

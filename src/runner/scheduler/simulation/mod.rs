@@ -35,6 +35,7 @@ struct Simulation {
     driver: Driver,
     processes: BTreeMap<WorkerId, Process>,
     results: BTreeMap<Run, CaseResult>,
+    has_shared_a_build: bool,
 }
 
 impl Simulation {
@@ -59,7 +60,9 @@ impl Simulation {
             stops_if_broken: true,
         };
         let scheduler = Scheduler { limit: *[1, 2, 3, 16].choose(&mut rng).unwrap(), ..Scheduler::default() };
-        let mut this = Self { rng, scheduler, driver, processes: BTreeMap::new(), results: BTreeMap::new() };
+        let has_shared_a_build = batches.iter().any(|batch| batch.len() > 1);
+        let mut this =
+            Self { rng, scheduler, driver, processes: BTreeMap::new(), results: BTreeMap::new(), has_shared_a_build };
         this.tell(Input::Begin { batches, policy });
         this.go_on_until(|this| this.scheduler.is_done());
         this.tell(Input::Dismiss);
@@ -90,6 +93,7 @@ impl Simulation {
                     assert!(process.is_idle(), "a busy worker was given a job");
                     process.run(batches, self.rng.random_bool(0.05));
                 }
+                Action::ExtendLimit(id) => self.processes.get_mut(&id).unwrap().has_extended_limit = true,
                 Action::Quit(id) => self.processes.get_mut(&id).unwrap().quit(),
                 Action::Remove(id) => assert!(self.processes.remove(&id).is_some()),
                 Action::Settle(Settled { run, result, .. }) => {
@@ -176,6 +180,27 @@ fn among_all_faults_each_case_settles_once_no_innocent_is_blamed_and_no_fault_is
         }
         simulation.assert_no_fault_is_lost(seed);
     }
+}
+
+#[test]
+fn a_shared_build_that_is_only_slow_fails_no_case() {
+    for seed in 0..SEEDS / 10 {
+        let simulation = Simulation::random(seed, &[Behaviour::SlowInPairs]);
+        assert_eq!(simulation.results.len(), simulation.driver.behaviours.len(), "seed {seed}");
+        assert!(!simulation.results.values().any(CaseResult::has_failed), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_shared_build_that_never_ends_is_a_hang_though_its_cases_pass_alone() {
+    let mut hangs = 0;
+    for seed in 0..20 {
+        let simulation = Simulation::run(seed, Driver::new(vec![Behaviour::HangsInPairs; 2]));
+        let hung = simulation.results.values().filter(|result| result.status() == Status::Timeout).count();
+        assert_eq!(hung, usize::from(simulation.has_shared_a_build), "seed {seed}");
+        hangs += hung;
+    }
+    assert!(hangs > 0);
 }
 
 #[test]
