@@ -63,7 +63,12 @@ fn bad_wait_list(t: &Test, (Row(_, mistake), Row(_, group)): (Row<Mistake>, Grou
         if returned != CL_SUCCESS {
             // Whatever is there is not to be released.
             let event = ManuallyDrop::new(event);
-            t.expect_eq(&format!("whether the refused {name} gave an event"), !event.raw().is_null(), false)?;
+            let gave_event = !event.raw().is_null();
+            if gave_event {
+                // The driver may still list the event of a command that it has freed, and crash on it at exit.
+                t.may_spoil_process();
+            }
+            t.expect_eq(&format!("whether the refused {name} gave an event"), gave_event, false)?;
             fixture.expect_not_done(t, &format!("the target of the refused {name}"))?;
         }
         fixture.clean_up()?;
