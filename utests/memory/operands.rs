@@ -2,6 +2,7 @@
 
 use crate::image::kind::IMAGE_2D;
 use crate::image::plain::{as_memory, image};
+use crate::support::events::was_given_with_error;
 use cl_utest::api::{create_buffer, finish};
 use cl_utest::sys::*;
 use cl_utest::{Data, Handle, NULL, Outcome, Result, Stop, Test, call, create, untraced};
@@ -84,8 +85,7 @@ impl MemoryCommand {
             // The objects have to outlast a command that was wrongly accepted.
             return untraced(|| finish(t.queue())).and(Err(stop));
         }
-        let has_event = !event.raw().is_null();
-        std::mem::forget(event);
+        let has_event = was_given_with_error(t, event);
         t.expect(!has_event, || format!("{} has given an event with its error", self.function))
     }
 }

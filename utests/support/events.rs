@@ -13,3 +13,13 @@ pub fn expect_status(t: &Test, when: &str, event: &Handle, want: Want<i32>) -> O
 pub fn unless_refused(outcome: Outcome) -> Outcome {
     if matches!(outcome, Err(Stop::Refused { .. })) { Ok(()) } else { outcome }
 }
+
+/// Whether a call that was refused has given this event all the same. Whatever is there is not released.
+pub fn was_given_with_error(t: &Test, event: Handle) -> bool {
+    let was_given = !std::mem::ManuallyDrop::new(event).raw().is_null();
+    if was_given {
+        // The driver may still list the event of a command that it has freed, and crash on it at exit.
+        t.may_spoil_process();
+    }
+    was_given
+}

@@ -4,11 +4,11 @@
 //! Spec: OpenCL API, Event Objects
 
 use crate::runtime::commands::{CommandType, Group, offered};
+use crate::support::events::was_given_with_error;
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{UserEvent, create_context, finish, on};
 use cl_utest::sys::*;
 use cl_utest::{Handle, Named, Need, Outcome, Stop, Test, make_utest};
-use std::mem::ManuallyDrop;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mistake {
@@ -61,13 +61,7 @@ fn bad_wait_list(t: &Test, (Row(_, mistake), Row(_, group)): (Row<Mistake>, Grou
         }
         finish(t.queue())?;
         if returned != CL_SUCCESS {
-            // Whatever is there is not to be released.
-            let event = ManuallyDrop::new(event);
-            let gave_event = !event.raw().is_null();
-            if gave_event {
-                // The driver may still list the event of a command that it has freed, and crash on it at exit.
-                t.may_spoil_process();
-            }
+            let gave_event = was_given_with_error(t, event);
             t.expect_eq(&format!("whether the refused {name} gave an event"), gave_event, false)?;
             fixture.expect_not_done(t, &format!("the target of the refused {name}"))?;
         }
