@@ -102,7 +102,7 @@ fn quick_samples_every_family_and_its_list_is_current() {
         names.lines().filter_map(|name| Some(name.split_once("::")?.0.to_owned())).collect()
     };
     assert_eq!(families(&quick), families(&whole));
-    assert!(quick.lines().count() < whole.lines().count() / 3);
+    assert!(quick.lines().count() < whole.lines().count() / 4);
     for line in include_str!("../../utests/quick.txt").lines().filter(|line| line.starts_with(char::is_alphabetic)) {
         let glob = globset::GlobBuilder::new(line).empty_alternates(true).build().unwrap().compile_matcher();
         assert!(quick.lines().any(|name| glob.is_match(name)), "{line} matches no case");
