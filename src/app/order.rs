@@ -4,14 +4,15 @@ use crate::exit::Fatal;
 use crate::model::Header;
 use crate::report::Reporter;
 use crate::runner::{Entry, QuickList, Suite};
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 /// A shorter run is over in seconds, and keeps the order that shares builds best.
 const FEWEST_ARRANGED: usize = 500;
 const MOST_REMEMBERED: usize = 100;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     FailedLastTime,
     Quick,
@@ -66,23 +67,23 @@ pub fn arrange(
     Ok(interleaved(stages.into_iter().zip(entries)))
 }
 
-/// Within a stage the families take turns, each with the cases of one file, which share builds.
+/// The cases of one file stay together, since they share builds. Each family's files are spread evenly over the stage.
+/// Its larger ones come first: they check most for their builds, and would keep one worker busy at the end.
 fn interleaved(staged: impl Iterator<Item = (Stage, Entry)>) -> Vec<Entry> {
-    let (mut turns_taken, mut places) = (HashMap::new(), HashMap::new());
-    let mut placed: Vec<_> = staged
-        .map(|(stage, entry)| {
-            let files_so_far = places.len();
-            let place = *places.entry((stage, entry.group.clone())).or_insert_with(|| {
-                let turn: &mut usize =
-                    turns_taken.entry((stage, crate::family_of(&entry.name).to_owned())).or_default();
-                *turn += 1;
-                (stage, *turn, files_so_far)
-            });
-            (place, entry)
-        })
-        .collect();
-    placed.sort_by_key(|&(place, _)| place);
-    placed.into_iter().map(|(_, entry)| entry).collect()
+    let mut families: BTreeMap<(Stage, String), BTreeMap<String, Vec<Entry>>> = BTreeMap::new();
+    for (stage, entry) in staged {
+        let files = families.entry((stage, crate::family_of(&entry.name).to_owned())).or_default();
+        files.entry(entry.group.clone()).or_default().push(entry);
+    }
+    let mut placed = Vec::new();
+    for ((stage, _), files) in families {
+        let mut files = Vec::from_iter(files.into_values());
+        files.sort_by_key(|cases| Reverse(cases.len()));
+        let count = files.len() as f64;
+        placed.extend((0..).zip(files).map(|(rank, cases)| (stage, (f64::from(rank) + 0.5) / count, cases)));
+    }
+    placed.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    placed.into_iter().flat_map(|(_, _, cases)| cases).collect()
 }
 
 #[cfg(test)]
@@ -91,19 +92,19 @@ mod tests {
     use crate::runner::Origin;
 
     #[test]
-    fn families_take_turns_within_a_stage_and_a_file_stays_together() {
+    fn a_family_is_spread_over_its_stage_with_its_largest_file_first() {
         use Stage::*;
         let cases = [
+            (Rest, "a::w1"),
             (Rest, "a::x1"),
             (Quick, "a::x2"),
             (Rest, "a::x3"),
-            (Rest, "a::y1"),
             (Rest, "b::z1"),
             (FailedLastTime, "b::z2"),
         ];
         let entry = |name: &str| Entry { name: name.into(), group: name[..4].into(), origin: Origin::Registered };
         let order = interleaved(cases.into_iter().map(|(stage, name)| (stage, entry(name))));
         let names: Vec<&str> = order.iter().map(|entry| entry.name.as_str()).collect();
-        assert_eq!(names, ["b::z2", "a::x2", "a::x1", "a::x3", "b::z1", "a::y1"]);
+        assert_eq!(names, ["b::z2", "a::x2", "a::x1", "a::x3", "b::z1", "a::w1"]);
     }
 }
