@@ -57,9 +57,9 @@ pub fn settle(
     for (inputs, mut open) in by_inputs {
         open.sort_by(|a, b| a.0.group.cmp(&b.0.group));
         for number in 1..=TRIES {
-            // A fix can dispute hundreds of entries, so one try has the process to itself and the others share.
+            // A fix can dispute hundreds of entries, so only one try has the process to itself. It costs most, and so is the last.
             let isolation =
-                if number == 1 && open.len() <= TRIES * TRIES { Isolation::Process } else { pass.isolation };
+                if number == TRIES && open.len() <= TRIES * TRIES { Isolation::Process } else { pass.isolation };
             let (entries, records): (Vec<_>, Vec<_>) = open.into_iter().map(|(it, record)| (it, Some(record))).unzip();
             let mut round = Round { records, reporter, inputs };
             if runner.run(&entries, Pass { inputs, isolation, ..pass }, &mut round)?.is_break() {
