@@ -9,7 +9,7 @@ use super::{describe, disputes, rerun};
 use crate::exit::Fatal;
 use crate::model::{CaseResult, PROBE, Status};
 use crate::report::{Record, Reporter, SkipReason};
-use crate::runner::{Catalog, Ended, Entry, Environment, Origin, PROBE_RUN, Pass, Runner, Sink, Suite};
+use crate::runner::{Catalog, Ended, Entry, Environment, KnownHang, Origin, PROBE_RUN, Pass, Runner, Sink, Suite};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
@@ -170,8 +170,8 @@ impl Sink for Results<'_> {
         !self.reporter.expects(&entry.name, failure)
     }
 
-    fn expects_hang(&self, entry: &Entry) -> bool {
-        self.reporter.expects_hang(&entry.name)
+    fn known_hang(&self, entry: &Entry) -> Option<KnownHang> {
+        self.reporter.known_hang(&entry.name)
     }
 
     fn started(&mut self, entry: &Entry) -> Result<(), Fatal> {

@@ -104,7 +104,15 @@ impl Executor {
         libraries::loaded().into_iter().filter(is_new).collect()
     }
 
-    pub fn run_batch(&self, batch: &[(Run, Entry)], inputs: Inputs, shares_programs: bool, trace: Option<&Path>) {
+    /// The cases that have not begun by `last_start` are left out.
+    pub fn run_batch(
+        &self,
+        batch: &[(Run, Entry)],
+        inputs: Inputs,
+        shares_programs: bool,
+        last_start: Option<Instant>,
+        trace: Option<&Path>,
+    ) {
         lock(&self.worker.programs).start_batch();
         let mut pending: Vec<Pending> =
             batch.iter().map(|(run, entry)| Pending { run: *run, entry, awaited: Vec::new(), seconds: 0.0 }).collect();
@@ -119,6 +127,9 @@ impl Executor {
                 let chosen = case.entry.route().map(|route| Chosen { route, setup: Arc::clone(&self.worker.setup) });
                 self.session_for(case.entry).unwrap_or(&self.worker.session).begin_case(chosen, trace);
                 deferred.extend(self.attempt(case, inputs, may_defer));
+                if round == 0 && last_start.is_some_and(|last| Instant::now() > last) {
+                    break;
+                }
             }
             pending = deferred;
             self.build_awaited(&mut pending);

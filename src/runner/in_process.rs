@@ -40,7 +40,7 @@ impl Runner for InProcess<'_> {
         let trace = self.environment.trace_file(0);
         for (position, entry) in (0..pass.repeat).flat_map(|_| entries.iter().enumerate()) {
             sink.started(entry)?;
-            self.executor.run_batch(&[(0, entry.clone())], pass.inputs, false, trace.as_deref());
+            self.executor.run_batch(&[(0, entry.clone())], pass.inputs, false, None, trace.as_deref());
             sink.set_aside(entry)?;
             for event in self.events.try_iter() {
                 match event {

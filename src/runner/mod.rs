@@ -29,6 +29,6 @@ pub use in_process::InProcess;
 pub use protocol::Identity;
 pub use quick::QuickList;
 pub use scheduler::PROBE_RUN;
-pub use sink::{Ended, Pass, Runner, Sink, try_out};
+pub use sink::{Ended, KnownHang, Pass, Runner, Sink, try_out};
 pub use suite::Suite;
 pub use supervisor::{Limits, Supervisor};

@@ -4,10 +4,11 @@ use super::environment::Environment;
 use super::process::{Process, TICK, wait_readable};
 use super::protocol::{Event, Identity, Order};
 use super::scheduler::{Report, Run, WorkerId};
+use super::sink::KnownHang;
 use super::usage::Usage;
 use crate::exit::Fatal;
 use crate::model::{CaseResult, Cause, Death, Failure};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 /// In bytes. Drivers keep something of each program, and the one under test may leak.
@@ -16,7 +17,7 @@ const MOST_GROWTH: u64 = 512 << 20;
 const PAUSE: Duration = Duration::from_secs(1);
 /// How long a worker that has closed its socket is given to end.
 const GRACE: Duration = Duration::from_secs(2);
-/// A case that is expected to hang gets a tenth of the time limit, and enough for a cold build.
+/// A case that is known to hang gets a part of the time limit, but enough for a cold build.
 const SHORTEST_HANG: Duration = Duration::from_secs(3);
 /// How many time limits a step may take in a job whose limit is extended.
 const EXTENDED_LIMIT: u32 = 4;
@@ -38,8 +39,9 @@ struct Slot {
     failures: Vec<Failure>,
     /// The bytes that it held after its first job, which loaded the driver's compiler.
     first_resident: Option<u64>,
-    /// The running case is expected to hang.
-    expects_hang: bool,
+    /// Of the running case.
+    known_hang: Option<KnownHang>,
+    /// Of its latest job.
     has_extended_limit: bool,
 }
 
@@ -47,7 +49,7 @@ pub struct Pool<'a> {
     environment: &'a Environment,
     /// How long a case may take.
     pub timeout: Duration,
-    pub expected_to_hang: BTreeSet<Run>,
+    pub known_hangs: BTreeMap<Run, KnownHang>,
     /// How long loading and releasing the driver may take.
     load_limit: Duration,
     slots: BTreeMap<WorkerId, Slot>,
@@ -63,7 +65,6 @@ impl Slot {
     /// Gives the time spent on the activity before.
     fn begin(&mut self, activity: Activity) -> Duration {
         self.activity = activity;
-        self.has_extended_limit = false;
         self.last_heard = Instant::now();
         std::mem::replace(&mut self.activity_began, self.last_heard).elapsed()
     }
@@ -88,7 +89,7 @@ impl<'a> Pool<'a> {
         Self {
             environment,
             timeout,
-            expected_to_hang: BTreeSet::new(),
+            known_hangs: BTreeMap::new(),
             load_limit,
             slots,
             last_listened: Instant::now(),
@@ -112,7 +113,7 @@ impl<'a> Pool<'a> {
             last_heard: now,
             failures: Vec::new(),
             first_resident: None,
-            expects_hang: false,
+            known_hang: None,
             has_extended_limit: false,
         };
         self.slots.insert(id, slot);
@@ -121,14 +122,17 @@ impl<'a> Pool<'a> {
         Ok(())
     }
 
-    pub fn send(&mut self, id: WorkerId, order: &Order) {
+    pub fn run(&mut self, id: WorkerId, order: &Order, has_extended_limit: bool) {
         let Some(slot) = self.slots.get_mut(&id) else { return };
         slot.process.send(order);
-        slot.begin(if matches!(order, Order::Quit) { Activity::Quitting { closed: false } } else { Activity::Running });
+        slot.has_extended_limit = has_extended_limit;
+        slot.begin(Activity::Running);
     }
 
-    pub fn extend_limit(&mut self, id: WorkerId) {
-        self.slots.entry(id).and_modify(|slot| slot.has_extended_limit = true);
+    pub fn quit(&mut self, id: WorkerId) {
+        let Some(slot) = self.slots.get_mut(&id) else { return };
+        slot.process.send(&Order::Quit);
+        slot.begin(Activity::Quitting { closed: false });
     }
 
     pub fn remove(&mut self, id: WorkerId) {
@@ -158,19 +162,27 @@ impl<'a> Pool<'a> {
             if has_output {
                 slot.process.collect_output();
             }
-            let limit = match slot.activity {
-                Activity::Waiting => Duration::MAX,
-                Activity::Running if slot.expects_hang => (self.timeout / 10).max(SHORTEST_HANG).min(self.timeout),
-                Activity::Running if slot.has_extended_limit => self.timeout.saturating_mul(EXTENDED_LIMIT),
-                Activity::Running => self.timeout,
-                Activity::Loading | Activity::Quitting { .. } => self.load_limit,
-            };
+            let limit = self.limit_of(&slot);
             if slot.process.gone || slot.last_heard.elapsed() > limit {
                 reports.push((id, slot.reap(limit)));
             }
             self.slots.insert(id, slot);
         }
         reports
+    }
+
+    /// How long the worker may be silent.
+    fn limit_of(&self, slot: &Slot) -> Duration {
+        let part = |parts: u32| (self.timeout / parts).max(SHORTEST_HANG).min(self.timeout);
+        match (slot.activity, slot.known_hang) {
+            (Activity::Waiting, _) => Duration::MAX,
+            (Activity::Running, Some(KnownHang::Always)) => part(10),
+            // It must have time to pass, too.
+            (Activity::Running, Some(KnownHang::Sometimes)) => part(3),
+            (Activity::Running, None) if slot.has_extended_limit => self.timeout.saturating_mul(EXTENDED_LIMIT),
+            (Activity::Running, None) => self.timeout,
+            (Activity::Loading | Activity::Quitting { .. }, _) => self.load_limit,
+        }
     }
 
     fn report_of(&mut self, event: Event, slot: &mut Slot) -> Option<Report> {
@@ -183,17 +195,17 @@ impl<'a> Pool<'a> {
             }
             Event::Unavailable(reason) => return Some(Report::NoDevice(slot.process.output.explain(reason))),
             Event::Building(runs) => {
-                slot.expects_hang = false;
+                slot.known_hang = None;
                 return Some(Report::Building(runs));
             }
             Event::BuildFailed(result) => return Some(Report::BuildFailed(result)),
             Event::Started { run, neighbours } => {
-                slot.expects_hang = self.expected_to_hang.contains(&run);
+                slot.known_hang = self.known_hangs.get(&run).copied();
                 return Some(Report::Started { run, neighbours });
             }
             Event::Ended { mut result, shared_program, usable } => {
                 slot.failures.clear();
-                slot.expects_hang = false;
+                slot.known_hang = None;
                 let output = slot.process.output.take();
                 if result.has_failed() {
                     result.output = output;

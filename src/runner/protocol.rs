@@ -17,6 +17,7 @@ pub enum Order {
         batches: Vec<Vec<(Run, Entry)>>,
         inputs: Inputs,
         shares_programs: bool,
+        may_end_early: bool,
         trace: Option<PathBuf>,
     },
     Quit,

@@ -35,6 +35,13 @@ pub struct Ended<'a> {
     pub trace: Option<&'a Path>,
 }
 
+/// When a case is known to hang.
+#[derive(Clone, Copy)]
+pub enum KnownHang {
+    Always,
+    Sometimes,
+}
+
 pub trait Sink {
     /// Breaking stops the run.
     fn ended(&mut self, ended: Ended) -> Result<ControlFlow<()>, Fatal>;
@@ -48,8 +55,8 @@ pub trait Sink {
     }
 
     /// Whether a hang of this case would be no news, and so need not be waited out.
-    fn expects_hang(&self, _entry: &Entry) -> bool {
-        false
+    fn known_hang(&self, _entry: &Entry) -> Option<KnownHang> {
+        None
     }
 
     fn started(&mut self, _entry: &Entry) -> Result<(), Fatal> {

@@ -126,9 +126,10 @@ impl<'a> Supervisor<'a> {
         for action in self.scheduler.on(input, work) {
             match action {
                 Action::Spawn(id) => self.pool.spawn(id)?,
-                Action::Run(id, batches) => self.pool.send(id, &self.order(&batches, work)),
-                Action::ExtendLimit(id) => self.pool.extend_limit(id),
-                Action::Quit(id) => self.pool.send(id, &Order::Quit),
+                Action::Run { id, batches, has_extended_limit, may_end_early } => {
+                    self.pool.run(id, &self.order(&batches, may_end_early, work), has_extended_limit);
+                }
+                Action::Quit(id) => self.pool.quit(id),
                 Action::Remove(id) => self.pool.remove(id),
                 Action::Settle(result) => settled.push(result),
             }
@@ -136,13 +137,14 @@ impl<'a> Supervisor<'a> {
         Ok(settled)
     }
 
-    fn order(&self, batches: &[Vec<Run>], work: &Work) -> Order {
+    fn order(&self, batches: &[Vec<Run>], may_end_early: bool, work: &Work) -> Order {
         let trace = if let [run] = batches.concat()[..] { self.environment.trace_file(run) } else { None };
         let named = |batch: &Vec<Run>| batch.iter().map(|&run| (run, work.entry(run))).collect();
         Order::Run {
             batches: batches.iter().map(named).collect(),
             inputs: work.inputs,
             shares_programs: work.shares_programs,
+            may_end_early,
             trace,
         }
     }
@@ -184,8 +186,8 @@ impl Runner for Supervisor<'_> {
         };
         let work = Work { entries, inputs: pass.inputs, shares_programs: pass.shares_programs, sink: None };
         let runs = (0..entries.len() * usize::from(pass.repeat))
-            .filter(|run| sink.expects_hang(&entries[run % entries.len()]));
-        self.pool.expected_to_hang = runs.collect();
+            .filter_map(|run| Some((run, sink.known_hang(&entries[run % entries.len()])?)));
+        self.pool.known_hangs = runs.collect();
         let mut settled = self.tell(Input::Begin { batches: batches(entries, pass), policy }, &work)?;
         let mut running = BTreeSet::new();
         loop {

@@ -15,6 +15,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub const FLAG: &str = "--worker";
+/// Ending a job early costs its builds again, so this is longer than most jobs take with a cold compiler.
+const SLOW_JOB: Duration = Duration::from_secs(3);
 
 pub fn serve(suite: &Suite) -> ExitCode {
     fill_heap_with(crate::model::FREED_BYTE);
@@ -50,12 +52,13 @@ pub fn serve(suite: &Suite) -> ExitCode {
                 }
                 Err(reason) => emit(Event::Unavailable(reason)),
             },
-            Order::Run { batches, inputs, shares_programs, trace } => {
+            Order::Run { batches, inputs, shares_programs, may_end_early, trace } => {
                 let executor = executor.as_ref().expect("only a ready worker gets cases");
                 let started = Instant::now();
                 state::take_driver_time();
+                let last_start = may_end_early.then_some(started + SLOW_JOB);
                 for batch in &batches {
-                    executor.run_batch(batch, inputs, shares_programs, trace.as_deref());
+                    executor.run_batch(batch, inputs, shares_programs, last_start, trace.as_deref());
                 }
                 let state::DriverTime { build, run: launch } = state::take_driver_time();
                 let host = started.elapsed().saturating_sub(build + launch);

@@ -189,3 +189,10 @@ fn a_known_hang_is_not_waited_out() {
     sandbox.write("known.txt", &format!("{FIRST},Timeout\n"));
     sandbox.run(&[FIRST], &["--baseline=known.txt", "--timeout=40"]).says(0, "no answer within 4 s");
 }
+
+#[test]
+fn a_known_rare_hang_gets_a_third_of_the_limit() {
+    let sandbox = Sandbox::with_fault("hang", IN_FIRST).once();
+    sandbox.write("known.txt", &format!("{FIRST},Flake\n#@ {FIRST}, hang\n"));
+    sandbox.run(&[FIRST], &["--baseline=known.txt", "--timeout=12"]).says(0, "no answer within 4 s");
+}

@@ -5,6 +5,7 @@ use crate::model::{CaseResult, Failure, Inputs, Kind, Status};
 use crate::report::expected::Expected;
 use crate::report::record::{Record, Retry, symptoms_of};
 use crate::report::verdict::is_disputable;
+use crate::runner::KnownHang;
 
 impl Reporter {
     fn entry_of(&self, name: &str) -> Option<Expected> {
@@ -18,9 +19,13 @@ impl Reporter {
         entry.is_some_and(|entry| entry.covers(result.status(), &symptoms_of(result)))
     }
 
-    /// Whether the baseline lists a hang on every try.
-    pub fn expects_hang(&self, name: &str) -> bool {
-        self.entry_of(name).is_some_and(|entry| entry.status == Status::Timeout)
+    /// Whether the baseline lists a hang of the case.
+    pub fn known_hang(&self, name: &str) -> Option<KnownHang> {
+        let entry = self.entry_of(name)?;
+        match entry.status {
+            Status::Timeout => Some(KnownHang::Always),
+            _ => (entry.has_details() && entry.kinds().contains(&Kind::Hang)).then_some(KnownHang::Sometimes),
+        }
     }
 
     /// Whether the case is known to end its worker or to fail the build of its program, here or on a release.

@@ -90,9 +90,14 @@ pub enum Report {
 
 pub enum Action {
     Spawn(WorkerId),
-    Run(WorkerId, Vec<Vec<Run>>),
-    /// Each step of the job just given may take several times the time limit.
-    ExtendLimit(WorkerId),
+    Run {
+        id: WorkerId,
+        batches: Vec<Vec<Run>>,
+        /// Each step of this job may take several times the time limit.
+        has_extended_limit: bool,
+        /// If the job is slow, the worker may end it before its last cases, which idle workers can then share.
+        may_end_early: bool,
+    },
     Quit(WorkerId),
     /// The scheduler has forgotten this worker; end it if it still lives.
     Remove(WorkerId),
@@ -202,7 +207,7 @@ impl Scheduler {
                 }
             }
             Report::JobDone { has_grown } => {
-                let left = std::mem::replace(&mut worker.state, WorkerState::Idle);
+                let left = worker.end_job();
                 self.take_back(left, cases);
                 if has_grown {
                     self.quit(id);
@@ -282,7 +287,10 @@ impl Scheduler {
     fn take_back(&mut self, state: WorkerState, cases: &dyn Cases) {
         let WorkerState::Busy(job) = state else { return };
         match job.purpose {
-            Purpose::Verdict => self.runs.put_back(job.unfinished),
+            Purpose::Verdict => {
+                let busy = self.workers.values().filter(|worker| worker.is_busy()).count();
+                self.runs.put_back(&job.unfinished, self.limit.saturating_sub(busy));
+            }
             Purpose::Replay(run) => self.runs.replayed(run, None, cases),
             Purpose::Probe => self.breakage.call_off(),
             Purpose::Served => {}
@@ -339,10 +347,10 @@ impl Scheduler {
             let reach = if is_urgent && coming == 0 { 1 } else { usize::MAX };
             let position = queue.iter().take(reach).position(|job| job.place.admits(id, worker));
             if let Some(job) = position.and_then(|position| queue.remove(position)) {
-                self.actions.push(Action::Run(id, job.batches.clone()));
-                if matches!(job.purpose, Purpose::Replay(run) if self.runs.replays_shared_hang(run)) {
-                    self.actions.push(Action::ExtendLimit(id));
-                }
+                let has_extended_limit =
+                    matches!(job.purpose, Purpose::Replay(run) if self.runs.replays_shared_hang(run));
+                let may_end_early = job.purpose == Purpose::Verdict && self.limit > 1;
+                self.actions.push(Action::Run { id, batches: job.batches.clone(), has_extended_limit, may_end_early });
                 worker.assign(job, cases);
             } else if queue.iter().filter(|job| is_only_worker || job.place == Place::Fresh).nth(coming).is_some() {
                 self.quit(id);

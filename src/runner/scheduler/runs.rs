@@ -97,12 +97,14 @@ impl Runs {
         }
     }
 
-    /// Returns what a lost worker left undone. It goes behind the retries, whose verdict may end the run.
-    pub fn put_back(&mut self, runs: Vec<Run>) {
-        if !runs.is_empty() {
-            let is_urgent = |job: &&Job| job.place != Place::Anywhere || job.purpose != Purpose::Verdict;
-            let position = self.queue.iter().take_while(is_urgent).count();
-            self.queue.insert(position, Job::verdicts(runs, Place::Anywhere));
+    /// Returns what a worker left undone, in a part for each free worker that would else have no job. It goes behind
+    /// the retries, whose verdict may end the run.
+    pub fn put_back(&mut self, runs: &[Run], free_workers: usize) {
+        let parts = free_workers.saturating_sub(self.queue.len()).max(1);
+        let is_urgent = |job: &&Job| job.place != Place::Anywhere || job.purpose != Purpose::Verdict;
+        let position = self.queue.iter().take_while(is_urgent).count();
+        for part in runs.chunks(runs.len().div_ceil(parts).max(1)).rev() {
+            self.queue.insert(position, Job::verdicts(part.into(), Place::Anywhere));
         }
     }
 

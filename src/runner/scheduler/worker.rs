@@ -91,6 +91,17 @@ impl Worker {
         });
     }
 
+    /// Makes it idle, and gives the state that it was in.
+    pub fn end_job(&mut self) -> WorkerState {
+        if let (WorkerState::Busy(job), Some(batch)) = (&self.state, self.history.last_mut())
+            && job.purpose == Purpose::Verdict
+        {
+            // A replay must not run what this worker left out.
+            batch.retain(|run| !job.unfinished.contains(run));
+        }
+        std::mem::replace(&mut self.state, WorkerState::Idle)
+    }
+
     pub fn building(&mut self, runs: Vec<Run>) {
         if let WorkerState::Busy(job) = &mut self.state {
             job.running = runs.len();

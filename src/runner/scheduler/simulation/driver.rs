@@ -57,7 +57,7 @@ enum Step {
 pub struct Process {
     steps: VecDeque<Step>,
     is_corrupt: bool,
-    pub has_extended_limit: bool,
+    has_extended_limit: bool,
 }
 
 pub fn crash() -> CaseResult {
@@ -85,8 +85,8 @@ impl Process {
         self.steps.is_empty()
     }
 
-    pub fn run(&mut self, batches: Vec<Vec<Run>>, has_grown: bool) {
-        self.has_extended_limit = false;
+    pub fn run(&mut self, batches: Vec<Vec<Run>>, has_extended_limit: bool, has_grown: bool) {
+        self.has_extended_limit = has_extended_limit;
         for batch in batches {
             if let [run] = batch[..] {
                 self.start(run, false);

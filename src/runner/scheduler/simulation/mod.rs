@@ -60,9 +60,14 @@ impl Simulation {
             stops_if_broken: true,
         };
         let scheduler = Scheduler { limit: *[1, 2, 3, 16].choose(&mut rng).unwrap(), ..Scheduler::default() };
-        let has_shared_a_build = batches.iter().any(|batch| batch.len() > 1);
-        let mut this =
-            Self { rng, scheduler, driver, processes: BTreeMap::new(), results: BTreeMap::new(), has_shared_a_build };
+        let mut this = Self {
+            rng,
+            scheduler,
+            driver,
+            processes: BTreeMap::new(),
+            results: BTreeMap::new(),
+            has_shared_a_build: false,
+        };
         this.tell(Input::Begin { batches, policy });
         this.go_on_until(|this| this.scheduler.is_done());
         this.tell(Input::Dismiss);
@@ -88,12 +93,16 @@ impl Simulation {
         for action in self.scheduler.on(input, &Numbered) {
             match action {
                 Action::Spawn(id) => assert!(self.processes.insert(id, Process::new()).is_none()),
-                Action::Run(id, batches) => {
+                Action::Run { id, mut batches, has_extended_limit, may_end_early } => {
+                    if may_end_early && self.rng.random_bool(0.2) {
+                        let begun = self.rng.random_range(1..=batches[0].len());
+                        batches[0].truncate(begun);
+                    }
+                    self.has_shared_a_build |= batches.iter().any(|batch| batch.len() > 1);
                     let process = self.processes.get_mut(&id).unwrap();
                     assert!(process.is_idle(), "a busy worker was given a job");
-                    process.run(batches, self.rng.random_bool(0.05));
+                    process.run(batches, has_extended_limit, self.rng.random_bool(0.05));
                 }
-                Action::ExtendLimit(id) => self.processes.get_mut(&id).unwrap().has_extended_limit = true,
                 Action::Quit(id) => self.processes.get_mut(&id).unwrap().quit(),
                 Action::Remove(id) => assert!(self.processes.remove(&id).is_some()),
                 Action::Settle(Settled { run, result, .. }) => {
