@@ -65,6 +65,7 @@ pub mod internal {
     pub use crate::cl::call::Call;
     pub use crate::cl::functions::table as functions;
     pub use crate::cl::macros::room_for_answer;
+    pub use crate::model::variables::CACHES_ON;
     pub use crate::runner::use_cold_caches;
     pub use {include_dir, inventory};
 }

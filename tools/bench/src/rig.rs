@@ -69,11 +69,12 @@ impl Rig {
         Ok(Measured { seconds, cases, timing: timing.trim_end().to_owned() })
     }
 
-    /// Times another program on the same driver, with its caches as cold as the suite's.
+    /// Times another program on the same driver, whose cache is on, as its users have it, but empty.
     pub fn peer(&self, command: &mut Command, statuses: &[i32]) -> Result<f64> {
         let cache = tempfile::tempdir_in(self.scratch.path())?;
         command.env("OCL_ICD_VENDORS", &self.driver).env_remove("OCL_ICD_FILENAMES");
         cl_utest::internal::use_cold_caches(command, cache.path());
+        command.envs(cl_utest::internal::CACHES_ON);
         Ok(time(command, statuses)?.0)
     }
 }
