@@ -78,7 +78,7 @@ fi
 [[ -z ${CL_UTEST_BINARY:-} ]] || exec "${launcher[@]}" "$CL_UTEST_BINARY" "${options[@]}" "${arguments[@]}"
 
 target=${CARGO_TARGET_DIR:-$root/target}
-[[ -e $target/debug/run_utests ]] || say "building run_utests; the first build takes a minute or two"
+[[ -e $target/debug/run_utests ]] || say "building run_utests; the first build takes some minutes"
 # A suite that does not build has tested nothing, which is not the driver's fault.
 cargo build --quiet --manifest-path "$root/Cargo.toml" --target-dir "$target" --bin run_utests --features live-kernels ||
     fail 125 "run_utests did not build"

@@ -2,6 +2,9 @@
 //   ARGUMENTS  the format and its values: "%d\n", INT_MIN * one
 // The harness repeats a block marked `each part` for each case that shares the kernel, with PART as its number.
 
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

@@ -90,7 +90,7 @@ fn option_include(t: &Test) -> Outcome {
 }
 make_utest!(option_include, requires = [Need::FrontEnd]);
 
-/// Each standard option is accepted, and leaves exact arithmetic on small whole numbers right.
+/// Each standard option is accepted, and leaves exact arithmetic and builtins on small whole numbers right.
 ///
 /// Spec: OpenCL API, Compiler Options
 fn option_accepted(t: &Test, name: &'static str) -> Outcome {
@@ -105,7 +105,9 @@ fn option_accepted(t: &Test, name: &'static str) -> Outcome {
         _ => ("-cl-no-subgroup-ifp", Need::OpenCl(2, 1)),
     };
     t.require(since)?;
-    expect_results(t, evaluate("x * y + x", options), |x, y| (x * y + x) as u32)
+    // A driver's library of builtins was built without the option, and has to link with the kernel all the same.
+    let expression = "convert_uint_sat(x * y + fmax(x, y)) + rotate((uint)x, 1u) + (uint)ldexp(y, 2)";
+    expect_results(t, evaluate(expression, options), |x, y| (x * y + x.max(y) + 2.0 * x + 4.0 * y) as u32)
 }
 make_utest!(
     option_accepted,

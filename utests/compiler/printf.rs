@@ -2,7 +2,7 @@
 //!
 //! Spec: OpenCL C, printf
 
-use cl_utest::{Named, NdRange, Need, Outcome, Source, Test, Type, make_utest};
+use cl_utest::{Named, NdRange, Need, Outcome, Source, Test, Type, Version, make_utest};
 
 const NEED: Need = Need::Language(1, 2);
 
@@ -31,13 +31,18 @@ const LINES: &[Line] = &[
     Line("unsigned", "%u %o %x %X", "UINT_MAX * one, 8 * one, 0xabcdef01 * one, 0xfe * one", "4294967295 10 abcdef01 FE"),
     Line("width", "[%5d][%-5d][%05d][%2d]", "-42 * one, 42 * one, -42 * one, 1234 * one", "[  -42][42   ][-0042][1234]"),
     Line("sign_flags", "[%+d][% d][%+d]", "7 * one, 7 * one, -7 * one", "[+7][ 7][-7]"),
+    Line("sign_flags_unsigned", "[%+u][% u][%+x][%+o]", "7 * one, 7 * one, 255 * one, 8 * one", "[7][7][ff][10]"),
+    Line("overridden_flags", "[% +d][%-05d][%06.3d]", "7 * one, 7 * one, 7 * one", "[+7][7    ][   007]"),
     Line("precision", "[%.4d][%7.3x]", "-12 * one, 10 * one", "[-0012][    00a]"),
     Line("zero_precision", "[%.0d][%.0d]", "one - 1, one", "[][1]"),
+    Line("bare_period", "[%.d][%.f][%.s]", r#"one - 1, 2.75f * one, "ab""#, "[][3][]"),
     Line("alternative_form", "%#x %#X %#o", "255 * one, 255 * one, 8 * one", "0xff 0XFF 010"),
     Line("alternative_form_of_zero", "%#x %#o", "one - 1, one - 1", "0 0"),
+    Line("alternative_form_of_float", "%#.0f %#.0e %#g", "3.0f * one, 3.0f * one, 0.5f * one", "3. 3.e+00 0.500000"),
     Line("narrow", "%hhd %hhu %hd %hx", "(char)-one, (uchar)(200 * one), (short)(-300 * one), (ushort)-one", "-1 200 -300 ffff"),
     Line("narrowed", "%hhd %hu", "0x1ff * one, 0x12345 * one", "-1 9029"),
     Line("long", "%ld %lu %lx", "LONG_MIN * one, ULONG_MAX * one, 0x123456789aUL * one", "-9223372036854775808 18446744073709551615 123456789a"),
+    Line("size_t", "%zu %td", "(size_t)(4000000000u * one), (ptrdiff_t)-one", "4000000000 -1"),
     Line("character", "%c[%3c][%-3c]", "'a' * one, 'b' * one, 'c' * one", "a[  b][c  ]"),
     Line("string", "%s, %s", r#""one", "100%d""#, "one, 100%d"),
     Line("string_width", "[%5s][%-5s][%.2s]", r#""ab", "cd", "efgh""#, "[   ab][cd   ][ef]"),
@@ -49,6 +54,8 @@ const LINES: &[Line] = &[
     Line("hexadecimal", "%.1a", "1.5f * one", "0x1.8p+0|0x3.0p-1|0x6.0p-2|0xc.0p-3"),
     Line("negative_zero", "%.1f", "as_float(0x80000000u * one)", "-0.0"),
     Line("infinity", "%f", "-INFINITY * one", "-inf|-infinity"),
+    Line("infinity_flags", "[%010F]", "INFINITY * one", "[       INF]|[  INFINITY]"),
+    Line("half", "%.2f %.0f", "(half)(-1.25f * one), (half)(65504.0f * one)", "-1.25 65504"),
     Line("double", "%.15f %.3e", "0.123456789012345 * one, 1e300 * one", "0.123456789012345 1.000e+300"),
     Line("mixed", "%c %.1f %hd %s %u", r#"'x' * one, 2.5f * one, (short)-one, "and", 9 * one"#, "x 2.5 -1 and 9"),
     Line("char_vector", "%v4hhd %#v2hhx", "(char4)(-128, 127, 0, one), (uchar2)(0xfa, one)", "-128,127,0,1 0xfa,0x1"),
@@ -57,6 +64,7 @@ const LINES: &[Line] = &[
     Line("vector_of_3", "%v3hlu %d", "(uint3)(7, 8, one), 9", "7,8,1 9"),
     Line("vector_of_16", "%v16hlx", "(uint16)(0, one, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)", "0,1,2,3,4,5,6,7,8,9,a,b,c,d,e,f"),
     Line("long_vector", "%v2ld", "(long2)(LONG_MAX, -one)", "9223372036854775807,-1"),
+    Line("half_vector", "%.2v4hf", "(half4)((half)one, -2.5h, 0.25h, 65504.0h)", "1.00,-2.50,0.25,65504.00"),
     Line("float_vector", "%2.2v4hlf", "(float4)(one, -2.5f, 0.25f, 400)", "1.00,-2.50,0.25,400.00"),
     Line("double_vector", "%.10v2lf", "(double2)(one, 0.1234567891)", "1.0000000000,0.1234567891"),
 ];
@@ -67,11 +75,16 @@ const LINES: &[Line] = &[
 /// Kernel: compiler/printf.cl print
 /// Spec: OpenCL C, printf Format String
 fn printf(t: &Test, Line(name, format, arguments, printed): Line) -> Outcome {
-    for element in [Type::Long, Type::Double].into_iter().filter(|&element| name.starts_with(element.name())) {
+    for element in [Type::Long, Type::Half, Type::Double].into_iter().filter(|&it| name.starts_with(it.name())) {
         t.require(Need::Type(element))?;
     }
+    let mut source = template("print");
+    if name == "size_t" {
+        t.require(Need::Language(3, 1))?;
+        source = source.language(Version(3, 1));
+    }
     let comma = if arguments.is_empty() { "" } else { ", " };
-    let kernel = t.kernel(template("print").part("ARGUMENTS", format!(r#""{format}\n"{comma}{arguments}"#)))?;
+    let kernel = t.kernel(source.part("ARGUMENTS", format!(r#""{format}\n"{comma}{arguments}"#)))?;
     let choices: Vec<String> = printed.split('|').map(|text| format!("{text}\n")).collect();
     t.printed(|| kernel.launch(one_item(), (1,)))?.expect_one_of(&choices)
 }

@@ -73,6 +73,17 @@ make_utest!(
     ]
 );
 
+/// The current specification forbids these counts, but no longer names the error.
+const FORBIDDEN_COUNT: &[i32] = &[CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_VALUE];
+
+/// `counts` are the descriptor's `num_mip_levels` and `num_samples`.
+fn create_with_counts(t: &Test, counts: [u32; 2]) -> Outcome {
+    let type_sizes_and_pitches = [CL_MEM_OBJECT_IMAGE2D as usize, 8, 8, 1, 1, 0, 0];
+    let descriptor = [&type_sizes_and_pitches[..], &bytemuck::pod_collect_to_vec(&counts), &[0]].concat();
+    // SAFETY: the words are laid out as a `cl_image_desc`, with no buffer.
+    unsafe { create!(clCreateImage(t.context(), 0, &Data::new(&FORMAT), &Data::new(&descriptor), NULL)) }.map(drop)
+}
+
 fn map_with_pitches(t: &Test, kind: Kind, [has_row, has_slice]: [bool; 2]) -> Outcome {
     let (image, pitches) = (image(t, t.context(), kind, CL_MEM_READ_ONLY)?, Data::<usize>::poisoned(2));
     let (row, slice) = (has_row.then(|| pitches.at(0)), has_slice.then(|| pitches.at(1)));
@@ -96,6 +107,13 @@ static MISUSES: &[Misuse<Image>] = unsafe { &[
     Misuse("clCreateImage::type_of_a_buffer", &[CL_INVALID_IMAGE_DESCRIPTOR], |t, _| {
         let kind = cl_utest::constant!(CL_MEM_OBJECT_BUFFER);
         create(t, 0, FORMAT, &ImageDescription { kind, ..usual(IMAGE_2D) }, None).map(drop)
+    }),
+    Misuse("clCreateImage::samples", FORBIDDEN_COUNT, |t, _| create_with_counts(t, [0, 4])),
+    Misuse("clCreateImage::mip_levels", FORBIDDEN_COUNT, |t, _| {
+        if t.device().has("cl_khr_mipmap_image") {
+            return Err(Stop::skip("needs a device without cl_khr_mipmap_image"));
+        }
+        create_with_counts(t, [2, 0])
     }),
     Misuse("clCreateImage::larger_than_its_buffer", DESCRIPTOR, |t, _| {
         let buffer = create_buffer(t.context(), 0, 4 * IMAGE_1D_BUFFER.size()[0] - 1, None)?;

@@ -6,16 +6,17 @@ use super::uses::*;
 use crate::support::tables::Row;
 use crate::threads::mixing::source_program;
 use cl_utest::api::{build_program, create_buffer, create_context, create_queue, finish, on};
-use cl_utest::{Handle, Need, Outcome, Result, Test, make_utest, untraced};
+use cl_utest::{Handle, Need, Outcome, Result, Stop, Test, make_utest, untraced};
 use std::time::{Duration, Instant};
 
 /// Half of the smallest block that `malloc` hands out.
 const LEAST_LEAK: i32 = 16;
 const SHORT_ROUND: i32 = 16;
 const LONG_ROUND: i32 = 256;
-const LONG_ROUNDS: usize = 8;
-/// A step that is too slow for all rounds passes.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// Where threads free memory late, the heap can grow in eight rounds in a row with no leak.
+const LONG_ROUNDS: usize = 16;
+const MOST_CUT_ROUNDS: usize = 8;
+const TIME_OF_ROUND: Duration = Duration::from_millis(600);
 
 const BUILDS: usize = 12;
 const STATEMENTS: i32 = 256;
@@ -32,27 +33,51 @@ fn heap_in_use() -> Result<i32> {
 
 #[cfg(not(target_env = "gnu"))]
 fn heap_in_use() -> Result<i32> {
-    Err(cl_utest::Stop::skip("needs the heap statistics of the GNU C library"))
+    Err(Stop::skip("needs the heap statistics of the GNU C library"))
+}
+
+/// What repeating a step did to the heap.
+struct Round {
+    bytes_a_step: i32,
+    is_whole: bool,
+}
+
+impl Round {
+    fn run(steps: i32, step: &impl Fn(i32) -> Outcome) -> Result<Self> {
+        let (before, deadline) = (heap_in_use()?, Instant::now() + TIME_OF_ROUND);
+        let mut done = 0;
+        // Odd and even steps may differ, so a round has both.
+        while done < steps && (done < 2 || Instant::now() < deadline) {
+            untraced(|| step(done))?;
+            done += 1;
+        }
+        Ok(Self { bytes_a_step: heap_in_use()?.wrapping_sub(before) / done, is_whole: done == steps })
+    }
+
+    fn grew(&self) -> bool {
+        self.bytes_a_step >= LEAST_LEAK
+    }
 }
 
 /// Fails if the heap grows with each step in every one of several long rounds. A cache or a pool stops growing.
 pub fn expect_no_growth(t: &Test, step: impl Fn(i32) -> Outcome) -> Outcome {
     step(1)?;
-    let deadline = Instant::now() + PATIENCE;
-    // The bytes a step, if they are a leak's worth. A round that is cut short proves nothing.
-    let growth = |steps: i32| {
-        let before = heap_in_use()?;
-        untraced(|| (0..steps).take_while(|_| Instant::now() < deadline).try_for_each(&step))?;
-        let bytes = heap_in_use()?.wrapping_sub(before) / steps;
-        Result::Ok((bytes >= LEAST_LEAK && Instant::now() < deadline).then_some(bytes))
-    };
-    growth(SHORT_ROUND)?;
+    Round::run(SHORT_ROUND, &step)?;
     // Memory that a driver's thread frees late can make one round look flat, but not two in a row.
-    let suspicion = growth(SHORT_ROUND)?.or(growth(SHORT_ROUND)?);
-    let rounds = (0..LONG_ROUNDS).take_while(|_| suspicion.is_some()).map_while(|_| growth(LONG_ROUND).transpose());
-    let rounds = rounds.collect::<Result<Vec<_>>>()?;
-    t.expect(rounds.len() < LONG_ROUNDS, || {
-        format!("the heap grew in each round of {LONG_ROUND} steps, by these bytes a step: {rounds:?}")
+    let is_suspect = Round::run(SHORT_ROUND, &step)?.grew() || Round::run(SHORT_ROUND, &step)?.grew();
+    let (mut grown, mut cut_rounds) = (Vec::new(), 0);
+    while is_suspect && grown.len() < LONG_ROUNDS {
+        match Round::run(LONG_ROUND, &step)? {
+            round if !round.grew() => break,
+            round if round.is_whole => grown.push(round.bytes_a_step),
+            _ => cut_rounds += 1,
+        }
+        if cut_rounds == MOST_CUT_ROUNDS {
+            return Err(Stop::skip("the heap grows, but the steps are too slow to tell a leak from a cache"));
+        }
+    }
+    t.expect(grown.len() < LONG_ROUNDS, || {
+        format!("the heap grew in each round of {LONG_ROUND} steps, by these bytes a step: {grown:?}")
     })
 }
 

@@ -5,6 +5,7 @@
 
 use super::module::{ANY_VERSION, Module};
 use super::probe::{Item, Probe};
+use cl_utest::sys::CL_DEVICE_LOCAL_MEM_SIZE;
 use cl_utest::{NdRange, Need, Outcome, Test, Version, make_utest};
 use rspirv::spirv::Scope;
 
@@ -70,6 +71,41 @@ fn local_variable_in_function(t: &Test) -> Outcome {
         .run(t)
 }
 make_utest!(local_variable_in_function);
+
+/// A kernel takes only the local variables that it uses, so those of a module need not fit the device together.
+///
+/// Spec: OpenCL API, Executing Kernels
+fn local_variables_of_each_kernel(t: &Test) -> Outcome {
+    let words = (t.device().info::<u64>(CL_DEVICE_LOCAL_MEM_SIZE)? / 2 / 4) as u32;
+    let names = ["spirv_first_half", "spirv_second_half", "spirv_third_half"];
+    let kernel = |name: &str| {
+        format!(
+            r#"
+            %{name}.cells = OpVariable %local_uint[{words}] Workgroup
+            OpEntryPoint Kernel %{name} "{name}"
+            %{name} = OpFunction %void None %void(global_uint,uint,uint)
+            %{name}.out = OpFunctionParameter %global_uint
+            %{name}.stored_at = OpFunctionParameter %uint
+            %{name}.loaded_at = OpFunctionParameter %uint
+            %{name}.entry = OpLabel
+            %{name}.target = OpInBoundsAccessChain %local_uint %{name}.cells %{name}.stored_at
+            OpStore %{name}.target %{name}.stored_at
+            %{name}.source = OpInBoundsAccessChain %local_uint %{name}.cells %{name}.loaded_at
+            %{name}.value = OpLoad %uint %{name}.source
+            OpStore %{name}.out %{name}.value
+            OpReturn
+            OpFunctionEnd"#
+        )
+    };
+    let program = Module::new(t, ANY_VERSION, &names.map(kernel).concat())?.built(t)?;
+    for (name, index) in names.into_iter().zip([words - 1, words / 2, 1]) {
+        let out = t.output::<u32>(1)?;
+        t.kernel_of(&program, name)?.launch(NdRange::new([1], [1]), (&out, index, index))?;
+        t.check(&out.read()?).title(name).each(|_| index)?;
+    }
+    Ok(())
+}
+make_utest!(local_variables_of_each_kernel);
 
 /// A generic pointer reaches the memory that it was cast from, and can be cast back, with or without a check.
 ///
