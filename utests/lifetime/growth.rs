@@ -15,8 +15,9 @@ const SHORT_ROUND: i32 = 16;
 const LONG_ROUND: i32 = 256;
 /// Where threads free memory late, the heap can grow in eight rounds in a row with no leak.
 const LONG_ROUNDS: usize = 16;
-const MOST_CUT_ROUNDS: usize = 8;
 const TIME_OF_ROUND: Duration = Duration::from_millis(600);
+/// After this time, a round that grows and is cut short ends the case.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 const BUILDS: usize = 12;
 const STATEMENTS: i32 = 256;
@@ -61,20 +62,24 @@ impl Round {
 
 /// Fails if the heap grows with each step in every one of several long rounds. A cache or a pool stops growing.
 pub fn expect_no_growth(t: &Test, step: impl Fn(i32) -> Outcome) -> Outcome {
+    let started = Instant::now();
+    let checked_round = |steps| match Round::run(steps, &step)? {
+        round if round.grew() && !round.is_whole && started.elapsed() > PATIENCE => {
+            Err(Stop::skip("the heap grows, but the steps are too slow to tell a leak from a cache"))
+        }
+        round => Ok(round),
+    };
     step(1)?;
     Round::run(SHORT_ROUND, &step)?;
     // Memory that a driver's thread frees late can make one round look flat, but not two in a row.
-    let is_suspect = Round::run(SHORT_ROUND, &step)?.grew() || Round::run(SHORT_ROUND, &step)?.grew();
-    let (mut grown, mut cut_rounds) = (Vec::new(), 0);
+    let is_suspect = checked_round(SHORT_ROUND)?.grew() || checked_round(SHORT_ROUND)?.grew();
+    let mut grown = Vec::new();
     while is_suspect && grown.len() < LONG_ROUNDS {
-        match Round::run(LONG_ROUND, &step)? {
-            round if !round.grew() => break,
-            round if round.is_whole => grown.push(round.bytes_a_step),
-            _ => cut_rounds += 1,
+        let round = checked_round(LONG_ROUND)?;
+        if !round.grew() {
+            break;
         }
-        if cut_rounds == MOST_CUT_ROUNDS {
-            return Err(Stop::skip("the heap grows, but the steps are too slow to tell a leak from a cache"));
-        }
+        grown.extend(round.is_whole.then_some(round.bytes_a_step));
     }
     t.expect(grown.len() < LONG_ROUNDS, || {
         format!("the heap grew in each round of {LONG_ROUND} steps, by these bytes a step: {grown:?}")

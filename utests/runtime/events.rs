@@ -14,7 +14,7 @@ use super::fixtures::{Queue, Steps, expect_complete, expect_waiting};
 use crate::support::tables::{Row, pairs};
 use cl_utest::api::{Info, UserEvent, finish, on, set_event_callback, wait};
 use cl_utest::sys::*;
-use cl_utest::{Callback, Constant, Handle, Need, Outcome, Test, Want, constant, make_utest};
+use cl_utest::{Constant, Data, Handle, Need, Outcome, Test, Want, constant, make_utest};
 
 /// A command's event names its type, queue and context, and is complete once it has been waited for.
 fn event_query(t: &Test, kind: &CommandType) -> Outcome {
@@ -95,9 +95,10 @@ fn waits_for_all(t: &Test, Row(_, by_events): Row<bool>) -> Outcome {
 }
 make_utest!(waits_for_all, params = [Row("clWaitForEvents", true), Row("clFinish", false)]);
 
-pub fn expect_called(t: &Test, callback: &Callback, status: Want<i32>) -> Outcome {
+/// `record` is what a wait for the callback gave.
+pub fn expect_called(t: &Test, record: &Data<i32>, status: Want<i32>) -> Outcome {
     let fields = [Want::Exactly(1), status, Want::Undefined];
-    t.check(callback.wait()).title("the callback's calls [0] and status [1]").each(|field| fields[field].clone())
+    t.check(record).title("the callback's calls [0] and status [1]").each(|field| fields[field].clone())
 }
 
 /// Each callback runs once, with the status that it was registered for, whether it was registered before
@@ -123,7 +124,7 @@ fn event_callback(t: &Test, (status, Row(_, is_early)): (Constant<i32>, Row<bool
     // Older versions pass the event's status, which may have moved on.
     let latest = if t.device().supports(Need::OpenCl(2, 0)) { status.0 } else { CL_COMPLETE };
     for callback in early.map_or_else(register, Ok)? {
-        expect_called(t, &callback, Want::Between(latest, status.0))?;
+        expect_called(t, callback.wait(), Want::Between(latest, status.0))?;
     }
     steps.expect(t, &[1])
 }
@@ -148,6 +149,6 @@ fn released_event(t: &Test) -> Outcome {
     first.flush()?;
     finish(&second)?;
     steps.expect(t, &[1, 2])?;
-    expect_called(t, &callback, Want::Exactly(CL_COMPLETE))
+    expect_called(t, callback.wait(), Want::Exactly(CL_COMPLETE))
 }
 make_utest!(released_event, requires = [Need::OpenCl(1, 1)]);

@@ -34,7 +34,7 @@ fn user_event_callback(t: &Test) -> Outcome {
     let user_event = UserEvent::new(t.context())?;
     let callback = set_event_callback(user_event.event(), constant!(CL_COMPLETE))?;
     user_event.complete()?;
-    expect_called(t, &callback, Want::Exactly(CL_COMPLETE))
+    expect_called(t, callback.wait(), Want::Exactly(CL_COMPLETE))
 }
 make_utest!(user_event_callback, requires = [Need::OpenCl(1, 1)]);
 
@@ -90,7 +90,7 @@ fn user_event_fails_callback(t: &Test) -> Outcome {
     waiting.user_event.set_status(ERROR)?;
     // The wait flushes the queue. Whether it reports the error is the next test's rule.
     t.expect_error(wait(&[&waiting.event]), &[CL_SUCCESS, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST])?;
-    expect_called(t, &callback, Want::Between(i32::MIN, -1))
+    expect_called(t, callback.wait_while_busy(), Want::Between(i32::MIN, -1))
 }
 make_utest!(user_event_fails_callback, requires = [Need::OpenCl(1, 1)]);
 

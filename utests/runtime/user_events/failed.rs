@@ -132,7 +132,9 @@ fn failed_user_event_callbacks(t: &Test, Row(_, is_early): Row<bool>) -> Outcome
     let early: Option<Vec<Callback>> = is_early.then(register).transpose()?;
     user_event.set_status(ERROR)?;
     let callbacks = early.map_or_else(register, Ok)?;
-    callbacks.iter().try_for_each(|callback| t.premise(|| expect_called(t, callback, Want::Between(i32::MIN, -1))))
+    callbacks.iter().try_for_each(|callback| {
+        t.premise(|| expect_called(t, callback.wait_while_busy(), Want::Between(i32::MIN, -1)))
+    })
 }
 make_utest!(
     failed_user_event_callbacks,
