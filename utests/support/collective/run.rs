@@ -1,7 +1,7 @@
 //! Builds a case's kernel, launches it in each shape and compares the results.
 
 use super::inputs::{InputGenerator, Inputs};
-use super::{Case, Flow, Layout, Operand, Scope, Values, with_required_size};
+use super::{Case, Flow, Layout, Operand, Rule, Scope, Values, with_required_size};
 use crate::support::build::Build;
 use cl_utest::sys::{CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN};
 use cl_utest::{Buffer, Data, Kernel, NdRange, Need, Outcome, Result, Separable, Source, Stop, Test, Type, Vector};
@@ -59,6 +59,10 @@ fn source(t: &Test, case: &Case, input: Vector) -> Result<Source> {
     let source = Source::template("collective", case.flow.template()).define("LANE_IDS", ids);
     let source = if matches!(case.build, Build::Language(_)) { source } else { source.newest_language() };
     let mut source = case.build.apply(t, source)?;
+    if !case.op.clusters.is_empty() && matches!(case.op.rule, Rule::Move(_)) {
+        // The rotation of a cluster size that does not fit is dead code, which has made a compiler drop the whole kernel.
+        source = source.apart(&case.op.name);
+    }
     let is_fused = !case.own_kernel && matches!(case.flow, Flow::Straight | Flow::Diverged);
     let result = case.op.result(input);
     for (name, value) in [("T", input.to_string()), ("R", result.to_string()), ("CALL", case.op.call.clone())] {
