@@ -178,7 +178,14 @@ fn max_size_for_ndrange(t: &Test, launches: Launches) -> Outcome {
     let query = (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE");
     host_agrees(t, launches, query, |survey| survey.layout.max_of(0))
 }
-make_utest!(max_size_for_ndrange, family = FAMILY, requires = [QUERY], harm = Query, params = launches());
+make_utest!(
+    max_size_for_ndrange,
+    family = FAMILY,
+    requires = [QUERY],
+    harm = Query,
+    // A device's default size may be no more than 8.
+    params = launches().chain([Launches { size: Some(32), shapes: FULL_UP_TO_64 }])
+);
 
 /// A kernel that requires one of the listed sizes gets it, if it compiles. Of a long list, the first few sizes and
 /// an even spread of the rest are tried.

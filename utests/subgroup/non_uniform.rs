@@ -56,6 +56,15 @@ make_utest!(
             .map(|case| case.under(Flow::Diverged))
 );
 
+/// The same rules hold in clusters of 16 lanes, which a device's default sub-groups may be too small for.
+fn clusters_of_16(t: &Test, case: Case) -> Outcome {
+    run(t, case)
+}
+make_utest!(
+    clusters_of_16,
+    unnamed_params = cases(functions::clustered(&[16]), &[FULL_UP_TO_64]).into_iter().map(|case| case.sized(16))
+);
+
 /// The same rules hold in sub-groups, and clusters, of more than 32 lanes. Every third type is tried.
 fn wide(t: &Test, case: Case) -> Outcome {
     run(t, case)
