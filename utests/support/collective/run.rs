@@ -63,6 +63,10 @@ fn source(t: &Test, case: &Case, input: Vector) -> Result<Source> {
         // The rotation of a cluster size that does not fit is dead code, which has made a compiler drop the whole kernel.
         source = source.apart(&case.op.name);
     }
+    if case.size.is_some_and(|size| size >= 64) {
+        // Each call becomes several vectors wide, and a compiler's time grows faster than the kernel.
+        source = source.apart(&case.op.name);
+    }
     let is_fused = !case.own_kernel && matches!(case.flow, Flow::Straight | Flow::Diverged);
     let result = case.op.result(input);
     for (name, value) in [("T", input.to_string()), ("R", result.to_string()), ("CALL", case.op.call.clone())] {
