@@ -55,8 +55,7 @@ pub fn arrange(
 ) -> Result<Vec<Entry>, Fatal> {
     let last = last.read();
     let failed: HashSet<&str> = last.lines().collect();
-    let quick = QuickList::parse(suite.quick)?.sample(&Vec::from_iter(&entries));
-    let quick: HashSet<&str> = quick.into_iter().map(|entry| entry.name.as_str()).collect();
+    let quick = quick_stage(&QuickList::parse(suite.quick)?, &entries);
     let stage_of = |entry: &Entry| match entry.name.as_str() {
         name if failed.contains(name) => Stage::FailedLastTime,
         name if reporter.is_known_to_disrupt(name) => Stage::KnownToDisrupt,
@@ -65,6 +64,12 @@ pub fn arrange(
     };
     let stages: Vec<Stage> = entries.iter().map(stage_of).collect();
     Ok(interleaved(stages.into_iter().zip(entries)))
+}
+
+/// The sample has one case of each of the user's kernel files. Run apart from the others, it would double their builds.
+fn quick_stage<'a>(list: &QuickList, entries: &'a [Entry]) -> HashSet<&'a str> {
+    let names = list.sample(&Vec::from_iter(entries)).into_iter().map(|entry| entry.name.as_str());
+    names.filter(|name| crate::family_of(name) != crate::kernel_file::FAMILY).collect()
 }
 
 /// The cases of one file stay together, since they share builds. Each family's files are spread evenly over the stage.
@@ -90,6 +95,14 @@ fn interleaved(staged: impl Iterator<Item = (Stage, Entry)>) -> Vec<Entry> {
 mod tests {
     use super::*;
     use crate::runner::Origin;
+
+    #[test]
+    fn the_cases_of_a_kernel_file_are_not_split_between_stages() {
+        let entry = |name: &str| Entry { name: name.into(), group: String::new(), origin: Origin::Registered };
+        let entries = ["a::x", "file::k::one", "file::k::two"].map(entry);
+        let Ok(list) = QuickList::parse("") else { panic!("an empty list is valid") };
+        assert_eq!(quick_stage(&list, &entries), ["a::x"].into());
+    }
 
     #[test]
     fn a_family_is_spread_over_its_stage_with_its_largest_file_first() {
