@@ -10,7 +10,7 @@ const INTRODUCTION: &str = "# Driver bugs
 
 What the suite finds in released drivers, by harm. `run_utests --list-known` makes this page from the comments in
 `baselines/`, which list every failing case. Most causes are inferred from the failures, the specification and the other
-drivers, not from the drivers' source. The CPU drivers ran on an AMD EPYC with AVX-512, and NVIDIA's on an H100 or H200.
+drivers, not from the drivers' source. The CPU drivers ran on an AMD EPYC with AVX-512, Intel's also with AVX2, and NVIDIA's on an H100 or H200.
 
 ```sh
 ./run_utests.sh --with pocl-7.1 --baseline /dev/null --repro bugs CASE   # see one, with its rule, and get it in C
