@@ -9,7 +9,9 @@ use crate::exit::Fatal;
 use crate::generate::Recipe;
 use crate::kernel_file;
 use crate::model::{Harm, PROBE, Route, Selection, VIA};
+use fnv::FnvHashSet;
 use globset::GlobMatcher;
+use once_cell::unsync::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
@@ -75,10 +77,19 @@ pub fn select(suite: &Suite, catalog: &Catalog, mut request: Request) -> Result<
     }
     let names_nothing = texts.is_empty() && files.is_empty() && request.generated.is_none() && request.failed.is_none();
     let is_default = names_nothing && request.via.is_empty();
-    let pool = request.generated.take().unwrap_or(built_in);
+    let (mut pool, in_files) = (request.generated.take().unwrap_or(built_in), Names::of(&files));
+    pool.retain(|entry| !in_files.has(entry));
+    let in_pool = Names::of(&pool);
+    let quick = request.quick.then(|| QuickList::parse(suite.quick)).transpose()?;
     let mut entries = Vec::new();
     for (route, wish) in routes::wishes(suite, &request, &texts, is_default) {
-        let chosen = choose(suite, catalog, &request, (pool.clone(), &files), &wish)?;
+        let mut added = existing_once_named(&wish);
+        added.retain(|entry| !in_pool.has(entry) && !in_files.has(entry));
+        let choose_from = |in_suite: &Names| choose(catalog, &request, quick.as_ref(), [in_suite, &in_files], &wish);
+        let chosen = match added.is_empty() {
+            true => choose_from(&in_pool)?,
+            false => choose_from(&Names::of(&[pool.clone(), added].concat()))?,
+        };
         entries.extend(chosen.into_iter().map(|entry| route.map(|route| entry.via(route)).unwrap_or(entry)));
     }
     let mut names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
@@ -94,26 +105,21 @@ pub fn select(suite: &Suite, catalog: &Catalog, mut request: Request) -> Result<
 
 /// The cases of one route, by their ordinary names, from the suite's and the files'.
 fn choose(
-    suite: &Suite,
     catalog: &Catalog,
     request: &Request,
-    (mut entries, files): (Vec<Entry>, &[Entry]),
+    quick: Option<&QuickList>,
+    [in_suite, in_files]: [&Names; 2],
     Wish { texts, takes_all, failed }: &Wish,
 ) -> Result<Vec<Entry>, Fatal> {
-    let (texts, failed, known_issues) = (Vec::from_iter(texts), failed.as_ref(), request.known_issues);
-    let named = || texts.iter().copied().chain(failed.into_iter().flatten());
-    add_generated(&mut entries, named());
-    add_sequences(&mut entries, named());
-    entries.extend(named().any(|name| name == PROBE).then(Entry::probe));
-    let in_files: HashSet<&str> = files.iter().map(|entry| entry.name.as_str()).collect();
-    entries.retain(|entry| !in_files.contains(entry.name.as_str()));
+    let (failed, known_issues) = (failed.as_ref(), request.known_issues);
+    let all = || in_suite.entries.iter().chain(in_files.entries);
     if let Some(failed) = failed.filter(|_| *takes_all) {
-        account_for(failed, entries.iter().chain(files))?;
+        account_for(failed, all())?;
     }
-    let mut groups = if texts.is_empty() { Vec::new() } else { matching(&entries, files, &texts)? };
+    let mut groups = if texts.is_empty() { Vec::new() } else { matching(in_suite, in_files, texts)? };
     if *takes_all {
-        groups.extend(matching(&entries, files, &[])?);
-        groups.extend(failed.map(|_| entries.iter().collect()));
+        groups.extend(matching(in_suite, in_files, &[])?);
+        groups.extend(failed.map(|_| in_suite.entries.iter().collect()));
     }
 
     let is_wanted = |entry: &&Entry| {
@@ -128,32 +134,26 @@ fn choose(
             })
     };
     // Sampling what failed would hide failures.
-    let quick = (request.quick && failed.is_none()).then(|| QuickList::parse(suite.quick)).transpose()?;
-    let mut chosen = HashSet::new();
+    let quick = quick.filter(|_| failed.is_none());
+    let mut chosen = FnvHashSet::default();
     // Each argument is sampled by itself, so that none goes without a case for another's sake.
     for mut matches in groups {
         matches.retain(is_wanted);
-        chosen.extend(
-            quick.as_ref().map(|quick| quick.sample(&matches)).unwrap_or(matches).iter().map(|entry| &entry.name),
-        );
+        chosen.extend(quick.map(|quick| quick.sample(&matches)).unwrap_or(matches).into_iter().map(std::ptr::from_ref));
     }
-    let keep: Vec<bool> = entries.iter().chain(files).map(|entry| chosen.contains(&entry.name)).collect();
-    Ok(entries.into_iter().chain(files.to_vec()).zip(keep).filter_map(|(entry, keep)| keep.then_some(entry)).collect())
+    Ok(all().filter(|&entry| chosen.contains(&std::ptr::from_ref(entry))).cloned().collect())
 }
 
-/// Adds the generated cases among `names`, which exist as soon as they are named.
-fn add_generated<'a>(entries: &mut Vec<Entry>, names: impl Iterator<Item = &'a String>) {
-    let mut recipes: Vec<Recipe> = names.filter_map(|name| Recipe::parse(name)).collect();
+/// The generated kernels and sequences that the wish names, and the probe.
+fn existing_once_named(Wish { texts, failed, .. }: &Wish) -> Vec<Entry> {
+    let names: BTreeSet<&String> = texts.iter().chain(failed.iter().flatten()).collect();
+    let mut recipes: Vec<Recipe> = names.iter().filter_map(|name| Recipe::parse(name)).collect();
     recipes.sort_by_key(|recipe| (recipe.seed, recipe.number));
-    let mut known: HashSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
-    entries.extend(recipes.into_iter().map(Entry::generated).filter(|entry| known.insert(entry.name.clone())));
-}
-
-/// As [`add_generated`], for sequences of calls.
-fn add_sequences<'a>(entries: &mut Vec<Entry>, names: impl Iterator<Item = &'a String>) {
-    let recipes: BTreeSet<_> = names.filter_map(|name| crate::sequence::Recipe::parse(name)).collect();
-    let known: HashSet<String> = entries.iter().map(|entry| entry.name.clone()).collect();
-    entries.extend(recipes.into_iter().map(Entry::sequence).filter(|entry| !known.contains(&entry.name)));
+    let sequences: BTreeSet<_> = names.iter().filter_map(|name| crate::sequence::Recipe::parse(name)).collect();
+    let probe = names.iter().any(|name| *name == PROBE).then(Entry::probe);
+    let all = recipes.into_iter().map(Entry::generated).chain(sequences.into_iter().map(Entry::sequence)).chain(probe);
+    let mut seen = HashSet::new();
+    all.filter(|entry| seen.insert(entry.name.clone())).collect()
 }
 
 /// Whether `text` names this very case or its test, as a known issue must be named.
@@ -231,11 +231,11 @@ pub fn by_test<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Vec<&'a 
 
 /// The matches of each text. A text chooses among the files' cases if it can, and else among the suite's.
 /// Files that no text chooses among are taken whole, as is the suite when nothing at all is named.
-fn matching<'a>(suite: &'a [Entry], files: &'a [Entry], texts: &[&String]) -> Result<Vec<Vec<&'a Entry>>, Fatal> {
+fn matching<'a>(in_suite: &Names<'a>, in_files: &Names<'a>, texts: &[String]) -> Result<Vec<Vec<&'a Entry>>, Fatal> {
+    let (suite, files) = (in_suite.entries, in_files.entries);
     if texts.is_empty() {
         return Ok(vec![if files.is_empty() { suite } else { files }.iter().collect()]);
     }
-    let (in_suite, in_files) = (Names::of(suite), Names::of(files));
     let (mut groups, mut takes_files_whole) = (Vec::new(), true);
     for text in texts {
         let mut matches = in_files.matches(text)?;
@@ -255,17 +255,20 @@ fn matching<'a>(suite: &'a [Entry], files: &'a [Entry], texts: &[&String]) -> Re
 
 /// Cases, ready to be looked up many times.
 struct Names<'a> {
+    entries: &'a [Entry],
     exact: HashMap<&'a str, &'a Entry>,
-    /// With `::` around each name.
-    enclosed: Vec<(String, &'a Entry)>,
+    /// The name of each entry, with `::` around it.
+    enclosed: OnceCell<Vec<String>>,
 }
 
 impl<'a> Names<'a> {
     fn of(entries: &'a [Entry]) -> Self {
-        Self {
-            exact: entries.iter().map(|entry| (entry.name.as_str(), entry)).collect(),
-            enclosed: entries.iter().map(|entry| (format!("::{}::", entry.name), entry)).collect(),
-        }
+        let exact = entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
+        Self { entries, exact, enclosed: OnceCell::new() }
+    }
+
+    fn has(&self, entry: &Entry) -> bool {
+        self.exact.contains_key(entry.name.as_str())
     }
 
     fn matches(&self, text: &str) -> Result<Vec<&'a Entry>, Fatal> {
@@ -274,7 +277,15 @@ impl<'a> Names<'a> {
             return Ok(vec![exact]);
         }
         let selector = Selector::parse(text)?;
-        Ok(self.enclosed.iter().filter(|(name, _)| selector.matches(name)).map(|&(_, entry)| entry).collect())
+        let enclose = |entry: &Entry| ["::", &entry.name, "::"].concat();
+        let enclosed = self.enclosed.get_or_init(|| self.entries.iter().map(enclose).collect());
+        Ok(self
+            .entries
+            .iter()
+            .zip(enclosed)
+            .filter(|(_, name)| selector.matches(name))
+            .map(|(entry, _)| entry)
+            .collect())
     }
 }
 
@@ -303,7 +314,8 @@ mod tests {
     fn select(text: &str) -> Result<Vec<String>, String> {
         let names = ["subgroup::reduce_add::int", "subgroup::reduce_add::uint", "workgroup::reduce_add::int"];
         let entries = names.map(|name| Entry { name: name.into(), group: String::new(), origin: Origin::Registered });
-        let chosen = matching(&entries, &[], &[&text.to_owned()]).map_err(|fatal| fatal.message)?;
+        let chosen =
+            matching(&Names::of(&entries), &Names::of(&[]), &[text.to_owned()]).map_err(|fatal| fatal.message)?;
         Ok(chosen[0].iter().map(|entry| entry.name.clone()).collect())
     }
 
