@@ -1,7 +1,7 @@
 //! Puts the cases of a long run in the order that gives a failure soonest.
 
 use crate::exit::Fatal;
-use crate::model::Header;
+use crate::model::{Header, Route};
 use crate::report::Reporter;
 use crate::runner::{Entry, QuickList, Suite};
 use std::cmp::Reverse;
@@ -47,15 +47,17 @@ impl LastFailures {
     }
 }
 
+/// `quick_list` is absent if the entries are its sample already.
 pub fn arrange(
     entries: Vec<Entry>,
-    suite: &Suite,
+    quick_list: Option<&str>,
     last: &LastFailures,
     reporter: &Reporter,
 ) -> Result<Vec<Entry>, Fatal> {
     let last = last.read();
     let failed: HashSet<&str> = last.lines().collect();
-    let quick = quick_stage(&QuickList::parse(suite.quick)?, &entries);
+    let quick_list = quick_list.map(QuickList::parse).transpose()?;
+    let quick = quick_list.map(|list| quick_stage(&list, &entries)).unwrap_or_default();
     let stage_of = |entry: &Entry| match entry.name.as_str() {
         name if failed.contains(name) => Stage::FailedLastTime,
         name if reporter.is_known_to_disrupt(name) => Stage::KnownToDisrupt,
@@ -69,7 +71,7 @@ pub fn arrange(
 /// The sample has one case of each of the user's kernel files. Run apart from the others, it would double their builds.
 fn quick_stage<'a>(list: &QuickList, entries: &'a [Entry]) -> HashSet<&'a str> {
     let names = list.sample(&Vec::from_iter(entries)).into_iter().map(|entry| entry.name.as_str());
-    names.filter(|name| crate::family_of(name) != crate::kernel_file::FAMILY).collect()
+    names.filter(|name| crate::family_of(Route::ordinary(name)) != crate::kernel_file::FAMILY).collect()
 }
 
 /// The cases of one file stay together, since they share builds. Each family's files are spread evenly over the stage.
@@ -99,7 +101,7 @@ mod tests {
     #[test]
     fn the_cases_of_a_kernel_file_are_not_split_between_stages() {
         let entry = |name: &str| Entry { name: name.into(), group: String::new(), origin: Origin::Registered };
-        let entries = ["a::x", "file::k::one", "file::k::two"].map(entry);
+        let entries = ["a::x", "file::k::one", "file::k::two", "via::link::file::k::one"].map(entry);
         let Ok(list) = QuickList::parse("") else { panic!("an empty list is valid") };
         assert_eq!(quick_stage(&list, &entries), ["a::x"].into());
     }

@@ -59,7 +59,8 @@ impl<'a> TestRun<'a> {
             Some(campaign) => campaign.run(&mut supervisor, self.selected, &mut results)?,
             None => match LastFailures::of(self.suite, results.reporter.header(), self.selected.len()) {
                 Some(last) => {
-                    let arranged = order::arrange(self.selected, self.suite, &last, results.reporter)?;
+                    let quick_list = (!options.quick).then_some(self.suite.quick);
+                    let arranged = order::arrange(self.selected, quick_list, &last, results.reporter)?;
                     results.run(&mut supervisor, arranged).inspect(|_| last.write(results.reporter))?
                 }
                 None => results.run(&mut supervisor, self.selected)?,
