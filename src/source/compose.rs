@@ -7,6 +7,9 @@ use crate::text::c_string;
 use std::fmt::Write;
 use std::sync::Arc;
 
+/// A larger kernel saves little more, and meets the limits of compilers: llvmpipe drops a switch's cases after the 80th.
+const MOST_PARTS: usize = 64;
+
 /// One kernel that a case wants, with its text looked up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unit {
@@ -75,7 +78,8 @@ pub fn compose(units: &[&Unit], names: &mut Names) -> Composed {
 
     let mut instances: Vec<Vec<usize>> = Vec::new();
     for (index, unit) in units.iter().enumerate() {
-        match instances.iter_mut().find(|members| units[members[0]].can_share_kernel(unit)) {
+        let has_room = |members: &[usize]| members.len() < MOST_PARTS;
+        match instances.iter_mut().find(|members| has_room(members) && units[members[0]].can_share_kernel(unit)) {
             Some(members) => members.push(index),
             None => instances.push(vec![index]),
         }
@@ -199,6 +203,13 @@ mod tests {
         assert_eq!(composed.text.matches("#line 7 \"f.cl\"\nbody").count(), 3);
         assert_eq!(composed.text.matches("shared").count(), 1);
         assert!(composed.text.contains("#define helper helper_utest1\n") && !composed.text.contains("unused"));
+    }
+
+    #[test]
+    fn a_full_kernel_is_followed_by_another() {
+        let units: Vec<Unit> = (0..=MOST_PARTS).map(|number| unit("int", &format!("x + {number}"))).collect();
+        let kernels = compose(&Vec::from_iter(&units), &mut Names::default()).kernels;
+        assert_eq!(kernels[MOST_PARTS - 1..], [("k_utest1".into(), Some(63)), ("k_utest2".into(), Some(0))]);
     }
 
     #[test]
