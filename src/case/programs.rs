@@ -3,8 +3,8 @@
 //! A case that asks for a template not yet built is stopped, and run again once the rest of the
 //! batch has asked for its own. Tests so need not declare their kernels ahead.
 
-use crate::cl::{Kernel, Program, Session};
-use crate::model::Result;
+use crate::cl::{Kernel, Program, Session, route};
+use crate::model::{Result, Route};
 use crate::source::{Composed, Names, Unit, compose};
 use std::collections::HashMap;
 
@@ -24,7 +24,12 @@ pub struct Programs {
     /// Outlasts the batch, as what a driver remembers does.
     names: Names,
     /// Those that outlast the batch too.
-    pub lasting: HashMap<Unit, Program>,
+    lasting: HashMap<(Option<Route>, Unit), Built>,
+}
+
+/// Most routes can use a program of the ordinary one.
+fn lasting_key(unit: &Unit) -> (Option<Route>, Unit) {
+    (route::current().filter(|&route| route.changes_builds() || route == Route::SubDevice), key(unit))
 }
 
 fn key(unit: &Unit) -> Unit {
@@ -37,6 +42,20 @@ fn key(unit: &Unit) -> Unit {
 impl Programs {
     pub fn start_batch(&mut self) {
         self.built.clear();
+    }
+
+    /// Keeps the unit's program for later batches, if it has been built.
+    pub fn keep(&mut self, unit: &Unit) {
+        if let Some(Ok(built)) = self.built.get(&key(unit)) {
+            self.lasting.entry(lasting_key(unit)).or_insert_with(|| built.clone());
+        }
+    }
+
+    /// Gives this batch the program that was kept for the unit, if any.
+    pub fn recall(&mut self, unit: &Unit) {
+        if let Some(built) = self.lasting.get(&lasting_key(unit)) {
+            self.built.entry(key(unit)).or_insert_with(|| Ok(built.clone()));
+        }
     }
 
     pub fn get(&self, unit: &Unit) -> Option<Result<Built>> {

@@ -1,6 +1,6 @@
 //! The context that a test function gets.
 
-use super::programs::{Programs, by_program};
+use super::programs::{Built, Programs, by_program};
 use crate::cl::state::{self, lock};
 use crate::cl::{Buffer, Device, Handle, Kernel, Program, Session, route};
 use crate::model::{Inputs, Measurement, Need, Outcome, Result, Route, Setup, Stop};
@@ -148,13 +148,15 @@ impl<'t> Test<'t> {
 
     /// Builds several kernels, in one program where they can share it.
     pub fn kernels(&self, sources: impl IntoIterator<Item = Source>) -> Result<Vec<Kernel<'t>>> {
-        let units = sources
-            .into_iter()
-            .map(|source| self.resolve(source.renaming(Renaming::Declared)))
-            .collect::<Result<Vec<_>>>()?;
-        let kernel =
-            |built: super::programs::Built| Kernel::new(self.session, &built.program, &built.kernel, built.part);
-        self.build(&units, self.may_defer)?.into_iter().map(kernel).collect()
+        let sources = Vec::from_iter(sources.into_iter().map(|source| source.renaming(Renaming::Declared)));
+        let are_plain = sources.iter().all(Source::is_plain_file);
+        let units = sources.into_iter().map(|source| self.resolve(source)).collect::<Result<Vec<_>>>()?;
+        // With no options the language is 1.x, whose programs keep nothing from one launch to the next.
+        let built = match self.may_defer && are_plain && units.iter().all(|unit| unit.options.is_empty()) {
+            true => self.build_once(&units)?,
+            false => self.build(&units, self.may_defer)?,
+        };
+        built.into_iter().map(|built| Kernel::new(self.session, &built.program, &built.kernel, built.part)).collect()
     }
 
     /// Builds a program, for a test of the build itself or of the program's queries. Its kernels keep
@@ -165,15 +167,7 @@ impl<'t> Test<'t> {
 
     /// As [`program`](Self::program), but built only once in a worker, for cases that are too quick to pay for a build.
     pub(crate) fn lasting_program(&self, source: Source) -> Result<Program> {
-        let unit = self.resolve(source)?;
-        // A reproducer needs the build among the recorded calls.
-        let known = lock(&self.worker.programs).lasting.get(&unit).filter(|_| !crate::cl::trace::is_on()).cloned();
-        let program = match known {
-            Some(program) => program,
-            None => self.build(std::slice::from_ref(&unit), false)?.remove(0).program,
-        };
-        lock(&self.worker.programs).lasting.entry(unit).or_insert_with(|| program.clone());
-        Ok(program)
+        Ok(self.build_once(&[self.resolve(source)?])?.remove(0).program)
     }
 
     /// A kernel of a program that the test made.
@@ -190,7 +184,18 @@ impl<'t> Test<'t> {
         source.resolve(&self.worker.kernels, self.device(), &self.worker.setup.build_options)
     }
 
-    fn build(&self, units: &[Unit], may_defer: bool) -> Result<Vec<super::programs::Built>> {
+    /// Builds whole files, unless an earlier batch of this worker has.
+    fn build_once(&self, units: &[Unit]) -> Result<Vec<Built>> {
+        // A reproducer needs the build among the recorded calls.
+        if !crate::cl::trace::is_on() {
+            units.iter().for_each(|unit| lock(&self.worker.programs).recall(unit));
+        }
+        let built = self.build(units, false)?;
+        units.iter().for_each(|unit| lock(&self.worker.programs).keep(unit));
+        Ok(built)
+    }
+
+    fn build(&self, units: &[Unit], may_defer: bool) -> Result<Vec<Built>> {
         let mut builds = lock(&self.builds);
         builds.asked_for_any = self.device().has_compiler;
         // A case that is run again starts with no failures.

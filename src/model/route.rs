@@ -8,7 +8,7 @@ use std::time::Duration;
 /// The family of the cases that take a route.
 pub const VIA: &str = "via";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
 #[value(rename_all = "snake_case")]
 pub enum Route {
     /// The source goes through Clang and the SPIR-V translator, and then clCreateProgramWithIL

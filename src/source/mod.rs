@@ -132,6 +132,11 @@ impl Source {
         Self { own_options_only: true, ..self }
     }
 
+    /// A whole file with no defines. A suite has few of these, however many cases it has.
+    pub(crate) fn is_plain_file(&self) -> bool {
+        matches!(self.origin, Origin::File) && self.defines.is_empty()
+    }
+
     pub(crate) fn renaming(self, renaming: Renaming) -> Self {
         Self { renaming, ..self }
     }

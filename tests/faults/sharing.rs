@@ -54,3 +54,14 @@ fn a_case_can_reuse_a_kernel_name_on_purpose() {
     let case = "runtime::programs_with_one_kernel_name";
     Sandbox::with_fault("abort", "namesake").run(&[case], &[]).expect(1, &[(case, "crash")]);
 }
+
+#[test]
+fn a_worker_builds_a_plain_file_once_unless_cases_are_isolated() {
+    let in_two_rust_files =
+        ["memory::null_argument", "memory::pointer_to_null_argument", "memory::sub_buffer_follows_parent"];
+    let builds_again = |isolation| {
+        let sandbox = Sandbox::with_fault("second_abort", "build:void is_null(");
+        sandbox.run(&in_two_rust_files, &["-j1", isolation]).code != Some(0) && sandbox.firings().len() > 1
+    };
+    assert_eq!(["--isolate=batch", "--isolate=program"].map(builds_again), [false, true]);
+}
