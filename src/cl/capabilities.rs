@@ -3,6 +3,7 @@
 use super::{Device, Handle};
 use crate::model::{Capabilities, Need, Version};
 use opencl_sys::*;
+use std::collections::BTreeSet;
 
 macro_rules! named {
     ($($constant:ident),* $(,)?) => { &[$((stringify!($constant), $constant)),*] };
@@ -81,12 +82,11 @@ pub fn of(device: &Device, context: &Handle) -> Capabilities {
         let answer = device.info::<u64>(query).unwrap_or(0);
         present.extend(bits.iter().filter(|&(_, bit)| answer & bit != 0).map(|(name, _)| format!("{prefix}{name}")));
     }
-    if device.has("cl_intel_required_subgroup_size") {
-        let sizes = device.info_list::<usize>(CL_DEVICE_SUB_GROUP_SIZES_INTEL).unwrap_or_default();
-        present.extend(sizes.iter().filter(|&&size| size > 0).map(|size| format!("sub_group_size_{size}")));
-    }
 
     let mut amounts: Vec<(String, usize)> = present.into_iter().map(|name| (name, 1)).collect();
+    if device.has("cl_intel_required_subgroup_size") {
+        amounts.extend(sub_group_sizes(&device.info_list(CL_DEVICE_SUB_GROUP_SIZES_INTEL).unwrap_or_default()));
+    }
     amounts.push(("work_group_size".into(), device.max_work_group_size));
     let axes = ["x", "y", "z"].map(|axis| format!("work_group_size_{axis}"));
     amounts.extend(axes.into_iter().zip(device.max_work_item_sizes));
@@ -94,6 +94,14 @@ pub fn of(device: &Device, context: &Handle) -> Capabilities {
         amounts.extend(image_format_counts(device, context));
     }
     Capabilities(amounts.into_iter().filter(|&(_, amount)| amount > 0).map(|(name, it)| (name, it as u64)).collect())
+}
+
+/// A device may list thousands of sizes, so those that are no power of two are only counted.
+fn sub_group_sizes(listed: &[usize]) -> Vec<(String, usize)> {
+    let (powers, others): (BTreeSet<usize>, _) =
+        listed.iter().filter(|&&size| size > 0).partition(|size| size.is_power_of_two());
+    let named = powers.iter().map(|size| (format!("sub_group_size_{size}"), 1));
+    named.chain([("other_sub_group_sizes".into(), others.len())]).collect()
 }
 
 fn image_format_counts(device: &Device, context: &Handle) -> Vec<(String, usize)> {
@@ -105,4 +113,13 @@ fn image_format_counts(device: &Device, context: &Handle) -> Vec<(String, usize)
         }
     }
     counts
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_list_of_sub_group_sizes_makes_few_capabilities() {
+        let amounts = super::sub_group_sizes(&Vec::from_iter(0..=1000));
+        assert_eq!(amounts[9..], [("sub_group_size_512".into(), 1), ("other_sub_group_sizes".into(), 990)]);
+    }
 }
