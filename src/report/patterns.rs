@@ -1,6 +1,6 @@
 //! Skip and flake lists: a regular expression on each line, found anywhere in a name.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use regex::bytes::{RegexBuilder, RegexSet, RegexSetBuilder};
@@ -58,10 +58,13 @@ impl Patterns {
     }
 
     /// The place and the text of each line that matches none of these names.
-    pub fn unmatched<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<String> {
-        let listed = names.filter(|name| self.set.is_match(name.as_bytes()));
-        let used: HashSet<usize> = listed.flat_map(|name| self.set.matches(name.as_bytes())).collect();
-        let unused = (0..self.places.len()).filter(|index| !used.contains(index));
-        unused.map(|index| format!("{}: {}", self.places[index], self.set.patterns()[index])).collect()
+    pub fn unmatched(&self, mut names: impl Iterator<Item = String>) -> Vec<String> {
+        let mut unused = BTreeSet::from_iter(0..self.places.len());
+        while !unused.is_empty()
+            && let Some(name) = names.find(|name| self.set.is_match(name.as_bytes()))
+        {
+            self.set.matches(name.as_bytes()).iter().for_each(|index| _ = unused.remove(&index));
+        }
+        unused.iter().map(|&index| format!("{}: {}", self.places[index], self.set.patterns()[index])).collect()
     }
 }

@@ -4,7 +4,8 @@ use super::baseline::RecordedDevice;
 use super::conclusion::print_list;
 use super::terminal::{one_line, print};
 use super::verdict::Expectations;
-use crate::model::Header;
+use crate::model::{Header, Route};
+use clap::ValueEnum;
 use std::collections::HashSet;
 
 /// The cases that a list may name.
@@ -46,7 +47,8 @@ pub fn print_misfits(
     }
     if !expectations.skips.is_empty() || !expectations.flakes.is_empty() {
         let others = (known.names)();
-        let names = selected.iter().copied().chain(others.iter().map(String::as_str));
+        let by_route = Route::value_variants().iter().flat_map(|route| others.iter().map(|name| route.qualify(name)));
+        let names = others.iter().cloned().chain(selected.iter().map(|&name| name.into())).chain(by_route);
         list("skip lines", expectations.skips.unmatched(names.clone()));
         list("flake lines", expectations.flakes.unmatched(names));
     }

@@ -148,7 +148,7 @@ fn lists_may_use_piglits_names_and_lines_that_match_nothing_are_reported() {
     write_kernel(&sandbox, "*a = 2; *b = 1;");
     sandbox.write("global-offset.cl", &sandbox.read("t.cl").replace("[test]", "[test]\nname: 3D, input dependent"));
     let name = "program@execute@global-offset@3d- input dependent";
-    sandbox.write("list.txt", &format!("{name}\n^subgroup::\nno_such_case\n"));
+    sandbox.write("list.txt", &format!("{name}\n^subgroup::\nno_such_case\n^via::svm::image::\n"));
     sandbox
         .run(&["global-offset.cl"], &["--flakes=list.txt"])
         .says(0, "flake lines that name no case (1):\n  list.txt:3:");
