@@ -19,7 +19,15 @@ while (($#)); do
         with=$2 && shift 2 && continue
         ;;
     --driver | --driver=*) names_driver=yes ;;
-    --baseline | --baseline=* | --accept-known | --accept-known=* | --against | --against=*) names_baseline=yes ;;
+    --against=*) set -- --against "${1#*=}" "${@:2}" && continue ;;
+    --against)
+        names_baseline=yes
+        if [[ ! -e ${2:-} && " $PLAIN_DRIVER_NAMES " == *" ${2:-} "* ]]; then
+            other=$(use_driver "$2" >&2 && printf '%s' "$driver")
+            arguments+=(--against "$other") && shift 2 && continue
+        fi
+        ;;
+    --baseline | --baseline=* | --accept-known | --accept-known=*) names_baseline=yes ;;
     --wrapper | --wrapper=*)
         read -r wrapper _ <<<"${1#--wrapper=}"
         [[ $1 != --wrapper ]] || read -r wrapper _ <<<"${2:-}"
@@ -62,8 +70,11 @@ if [[ -n $needs_driver && -n $with ]]; then
     [[ -n $under_oclgrind ]] || options+=(--driver "$driver")
     # A rerun command need not repeat what its --with sets.
     CL_UTEST_COMMAND_SETS="--driver ${driver_variables[*]}"
-    if [[ -n $runs_cases && -z $names_baseline && -n $baseline ]]; then
-        say "expecting the known failures in baselines/$baseline.txt (--baseline /dev/null expects none)"
+    if [[ -n $baseline && -n $names_baseline ]]; then
+        # The shipped baseline could make the rerun of a failure green, and its skip list leave the case out.
+        CL_UTEST_COMMAND+=' --baseline /dev/null'
+    elif [[ -n $baseline && -n $runs_cases ]]; then
+        say "expecting the known failures in baselines/$baseline.txt (--baseline /dev/null expects none, and skips none)"
         use_baseline
         options+=("${expectations[@]}")
     fi

@@ -6,7 +6,9 @@ source "${root:?}/scripts/install.sh"
 # shellcheck source=scripts/rusticl.sh
 source "$root/scripts/rusticl.sh"
 
-DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel rusticl-26.2 rusticl oclgrind nvidia'
+# These need no variable and no launcher, so they can be the driver of --against too.
+PLAIN_DRIVER_NAMES='pocl-7.1 pocl-6.0 pocl-5.0 pocl-3.1 pocl-system intel oclgrind nvidia'
+DRIVER_NAMES="$PLAIN_DRIVER_NAMES rusticl-26.2 rusticl"
 
 # Prints the path of the ICD loader that the dynamic linker finds, if any.
 system_loader() {
