@@ -69,7 +69,10 @@ step_format() { cargo fmt --all --check; }
 
 step_clippy() { cargo clippy --quiet --locked --workspace --all-targets -- -D warnings; }
 
-step_build() { shared_cargo test --no-run; }
+step_build() {
+    [[ -e $target/debug/run_utests ]] || say "building the suite and its tests; the first build takes some minutes"
+    shared_cargo test --no-run
+}
 
 step_lint-scripts() {
     await_downloads

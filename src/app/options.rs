@@ -40,7 +40,7 @@ pub struct Options {
     /// Leave out the cases marked as known issues, even if named
     #[arg(short = 'n', long = "allnoissue", conflicts_with = "all", help_heading = "Selecting")]
     pub no_issues: bool,
-    /// Run a small sample of every family
+    /// Run a sample of every family
     #[arg(long, help_heading = "Selecting")]
     pub quick: bool,
     /// Sweep inputs, widths and shapes instead of sampling them
@@ -71,7 +71,7 @@ pub struct Options {
     /// The device, by index or by part of its or its platform's name [default: the first]
     #[arg(long, value_name = "INDEX|TEXT", help_heading = "Device")]
     pub device: Option<String>,
-    /// Load only this driver: a library, an .icd file, a folder of them, or PoCL's build tree
+    /// Load only this driver: a library, an .icd file, a folder of them, an install prefix, or PoCL's build tree
     #[arg(long, value_name = "PATH", help_heading = "Device")]
     pub driver: Option<PathBuf>,
     /// Judge by this other driver: only what differs from it counts
@@ -104,7 +104,7 @@ pub struct Options {
     /// Whether the cases of a batch are built as one program
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Running")]
     pub share_programs: Sharing,
-    /// Add these options to every build, as in "-cl-opt-disable"
+    /// Add these options to the builds of the suite's kernels, as in "-cl-opt-disable"
     #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true, action = ArgAction::Append, help_heading = "Running")]
     pub build_options: Vec<String>,
 

@@ -114,7 +114,8 @@ impl Conclusion<'_> {
 
     /// Says so if nothing is expected of a driver whose failures the suite has recorded.
     fn print_release(&self, groups: &[Group]) {
-        let is_first_run = self.expectations.baseline.is_none() && self.others.is_empty();
+        let has_other_driver = self.run.header.conditions.as_ref().is_some_and(|it| it.options.against.is_some());
+        let is_first_run = self.expectations.baseline.is_none() && self.others.is_empty() && !has_other_driver;
         let Some(Relative { driver, is_same_release, .. }) = &self.expectations.relative else { return };
         let known = groups.iter().filter(|group| group.is_unexpected && group.cause.is_some());
         if let count @ 1.. = known.map(|group| group.members.len()).sum::<usize>()

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-/// Where PoCL's build tree has the `.icd` file that names the library in the tree, and not the installed one.
-const VENDORS_OF_BUILD_TREE: &str = "ocl-vendors";
+/// Where PoCL's build tree has the `.icd` file that names the library in the tree, and where an install prefix has its own.
+const VENDOR_FOLDERS: [&str; 2] = ["ocl-vendors", "etc/OpenCL/vendors"];
 
 /// Each sanitizer's runtime, and the options that make its first report end the process. Compilers leak by design.
 const SANITIZERS: [(&str, &str, &str); 3] = [
@@ -29,7 +29,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// `path` is a library, an `.icd` file, a folder of such files or PoCL's build tree.
+    /// `path` is a library, an `.icd` file, a folder of such files, an install prefix or PoCL's build tree.
     pub fn at(path: &Path) -> Result<Self, Fatal> {
         let files = if path.is_dir() { icd_files(path)? } else { vec![path.to_owned()] };
         let mut driver = Self::default();
@@ -50,7 +50,7 @@ fn is_icd_file(path: &Path) -> bool {
 }
 
 fn icd_files(folder: &Path) -> Result<Vec<PathBuf>, Fatal> {
-    let folder = Some(folder.join(VENDORS_OF_BUILD_TREE)).filter(|inner| inner.is_dir()).unwrap_or(folder.into());
+    let folder = VENDOR_FOLDERS.iter().map(|inner| folder.join(inner)).find(|it| it.is_dir()).unwrap_or(folder.into());
     let entries = folder.read_dir().map_err(|error| Fatal::file(&folder, error))?;
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(|it| is_icd_file(it)).collect();
     files.sort();

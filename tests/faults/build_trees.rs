@@ -25,6 +25,9 @@ fn a_folder_stands_for_its_icd_files() {
     sandbox.write("build/installed.icd", "/nowhere/libdriver.so");
     sandbox.write("build/ocl-vendors/tests.ICD", &format!("\u{feff}{}\r\n", library.trim()));
     sandbox.run(&[FIRST], &["--driver=build"]).expect(0, &[(FIRST, "pass")]);
+    fs::create_dir_all(sandbox.path("prefix/etc/OpenCL/vendors")).unwrap();
+    sandbox.write("prefix/etc/OpenCL/vendors/tests.icd", &library);
+    sandbox.run(&[FIRST], &["--driver=prefix"]).expect(0, &[(FIRST, "pass")]);
 }
 
 #[test]

@@ -80,7 +80,7 @@ impl<'a> BenchReporter<'a> {
         let needs_time = is_complete && against(&self.run).is_some() && self.run.records.iter().any(is_undecided);
         let exit = conclude(self.options, &[self.run]);
         if needs_time {
-            print("To decide more, name fewer benchmarks or give a longer --bench-for.");
+            print("To decide more, give a longer --bench-for, or fewer benchmarks to share it.");
         }
         exit
     }
