@@ -70,7 +70,7 @@ if [[ -n $needs_driver && -n $with ]]; then
     [[ -n $under_oclgrind ]] || options+=(--driver "$driver")
     # A rerun command need not repeat what its --with sets.
     CL_UTEST_COMMAND_SETS="--driver ${driver_variables[*]}"
-    if [[ -n $baseline && -n $names_baseline ]]; then
+    if [[ -n $baseline && -n $runs_cases && -n $names_baseline ]]; then
         # The shipped baseline could make the rerun of a failure green, and its skip list leave the case out.
         CL_UTEST_COMMAND+=' --baseline /dev/null'
     elif [[ -n $baseline && -n $runs_cases ]]; then
