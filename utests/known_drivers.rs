@@ -21,7 +21,7 @@ macro_rules! known_driver {
 
 pub const ALL: &[KnownDriver] = &[
     known_driver!("pocl-7.1", "PoCL 7.1", with_skips),
-    known_driver!("pocl-6.0", "PoCL 6.0"),
+    known_driver!("pocl-6.0", "PoCL 6.0", with_skips),
     known_driver!("pocl-5.0", "PoCL 5.0"),
     known_driver!("pocl-3.1", "PoCL 3.1"),
     known_driver!("intel", "Intel CPU 2026.2", with_skips),
